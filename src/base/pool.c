@@ -1,0 +1,150 @@
+#include "base/pool.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/util.h"
+
+// Long enough to bridge the gaps between the loops of one frame, since waking a thread takes as long.
+enum { SPIN_NS = 100 * 1000 };
+
+// A number that threads can wait on.
+struct beacon {
+	_Alignas(64) atomic_uint value;
+	atomic_uint sleepers;
+};
+
+struct member {
+	struct pool *pool;
+	pthread_t thread;
+	int worker;
+};
+
+struct pool {
+	struct beacon round; // odd while a loop is open to members
+	struct beacon inside; // members that may be reading the loop
+	_Alignas(64) atomic_size_t next;
+	_Alignas(64) size_t count;
+	pool_task *task;
+	void *context;
+	atomic_bool stopping;
+	int threads;
+	struct member members[POOL_MAX_THREADS];
+};
+
+static void beacon_add(struct beacon *beacon, int amount) {
+	atomic_fetch_add(&beacon->value, amount);
+	if (atomic_load(&beacon->sleepers)) {
+		syscall(SYS_futex, &beacon->value, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+	}
+}
+
+static void beacon_wait_while(struct beacon *beacon, unsigned value) {
+	uint64_t deadline = clock_now_ns() + SPIN_NS;
+	while (atomic_load(&beacon->value) == value) {
+		if (clock_now_ns() < deadline) {
+			continue;
+		}
+		atomic_fetch_add(&beacon->sleepers, 1);
+		syscall(SYS_futex, &beacon->value, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
+		atomic_fetch_sub(&beacon->sleepers, 1);
+	}
+}
+
+static void take_tasks(struct pool *pool, int worker) {
+	for (size_t index; (index = atomic_fetch_add(&pool->next, 1)) < pool->count;) {
+		pool->task(pool->context, index, worker);
+	}
+}
+
+static void *member_main(void *data) {
+	const struct member *member = data;
+	struct pool *pool = member->pool;
+	for (unsigned round = 0; !atomic_load(&pool->stopping);) {
+		beacon_wait_while(&pool->round, round);
+		beacon_add(&pool->inside, 1);
+		round = atomic_load(&pool->round.value);
+		if (round % 2) {
+			take_tasks(pool, member->worker);
+		}
+		beacon_add(&pool->inside, -1);
+	}
+	return NULL;
+}
+
+static int usable_cpus(void) {
+	cpu_set_t cpus;
+	return sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : POOL_MAX_THREADS;
+}
+
+struct pool *pool_create(int threads) {
+	struct pool *pool = aligned_alloc(_Alignof(struct pool), sizeof(*pool));
+	if (!pool) {
+		return NULL;
+	}
+	*pool = (struct pool){ .threads = 1 };
+	threads = MIN(threads > 0 ? threads : usable_cpus(), POOL_MAX_THREADS);
+
+	// Signals are for the program's own threads.
+	sigset_t all, before;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	int error = 0;
+	while (!error && pool->threads < threads) {
+		struct member *member = &pool->members[pool->threads];
+		*member = (struct member){ .pool = pool, .worker = pool->threads };
+		error = pthread_create(&member->thread, NULL, member_main, member);
+		pool->threads += !error;
+	}
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (error) {
+		pool_destroy(pool);
+		errno = error;
+		return NULL;
+	}
+	return pool;
+}
+
+void pool_destroy(struct pool *pool) {
+	if (!pool) {
+		return;
+	}
+	atomic_store(&pool->stopping, true);
+	beacon_add(&pool->round, 2);
+	for (int i = 1; i < pool->threads; i++) {
+		pthread_join(pool->members[i].thread, NULL);
+	}
+	free(pool);
+}
+
+int pool_threads(const struct pool *pool) {
+	return pool->threads;
+}
+
+void pool_run(struct pool *pool, size_t count, pool_task *task, void *context) {
+	pool->count = count;
+	pool->task = task;
+	pool->context = context;
+	atomic_store(&pool->next, 0);
+	if (count <= 1) {
+		take_tasks(pool, 0);
+		return;
+	}
+	beacon_add(&pool->round, 1);
+	take_tasks(pool, 0);
+	// Closing the round means that a member which wakes late is not waited for.
+	atomic_fetch_add(&pool->round.value, 1);
+	for (unsigned inside; (inside = atomic_load(&pool->inside.value));) {
+		beacon_wait_while(&pool->inside, inside);
+	}
+}

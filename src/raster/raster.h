@@ -1,0 +1,180 @@
+// The rasterizer: pure computation, from meshes and textures to a surface of pixels.
+//
+// Callers validate. Sizes are within the limits below and indices are in range; any float is safe.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct pool;
+
+enum {
+	RASTER_MAX_SURFACE_SIZE = 8192,
+	RASTER_MAX_TEXTURE_SIZE = 16384,
+	RASTER_MAX_POINT_SIZE = 256,
+	RASTER_MAX_LIGHTS = 256,
+	RASTER_MAX_PRIMITIVES = 1 << 26, // in one mesh
+};
+
+// Meshes and textures are immutable, and may be created on any thread.
+
+// The value is the number of vertices that one primitive takes.
+enum raster_primitive { RASTER_POINTS = 1, RASTER_LINES = 2, RASTER_TRIANGLES = 3 };
+
+struct raster_mesh_data {
+	enum raster_primitive primitive;
+	size_t vertex_count;
+	const float *positions; // 3 each
+	const float *normals; // 3 each; without them, triangles are flat and the rest face the viewer
+	const float *uvs; // 2 each, or NULL
+	const float *colors; // 4 each, or NULL
+	size_t index_count;
+	const uint32_t *indices; // NULL takes the vertices in order
+};
+
+struct raster_box {
+	float min[3], max[3];
+};
+
+// Copies the data. Returns NULL when out of memory, or once *cancel (optional) is set.
+struct raster_mesh *raster_mesh_create(const struct raster_mesh_data *data, const atomic_bool *cancel);
+void raster_mesh_destroy(struct raster_mesh *mesh);
+// An empty mesh has min > max.
+struct raster_box raster_mesh_bounds(const struct raster_mesh *mesh);
+
+enum raster_filter { RASTER_FILTER_TRILINEAR, RASTER_FILTER_LINEAR, RASTER_FILTER_NEAREST };
+enum raster_wrap { RASTER_WRAP_REPEAT, RASTER_WRAP_CLAMP, RASTER_WRAP_MIRROR };
+
+struct raster_texture_data {
+	int width, height;
+	const uint8_t *rgba; // packed rows from the top, alpha not premultiplied
+	enum raster_filter filter;
+	enum raster_wrap wrap;
+};
+
+// Copies the data. Returns NULL when out of memory.
+struct raster_texture *raster_texture_create(const struct raster_texture_data *data);
+void raster_texture_destroy(struct raster_texture *texture);
+
+// What to draw. The caller owns all of it, and leaves it alone during raster_render().
+
+enum raster_lighting { RASTER_LIGHTING_PIXEL, RASTER_LIGHTING_VERTEX, RASTER_LIGHTING_NONE };
+enum raster_cull { RASTER_CULL_BACK, RASTER_CULL_FRONT, RASTER_CULL_NONE };
+enum raster_blend { RASTER_BLEND_AUTO, RASTER_BLEND_NONE, RASTER_BLEND_ALPHA };
+
+struct raster_material {
+	float diffuse[4], ambient[3], specular[3], emission[3];
+	float shininess;
+	const struct raster_texture *texture; // or NULL
+	enum raster_lighting lighting;
+	enum raster_cull cull;
+	enum raster_blend blend;
+	float alpha_cutoff; // pixels with less alpha are left out; 0 keeps all
+	float point_size; // in pixels
+};
+
+// The top three rows of a matrix that multiplies column vectors: rows[i][3] is the translation.
+struct raster_affine {
+	float rows[3][4];
+};
+
+// Where depths are equal, the earlier draw shows, and within a draw the earlier primitive.
+struct raster_draw {
+	const struct raster_mesh *mesh; // NULL draws nothing
+	const struct raster_material *material;
+	struct raster_affine to_world; // a mirroring one keeps the outside of the mesh in front
+	float opacity; // below 1, the draw is blended whatever its material says
+};
+
+enum raster_light_kind { RASTER_LIGHT_DIRECTIONAL, RASTER_LIGHT_POINT };
+
+struct raster_light {
+	enum raster_light_kind kind;
+	float vector[3]; // in the world: the direction it shines in (any length), or its position
+	float color[3];
+	float attenuation[3]; // of a point light: constant, linear, quadratic
+};
+
+struct raster_camera {
+	struct raster_affine to_eye; // from the world
+	float fov; // vertical, in degrees, between 0 and 180
+	float near, far; // 0 < near < far
+};
+
+struct raster_view {
+	int samples; // 1 or 4
+	float opacity; // of the finished view as a whole
+	struct raster_camera camera;
+	float ambient[3];
+	const struct raster_light *lights;
+	size_t light_count;
+	const struct raster_draw *draws;
+	size_t draw_count;
+};
+
+// In pixels. It may reach outside the surface, by up to 2^24.
+struct raster_rect {
+	int x, y, width, height;
+};
+
+// One coat of paint: a colour, then a view, over what earlier items left in the rectangle.
+struct raster_item {
+	struct raster_rect rect;
+	float color[4]; // alpha not premultiplied
+	const struct raster_view *view; // or NULL
+};
+
+// XRGB8888, with X written as 0xff. Every pixel is written once and none is read.
+struct raster_surface {
+	void *pixels; // aligned to 4 bytes, like the pitch; 64 is fastest
+	int width, height;
+	size_t pitch; // in bytes
+};
+
+enum raster_stage {
+	RASTER_STAGE_BIN, // cull draws and clusters, and sort them into tiles
+	RASTER_STAGE_COVER, // transform, set up and depth-test primitives
+	RASTER_STAGE_SHADE,
+	RASTER_STAGE_STORE, // resolve and write out
+	RASTER_STAGE_COUNT,
+};
+
+enum raster_counter {
+	RASTER_CLUSTERS, // in the draws whose bounds are in view
+	RASTER_CLUSTERS_CULLED, // by frustum or normal cone
+	RASTER_CLUSTER_VISITS, // one for each tile that a cluster reaches
+	RASTER_CLUSTER_VISITS_OCCLUDED,
+	RASTER_PRIMITIVES_SET_UP, // once per tile, like the next
+	RASTER_PRIMITIVES_SHADED,
+	RASTER_FRAGMENTS_SHADED, // one for each pixel and primitive
+	RASTER_LANES_SHADED, // fragments, and the idle lanes beside them
+	RASTER_COUNTER_COUNT,
+};
+
+struct raster_stats {
+	uint64_t stage_ns[RASTER_STAGE_COUNT]; // summed over threads
+	uint64_t counters[RASTER_COUNTER_COUNT];
+};
+
+// The names of the instruction sets that this build and CPU can run, best first; NULL past the last.
+const char *raster_isa_name(size_t index);
+
+// Draws on the pool's threads. `isa` is NULL for the best one.
+// Returns NULL with errno set to ENOMEM, or to ENOTSUP if raster_isa_name() does not list `isa`.
+struct raster *raster_create(struct pool *pool, const char *isa);
+void raster_destroy(struct raster *raster);
+const char *raster_isa(const struct raster *raster);
+
+struct raster_job {
+	const struct raster_item *items; // painted in order, over black
+	size_t item_count;
+	struct raster_surface surface;
+	const atomic_bool *cancel; // optional
+	struct raster_stats *stats; // optional; added to, at a small cost in time
+};
+
+// Returns 0, -ECANCELED or -ENOMEM; after a failure the surface holds no whole picture.
+// The picture does not depend on the number of threads. Working memory is kept for the next call.
+int raster_render(struct raster *raster, const struct raster_job *job);
