@@ -1,0 +1,39 @@
+"""Gives every test the same surroundings, and ends the run with one line of totals."""
+
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+# Settings meant for the user's own daemon, or for a make that started us, must not reach the tests.
+for name in ("RASTERD_SOCKET", "NOTIFY_SOCKET", "MAKEFLAGS", "MFLAGS", "MAKELEVEL"):
+    os.environ.pop(name, None)
+
+# A sanitizer's report must not pass for a program's own failure, whose status is also 1.
+os.environ.setdefault("ASAN_OPTIONS", "abort_on_error=1:allocator_may_return_null=1")
+os.environ.setdefault("UBSAN_OPTIONS", "abort_on_error=1:print_stacktrace=1")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def count(config, *outcomes):
+    reports = config.pluginmanager.get_plugin("terminalreporter").stats
+    return sum(len(reports.get(outcome, [])) for outcome in outcomes)
+
+
+def count_failures(config):
+    skips = ("skipped", "xfailed") if config.getoption("no_skips") else ()
+    return count(config, "failed", "error", *skips)
+
+
+def pytest_sessionfinish(session):
+    if count_failures(session.config) and session.exitstatus == pytest.ExitCode.OK:
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_unconfigure(config):
+    if config.pluginmanager.has_plugin("terminalreporter"):
+        print(f"{count(config, 'passed')} passed, {count_failures(config)} failed")

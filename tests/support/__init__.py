@@ -1,0 +1,1 @@
+"""What the tests share: running the built programs, and reading and comparing their pictures."""
