@@ -1,0 +1,67 @@
+// A screen with two buffers: acquire the back one, draw into it, present it, and hear that it is shown.
+//
+// Calls and callbacks belong to the event loop's thread. Between acquire and present (or release), any
+// thread may write the surface. Nothing may read it: video memory is often uncached.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <systemd/sd-event.h>
+
+#include "base/error.h"
+#include "raster/raster.h"
+
+struct display;
+
+struct display_output {
+	const char *backend; // "headless", "atomic" or "legacy"
+	char name[32]; // of the connector, such as "HDMI-A-1"; or "headless"
+	int width, height;
+	uint64_t refresh_ns;
+};
+
+// Times are on the clock of clock_now_ns().
+struct display_frame {
+	struct raster_surface surface; // take the size from here, each frame: an output may change
+	uint64_t due_ns; // when it will be shown if it is drawn in time: the moment to animate to
+};
+
+struct display_flip {
+	uint64_t time_ns;
+	uint64_t refresh_ns;
+	// How many refreshes late the frame was. A frame acquired inside shown() is due at the very next one;
+	// any other is allowed one whole period for drawing, so that idle time never counts.
+	uint32_t missed_vblanks;
+};
+
+// Both are required, and are called from the loop, never from inside a display_ function.
+// Neither may destroy the display.
+struct display_listener {
+	// The presented frame is on screen, and the next can be acquired.
+	void (*shown)(void *context, const struct display_flip *flip);
+	// The output is gone, and a presented frame will not be shown. Only a new display can draw again.
+	void (*lost)(void *context, const struct error *why);
+	void *context;
+};
+
+// Both copy the listener, and return NULL with `error` set.
+
+// Refreshes at 60 Hz, and sleeps while nothing is presented.
+struct display *display_create_headless(
+	sd_event *loop, int width, int height, const struct display_listener *listener, struct error *error);
+// Takes the first connected connector of any card, in its preferred mode, and the console with it.
+// RASTERD_KMS=legacy in the environment turns atomic modesetting off.
+struct display *display_create_kms(
+	sd_event *loop, const struct display_listener *listener, struct error *error);
+
+// Gives the screen and the console back. No thread may still be drawing. Takes NULL.
+void display_destroy(struct display *display);
+
+const struct display_output *display_output(const struct display *display);
+
+// The back buffer is free at first, and after each shown() or display_release(). Returns false otherwise.
+bool display_acquire(struct display *display, struct display_frame *frame);
+// Ends in one call of shown() or lost().
+void display_present(struct display *display);
+// Hands the acquired buffer back without showing it.
+void display_release(struct display *display);
