@@ -1,0 +1,49 @@
+// Draws a scene as it is at a given time. One thread at a time may use a frame, while others commit.
+//
+// With no daemon:
+//     scene = scene_create();
+//     scene_file_load(scene, path, &error);
+//     frame = frame_create(scene, &error);
+//     frame_update(frame, 0);
+//     frame_draw(frame, &(struct frame_job){ .time_ns = time_ns, .surface = surface });
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "raster/raster.h"
+
+struct scene;
+
+// Starts the drawing threads, as RASTERD_THREADS and RASTERD_SIMD say. A scene has one frame in its life.
+struct frame *frame_create(struct scene *scene, struct error *error);
+void frame_destroy(struct frame *frame);
+
+// These two never change, so any thread may ask.
+const char *frame_isa(const struct frame *frame);
+int frame_threads(const struct frame *frame);
+
+// Takes in all that has been committed, and returns the scene_revision() that it is now at. New animations
+// start at `time_ns`. Commits pile up until this is called, so call it even while nothing is drawn.
+uint64_t frame_update(struct frame *frame, uint64_t time_ns);
+
+struct frame_stats {
+	uint64_t animate_ns; // wall time of all that comes before the rasterizer
+	struct raster_stats raster;
+};
+
+struct frame_job {
+	uint64_t time_ns; // on the same clock as frame_update()'s; it may go back
+	struct raster_surface surface;
+	float background[4]; // under all layers, over black
+	const atomic_bool *cancel; // optional
+	struct frame_stats *stats; // optional; added to
+};
+
+// Draws every pixel. Returns 0, -ECANCELED or -ENOMEM; after a failure the surface holds no whole picture.
+int frame_draw(struct frame *frame, const struct frame_job *job);
+
+// Whether a time later than that of the last frame_draw() could give another picture, with no new commit.
+bool frame_is_animating(const struct frame *frame);

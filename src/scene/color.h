@@ -1,0 +1,9 @@
+#pragma once
+
+#include <stdbool.h>
+
+// Reads a CSS colour: #hex, a name, rgb() or hsl(). The result is in 0..1, alpha not premultiplied.
+bool color_parse(const char *text, float rgba[4]);
+
+// The CSS colour names, in alphabetical order; NULL past the last.
+const char *color_name(unsigned index);

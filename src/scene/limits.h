@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stdint.h>
+
+enum {
+	SCENE_MAX_LAYERS = 256,
+	SCENE_MAX_NAME_LENGTH = 255, // in bytes: ids, and the names of layers and resources
+	SCENE_MAX_NODES = 1 << 22, // in one layer, like the next three
+	SCENE_MAX_DEPTH = 256,
+	SCENE_MAX_VIEWS = 256,
+	SCENE_MAX_RESOURCES = 1 << 20, // of each kind
+	SCENE_MAX_FILE_SIZE = INT32_MAX,
+};
+
+// Of the mesh arrays and texture pixels that one transaction brings.
+#define SCENE_MAX_DATA_SIZE (UINT64_C(4) << 30)

@@ -1,0 +1,64 @@
+// The layers that are on display, and the transactions that change them.
+//
+// A transaction is prepared on any thread, then committed on the main one. What is committed waits in a
+// queue until frame_update() takes it.
+#pragma once
+
+#include <jansson.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "scene/error.h"
+#include "scene/limits.h"
+#include "scene/resolver.h"
+
+// Returns NULL with errno set.
+struct scene *scene_create(void);
+// Its frame and its open transactions go first.
+void scene_destroy(struct scene *scene);
+
+// The number of transactions committed so far. Compare it with what frame_update() returns.
+uint64_t scene_revision(struct scene *scene);
+
+struct scene_totals {
+	size_t layers, nodes;
+};
+
+struct scene_totals scene_totals(struct scene *scene);
+
+// The params of each may also have "layer", and "wait", which is left to the caller.
+enum scene_method {
+	SCENE_SET, // {"scene": {...}}
+	SCENE_NODE_UPDATE, // {"nodes": {ID: {...}}}
+	SCENE_RESOURCE_UPDATE, // {"meshes": {NAME: {...}}, "textures": ..., "materials": ...}
+};
+
+// One thread at a time may use a transaction. Returns NULL when out of memory.
+struct scene_transaction *scene_transaction_create(struct scene *scene);
+// For one that was not committed. Always quick: anything big is freed on another thread.
+void scene_transaction_destroy(struct scene_transaction *transaction);
+
+// Appends an operation, which will see the earlier ones. `params` (NULL if there are none) is borrowed until
+// the transaction is committed or destroyed; parse it with JSON_REJECT_DUPLICATES. False when out of memory.
+bool scene_transaction_add(struct scene_transaction *transaction, enum scene_method method, json_t *params);
+
+// Whether it is so little work, with no `src` to resolve, that the main thread may prepare it.
+bool scene_transaction_is_quick(const struct scene_transaction *transaction);
+
+// Checks everything and does the slow work, changing nothing. Others may commit meanwhile.
+// `cancel` is optional, and so is `resolver` if the transaction is quick.
+bool scene_transaction_prepare(struct scene_transaction *transaction, const struct scene_resolver *resolver,
+	const atomic_bool *cancel, struct scene_error *error);
+
+enum scene_commit {
+	SCENE_COMMITTED, // the scene has taken the transaction: do not use or destroy it
+	SCENE_OVERTAKEN, // another commit replaced something that it builds on: prepare it again
+};
+
+// Quick, and whole or not at all. It is never overtaken if nothing was committed since prepare began.
+enum scene_commit scene_transaction_commit(struct scene_transaction *transaction);
+
+// Prepares and commits one scene.set of the layer "main", on the calling thread.
+bool scene_set(
+	struct scene *scene, json_t *document, const struct scene_resolver *resolver, struct scene_error *error);
