@@ -22,7 +22,7 @@ extern "C" {
 
 // These numbers are stable. The negative ones are JSON-RPC's own.
 enum rasterd_code {
-	RASTERD_PARSE_ERROR = -32700, // not JSON, or a duplicate key
+	RASTERD_PARSE_ERROR = -32700, // not JSON
 	RASTERD_INVALID_REQUEST = -32600,
 	RASTERD_METHOD_NOT_FOUND = -32601,
 	RASTERD_INVALID_PARAMS = -32602, // also any mistake in a scene, or in a file that it names
@@ -40,6 +40,8 @@ struct rasterd_error {
 };
 
 // Sockets
+
+#define RASTERD_SYSTEM_SOCKET "/run/rasterd/rasterd.sock"
 
 enum rasterd_role { RASTERD_ROLE_CLIENT, RASTERD_ROLE_DAEMON };
 
