@@ -1,0 +1,122 @@
+#include <assert.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/util.h"
+#include "display/backend.h"
+
+bool display_timer_create(sd_event *loop, sd_event_source **timer, sd_event_time_handler_t handler,
+	void *context, struct error *error) {
+	const uint64_t accuracy_us = 1; // the default is a quarter of a second
+	int result = sd_event_add_time(loop, timer, CLOCK_MONOTONIC, UINT64_MAX, accuracy_us, handler, context);
+	if (result < 0) {
+		return error_set(error, "cannot create the display's timer: %s", strerror(-result));
+	}
+	return true;
+}
+
+void display_timer_set(sd_event_source *timer, uint64_t time_ns) {
+	sd_event_source_set_time(timer, howmany(time_ns, 1000));
+	sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
+}
+
+// The first refresh after both `time_ns` and the last flip.
+static uint64_t next_refresh(const struct display *display, uint64_t time_ns) {
+	uint64_t elapsed = MAX(time_ns, display->flip_ns) - display->flip_ns;
+	return display->flip_ns + (elapsed / display->output.refresh_ns + 1) * display->output.refresh_ns;
+}
+
+void display_flipped(struct display *display, uint64_t time_ns) {
+	if (display->state != DISPLAY_PRESENTED) {
+		return;
+	}
+	uint64_t refresh_ns = display->output.refresh_ns;
+	uint64_t late_ns = MAX(time_ns, display->deadline_ns) - display->deadline_ns;
+	struct display_flip flip = {
+		.time_ns = time_ns,
+		.refresh_ns = refresh_ns,
+		.missed_vblanks = (uint32_t)((late_ns + refresh_ns / 2) / refresh_ns),
+	};
+	display->flip_ns = time_ns;
+	display->back = (display->back + 1) % DISPLAY_BUFFERS;
+	display->state = DISPLAY_FREE;
+
+	display->inside_shown = true;
+	display->listener.shown(display->listener.context, &flip);
+	display->inside_shown = false;
+}
+
+void display_lose(struct display *display, const struct error *why) {
+	if (display->state == DISPLAY_LOST) {
+		return;
+	}
+	display->state = DISPLAY_LOST;
+	display->listener.lost(display->listener.context, why);
+}
+
+void display_flip_at_next_tick(struct display *display) {
+	display->flip_ns = next_refresh(display, clock_now_ns());
+	display_timer_set(display->tick, display->flip_ns);
+}
+
+static int on_tick(sd_event_source *source, uint64_t time_us, void *context) {
+	(void)source, (void)time_us;
+	struct display *display = context;
+	display_flipped(display, display->flip_ns);
+	return 0;
+}
+
+bool display_init(struct display *display, const struct display_backend *backend, sd_event *loop,
+	const struct display_listener *listener, struct error *error) {
+	display->backend = backend;
+	display->listener = *listener;
+	display->back = 1;
+	display->flip_ns = clock_now_ns();
+	return display_timer_create(loop, &display->tick, on_tick, display, error);
+}
+
+void display_finish(struct display *display) {
+	sd_event_source_disable_unref(display->tick);
+}
+
+void display_destroy(struct display *display) {
+	if (display) {
+		display->backend->destroy(display);
+	}
+}
+
+const struct display_output *display_output(const struct display *display) {
+	return &display->output;
+}
+
+bool display_acquire(struct display *display, struct display_frame *frame) {
+	if (display->state != DISPLAY_FREE) {
+		return false;
+	}
+	display->state = DISPLAY_ACQUIRED;
+	frame->surface = display->surfaces[display->back];
+	frame->due_ns = next_refresh(display, clock_now_ns());
+	display->deadline_ns =
+		(display->inside_shown ? display->flip_ns : frame->due_ns) + display->output.refresh_ns;
+	return true;
+}
+
+// The output may have been lost while the frame was drawn.
+static bool leave_acquired(struct display *display, enum display_state state) {
+	if (display->state == DISPLAY_LOST) {
+		return false;
+	}
+	assert(display->state == DISPLAY_ACQUIRED);
+	display->state = state;
+	return true;
+}
+
+void display_present(struct display *display) {
+	if (leave_acquired(display, DISPLAY_PRESENTED)) {
+		display->backend->present(display, display->back);
+	}
+}
+
+void display_release(struct display *display) {
+	leave_acquired(display, DISPLAY_FREE);
+}
