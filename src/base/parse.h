@@ -1,0 +1,7 @@
+// Values from the command line.
+#pragma once
+
+#include <stdbool.h>
+
+// Reads WIDTHxHEIGHT, each from 1 to `limit`.
+bool parse_size(const char *text, int limit, int *width, int *height);
