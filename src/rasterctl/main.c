@@ -1,0 +1,102 @@
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "base/util.h"
+#include "base/version.h"
+#include "rasterctl/commands.h"
+
+enum { EXIT_USAGE = 2 };
+
+static const struct command {
+	const char *name;
+	bool (*run)(const struct options *options, struct error *error);
+	unsigned required, optional; // option_flag
+	const char *arguments, *help;
+} commands[] = {
+	{ "show", command_show, OPTION_FILE, 0, "FILE",
+		"    Puts a scene on the daemon's display, and returns once it is shown.\n" },
+	{ "screenshot", command_screenshot, OPTION_OUTPUT, 0, "-o OUT.png",
+		"    Saves what the daemon's display shows now.\n" },
+	{ "stats", command_stats, 0, OPTION_JSON, "[--json]", "    Prints the daemon's figures.\n" },
+	{ "render", command_render, OPTION_FILE | OPTION_OUTPUT, OPTION_SIZE | OPTION_TIME | OPTION_BACKGROUND,
+		"FILE -o OUT.png [--size WxH] [--time SECONDS] [--background COLOR]",
+		"    Draws what show would, with no daemon: by default at 1920x1080, at time 0\n"
+		"    and over black.\n" },
+	{ "bench", command_bench, 0,
+		OPTION_FILE | OPTION_ONLY | OPTION_FRAMES | OPTION_SIZE | OPTION_JSON | OPTION_OUTPUT | OPTION_KMS,
+		"[FILE | --only NAME] [--frames N] [--json] [--size WxH] [-o LAST.png]",
+		"    Times N frames (240) of FILE, or of each built-in scene, with no daemon.\n"
+		"    With --kms it draws on the display instead, and counts missed vblanks;\n"
+		"    Ctrl-C stops it.\n" },
+};
+
+static void print_help(const struct command *only) {
+	puts("Usage: rasterctl [--socket PATH] COMMAND ...\n");
+	for (const struct command *command = commands; command < commands + LENGTH(commands); command++) {
+		if (!only || only == command) {
+			printf("  %s %s\n%s\n", command->name, command->arguments, command->help);
+		}
+	}
+	puts("Also --help and --version. The manual is rasterctl(1).");
+}
+
+static const struct command *find_command(const char *name) {
+	for (size_t i = 0; name && i < LENGTH(commands); i++) {
+		if (strcmp(commands[i].name, name) == 0) {
+			return &commands[i];
+		}
+	}
+	return NULL;
+}
+
+static bool check_usage(const struct command *command, const struct options *options, struct error *error) {
+	if (!options->command) {
+		return error_set(error, "no command given; see rasterctl --help");
+	}
+	if (!command) {
+		return error_set(error, "unknown command \"%s\"; see rasterctl --help", options->command);
+	}
+	// Every command accepts --socket, so that an alias may include it.
+	unsigned allowed = command->required | command->optional | OPTION_SOCKET;
+	if (!options_check(options, command->name, allowed, command->required, error)) {
+		return false;
+	}
+	return (!options->only || options_check(options, "bench --only", ~OPTION_FILE, 0, error)) &&
+		(!(options->given & OPTION_KMS) ||
+			options_check(options, "bench --kms", ~(OPTION_SIZE | OPTION_OUTPUT), 0, error));
+}
+
+static int run(int argc, char **argv, struct error *error) {
+	struct options options;
+	if (!options_parse(&options, argc, argv, error)) {
+		return EXIT_USAGE;
+	}
+	const struct command *command = find_command(options.command);
+	if (options.given & OPTION_HELP) {
+		print_help(command);
+	} else if (options.given & OPTION_VERSION) {
+		puts("rasterctl " RASTERD_VERSION);
+	} else if (!check_usage(command, &options, error)) {
+		return EXIT_USAGE;
+	} else if (!command->run(&options, error)) {
+		return EXIT_FAILURE;
+	}
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		error_set(error, "cannot write to standard output: %m");
+		return EXIT_FAILURE;
+	}
+	return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+	signal(SIGXFSZ, SIG_IGN); // a file that grows too large is an error like a full disk
+	struct error error;
+	int status = run(argc, argv, &error);
+	if (status != EXIT_SUCCESS) {
+		log_error("%s", error.message);
+	}
+	return status;
+}

@@ -1,0 +1,134 @@
+#include "rasterctl/options.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/parse.h"
+#include "raster/raster.h"
+#include "scene/color.h"
+
+enum { DEFAULT_FRAMES = 240, MAX_FRAMES = 10000000, MAX_SECONDS = 1000000000 };
+enum { GETOPT_WORD = 1 }; // what getopt returns for an argument that is not an option
+
+static const struct option long_options[] = {
+	{ "socket", required_argument, NULL, OPTION_SOCKET },
+	{ "output", required_argument, NULL, OPTION_OUTPUT },
+	{ "size", required_argument, NULL, OPTION_SIZE },
+	{ "time", required_argument, NULL, OPTION_TIME },
+	{ "background", required_argument, NULL, OPTION_BACKGROUND },
+	{ "frames", required_argument, NULL, OPTION_FRAMES },
+	{ "json", no_argument, NULL, OPTION_JSON },
+	{ "kms", no_argument, NULL, OPTION_KMS },
+	{ "only", required_argument, NULL, OPTION_ONLY },
+	{ "help", no_argument, NULL, OPTION_HELP },
+	{ "version", no_argument, NULL, OPTION_VERSION },
+	{ 0 },
+};
+
+static bool parse_number(const char *text, double low, double high, double *number) {
+	char *end;
+	*number = strtod(text, &end);
+	return end != text && *end == '\0' && *number >= low && *number <= high;
+}
+
+static bool take_word(struct options *options, const char *word, struct error *error) {
+	if (!options->command) {
+		options->command = word;
+	} else if (!options->file) {
+		options->file = word;
+		options->given |= OPTION_FILE;
+	} else {
+		return error_set(error, "unexpected argument \"%s\"", word);
+	}
+	return true;
+}
+
+static bool take_option(struct options *options, int flag, const char *value, struct error *error) {
+	options->given |= (unsigned)flag;
+	double number;
+	switch (flag) {
+	case OPTION_SOCKET:
+		options->socket = value;
+		return true;
+	case OPTION_OUTPUT:
+		options->output = value;
+		return true;
+	case OPTION_ONLY:
+		options->only = value;
+		return true;
+	case OPTION_SIZE:
+		return parse_size(value, RASTER_MAX_SURFACE_SIZE, &options->width, &options->height) ||
+			error_set(error, "--size takes WIDTHxHEIGHT, each from 1 to %d, not \"%s\"",
+				RASTER_MAX_SURFACE_SIZE, value);
+	case OPTION_BACKGROUND:
+		return color_parse(value, options->background) ||
+			error_set(error, "--background takes a CSS colour, such as white or #102030, not \"%s\"", value);
+	case OPTION_TIME:
+		if (!parse_number(value, 0, MAX_SECONDS, &number)) {
+			return error_set(error, "--time takes seconds from 0 to %d, not \"%s\"", MAX_SECONDS, value);
+		}
+		options->time_ns = (uint64_t)llround(number * 1e9);
+		return true;
+	case OPTION_FRAMES:
+		if (!parse_number(value, 1, MAX_FRAMES, &number) || number != floor(number)) {
+			return error_set(
+				error, "--frames takes a whole number from 1 to %d, not \"%s\"", MAX_FRAMES, value);
+		}
+		options->frames = (int)number;
+		return true;
+	default:
+		return true;
+	}
+}
+
+static bool take_argument(struct options *options, int code, const char *argument, struct error *error) {
+	switch (code) {
+	case GETOPT_WORD:
+		return take_word(options, argument, error);
+	case '?':
+		return error_set(error, "unknown option \"%s\"; see rasterctl --help", argument);
+	case ':':
+		return error_set(error, "%s needs a value", argument);
+	case 'h':
+		return take_option(options, OPTION_HELP, NULL, error);
+	default:
+		return take_option(options, code == 'o' ? OPTION_OUTPUT : code, optarg, error);
+	}
+}
+
+bool options_parse(struct options *options, int argc, char **argv, struct error *error) {
+	*options = (struct options){ .width = 1920, .height = 1080, .frames = DEFAULT_FRAMES };
+	// The leading "-" keeps words and options in order, and ":" leaves the errors to us.
+	for (int at = optind, code; (code = getopt_long(argc, argv, "-:ho:", long_options, NULL)) != -1;
+		 at = optind) {
+		if (!take_argument(options, code, argv[at], error)) {
+			return false;
+		}
+	}
+	for (int after_dashes = optind; after_dashes < argc; after_dashes++) {
+		if (!take_word(options, argv[after_dashes], error)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+bool options_check(const struct options *options, const char *subject, unsigned allowed, unsigned required,
+	struct error *error) {
+	unsigned extra = options->given & ~allowed;
+	unsigned missing = required & ~options->given;
+	if (extra & OPTION_FILE) {
+		return error_set(error, "%s does not take a file (\"%s\")", subject, options->file);
+	}
+	for (const struct option *option = long_options; option->name; option++) {
+		if (extra & (unsigned)option->val) {
+			return error_set(error, "%s does not take --%s", subject, option->name);
+		}
+	}
+	if (missing) {
+		return error_set(
+			error, "%s needs %s", subject, missing & OPTION_FILE ? "a scene file" : "-o OUT.png");
+	}
+	return true;
+}

@@ -1,0 +1,36 @@
+// The command line, checked against what each command takes.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+enum option_flag {
+	OPTION_FILE = 1 << 8, // above the characters that getopt returns
+	OPTION_SOCKET = 1 << 9,
+	OPTION_OUTPUT = 1 << 10,
+	OPTION_SIZE = 1 << 11,
+	OPTION_TIME = 1 << 12,
+	OPTION_BACKGROUND = 1 << 13,
+	OPTION_FRAMES = 1 << 14,
+	OPTION_JSON = 1 << 15,
+	OPTION_KMS = 1 << 16,
+	OPTION_ONLY = 1 << 17,
+	OPTION_HELP = 1 << 18,
+	OPTION_VERSION = 1 << 19,
+};
+
+struct options {
+	unsigned given; // option_flag
+	const char *command, *file, *socket, *output, *only; // NULL if not given
+	int width, height;
+	uint64_t time_ns;
+	float background[4];
+	int frames;
+};
+
+bool options_parse(struct options *options, int argc, char **argv, struct error *error);
+// `subject` is what the error calls the command. `allowed` and `required` are sets of option_flag.
+bool options_check(const struct options *options, const char *subject, unsigned allowed, unsigned required,
+	struct error *error);
