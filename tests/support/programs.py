@@ -33,3 +33,12 @@ def run_failing(program, *arguments, **options):
     assert result.returncode > 0, f"{program} gave {result.returncode}\n{result.stderr}"
     assert len(result.stderr.splitlines()) == 1, result.stderr
     return result.stderr.rstrip("\n")
+
+
+def unit_tests(pattern):
+    """The cmocka programs whose names match, relative to the build folder."""
+    return sorted(f"tests/unit/{source.stem}" for source in (ROOT / "tests/unit").glob(f"{pattern}.c"))
+
+
+def make(*arguments, cwd=ROOT, **options):
+    return execute("make", f"-j{len(os.sched_getaffinity(0))}", *arguments, cwd=cwd, timeout=900, **options)
