@@ -1,11 +1,26 @@
+# docs/development.md describes the targets and the settings.
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+PYTHON ?= /usr/bin/python3
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+INCLUDEDIR ?= $(PREFIX)/include
+LIBDIR ?= $(PREFIX)/lib
+MANDIR ?= $(PREFIX)/share/man
+
+VERSION := $(shell sed -n 's/.*RASTERD_VERSION "\(.*\)"/\1/p' src/base/version.h)
+SONAME := librasterd.so.$(firstword $(subst ., ,$(VERSION)))
+LIBRARY := librasterd.so.$(VERSION)
 
 PACKAGES := libdrm libevdev libinput libudev libsystemd jansson libpng libseccomp
+pkg_config = $(if $(PACKAGES),$(shell $(PKG_CONFIG) $(1) $(PACKAGES)))
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -Iinclude -pthread -Wall -Wextra \
-	-ffp-contract=off -fno-math-errno $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
+	-ffp-contract=off -fno-math-errno $(patsubst -I%,-isystem %,$(call pkg_config,--cflags))
+LIBS := -Wl,--as-needed $(call pkg_config,--libs) -lm -pthread
+# cmocka passes every test a state, wanted or not.
+TEST_CFLAGS := -Itests -Wno-unused-parameter
 
 # The kernels are compiled once for each instruction set of the target.
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
@@ -18,39 +33,113 @@ ISA_FLAGS_sse41 := -msse4.1
 ISA_FLAGS_neon := $(if $(filter arm,$(MACHINE)),-mfpu=neon)
 ISAS := $(ISAS_$(MACHINE))
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+compile = $(CC) $(PROJECT_CFLAGS) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+link = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS) $(OWN_LDFLAGS)
+
+C_FILES := $(sort $(shell find $(wildcard src include tests bench examples) -name '*.[ch]'))
 KERNELS := $(wildcard src/raster/kernels/*.c)
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/obj/%.$(isa).o))
-BOXES := base raster scene frame decode display input socket protocol
 PROGRAMS := $(patsubst src/%/main.c,%,$(wildcard src/*/main.c))
+BOX_SOURCES := $(filter-out $(addsuffix /%,$(PROGRAMS:%=src/%)),$(wildcard src/*/*.c))
+MAN_PAGES := $(patsubst docs/%.scd,%,$(wildcard docs/*.scd))
 
-all: $(PROGRAMS:%=$(BUILD)/%) $(BUILD)/libboxes.a
+all: $(PROGRAMS:%=$(BUILD)/%) $(BUILD)/$(LIBRARY) $(MAN_PAGES:%=$(BUILD)/man/%)
 
-$(BUILD)/obj/%.o: %.c
+# A file that is rewritten only when its text changes, so that targets can depend on the text.
+define remember
+ifneq ($$(file <$$(BUILD)/$(1)),$$(strip $(2)))
+$$(BUILD)/$(1): FORCE
+endif
+$$(BUILD)/$(1): | $$(BUILD)/
+	$$(file >$$@,$$(strip $(2)))
+endef
+$(eval $(call remember,compile-settings,$$(CC) $$(PROJECT_CFLAGS) $$(CPPFLAGS) $$(CFLAGS)))
+$(eval $(call remember,link-settings,$$(LDFLAGS) $$(LIBS) $$(filter %.c,$$(C_FILES))))
+COMPILE_SETTINGS := $(BUILD)/compile-settings Makefile
+LINK_SETTINGS := $(BUILD)/link-settings
+
+$(BUILD)/:
+	mkdir -p $@
+
+$(BUILD)/obj/%.o: %.c $(COMPILE_SETTINGS)
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(compile)
 
 define kernel_rule
-$$(BUILD)/obj/%.$(1).o: %.c
+$$(BUILD)/obj/%.$(1).o: %.c $$(COMPILE_SETTINGS)
 	@mkdir -p $$(@D)
-	$$(CC) $$(PROJECT_CFLAGS) $$(CPPFLAGS) $$(CFLAGS) $$(ISA_FLAGS_$(1)) -DISA=$(1) -MMD -MP -c -o $$@ $$<
+	$$(compile) $$(ISA_FLAGS_$(1)) -DISA=$(1)
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
-$(BUILD)/libboxes.a: $(call objects,$(BOXES)) $(KERNEL_OBJECTS)
-	rm -f $@ && $(AR) qcs $@ $^
+$(BUILD)/%.a: $(LINK_SETTINGS)
+	rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
-.SECONDEXPANSION:
-$(PROGRAMS:%=$(BUILD)/%): $$(call objects,$$(@F)) $(call objects,librasterd) $(BUILD)/libboxes.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+$(BUILD)/libboxes.a: $(call objects,$(BOX_SOURCES)) $(KERNEL_OBJECTS)
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libboxes.a
+$(foreach program,$(PROGRAMS),$(eval $(BUILD)/$(program): $(call objects,src/$(program)/*.c)))
+$(PROGRAMS:%=$(BUILD)/%): $(BUILD)/libboxes.a
+	$(link)
+
+$(BUILD)/obj/src/librasterd/%.o: OWN_CFLAGS := -fPIC
+$(BUILD)/$(LIBRARY): $(call objects,src/librasterd/*.c) $(LINK_SETTINGS)
+	$(link) -shared -Wl,-soname,$(SONAME)
+
+$(BUILD)/man/%: docs/%.scd
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+	scdoc <$< >$@
+
+$(BUILD)/demo/scene.json: $(wildcard examples/demo/*.*)
+	$(PYTHON) examples/demo/generate.py $(@D)
+
+# Tests and benchmarks
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+# These need only the C library and cmocka, so they are also built for other processors.
+RASTER_TESTS := $(filter $(addprefix $(BUILD)/tests/unit/,raster_% base_pool base_array),$(UNIT_TESTS)) \
+	$(BUILD)/tests/gallery
+OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uinput
+BENCH_PROGRAMS := $(BUILD)/bench/oracle $(BUILD)/bench/limits
+ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
+
+$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/base/pool.c src/base/array.c) \
+	$(KERNEL_OBJECTS)
+$(RASTER_TESTS): $(BUILD)/librig.a
+$(OTHER_TESTS): $(BUILD)/libboxes.a
+$(BUILD)/obj/tests/%.o: OWN_CFLAGS := $(TEST_CFLAGS)
+$(BUILD)/tests/unit/raster_memory: OWN_LDFLAGS := $(ALLOCATORS:%=-Wl,--wrap=%)
+$(RASTER_TESTS) $(OTHER_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o
+	@mkdir -p $(@D)
+	$(link) -lcmocka
+
+$(BUILD)/obj/tests/vm/faults.o: OWN_CFLAGS := -fPIC
+$(BUILD)/tests/vm/faults.so: $(BUILD)/obj/tests/vm/faults.o $(LINK_SETTINGS)
+	@mkdir -p $(@D)
+	$(link) -shared
+
+$(BUILD)/bench/oracle: $(call objects,tests/oracle/*.c)
+$(BUILD)/bench/oracle: OWN_LDFLAGS := -lEGL -lOpenGL
+$(BUILD)/bench/limits: $(call objects,bench/limits.c src/base/pool.c)
+$(BENCH_PROGRAMS): $(LINK_SETTINGS)
+	@mkdir -p $(@D)
+	$(link)
+
+raster-tests: $(RASTER_TESTS)
+test-programs: all $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
+
+test: test-programs
+	RASTERD_BUILD=$(BUILD) $(PYTHON) -m pytest $(ARGS)
+
+bench: all $(BENCH_PROGRAMS)
+	RASTERD_BUILD=$(BUILD) $(PYTHON) -m bench $(ARGS)
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all clean
-.SECONDARY:
+include scripts/install.mk scripts/lint.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.PHONY: all raster-tests test-programs test bench clean FORCE

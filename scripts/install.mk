@@ -1,0 +1,34 @@
+# The Makefile's rules for installing.
+
+# systemd searches these under /usr and /usr/local, wherever libraries go.
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
+TMPFILESDIR ?= $(PREFIX)/lib/tmpfiles.d
+
+man_path = $(MANDIR)/man$(subst .,,$(suffix $(1)))/$(1)
+fill_in = sed $(foreach name,VERSION BINDIR INCLUDEDIR LIBDIR,-e 's|@$(name)@|$($(name))|g') $(1) | \
+	install -Dm644 /dev/stdin
+
+# The programs stay side by side, because the others look for rasterd-decode next to themselves.
+install: all
+	install -Dm755 -t "$(DESTDIR)$(BINDIR)" $(PROGRAMS:%=$(BUILD)/%)
+	install -Dm644 -t "$(DESTDIR)$(INCLUDEDIR)" include/rasterd.h
+	install -Dm644 -t "$(DESTDIR)$(LIBDIR)" $(BUILD)/$(LIBRARY)
+	ln -sf $(LIBRARY) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/librasterd.so"
+	$(call fill_in,src/librasterd/rasterd.pc.in) "$(DESTDIR)$(LIBDIR)/pkgconfig/rasterd.pc"
+	$(foreach page,$(MAN_PAGES),install -Dm644 $(BUILD)/man/$(page) "$(DESTDIR)$(call man_path,$(page))" &&) true
+	$(call fill_in,systemd/rasterd.service.in) "$(DESTDIR)$(UNITDIR)/rasterd.service"
+	install -Dm644 -t "$(DESTDIR)$(UNITDIR)" systemd/rasterd.socket
+	install -Dm644 systemd/rasterd.sysusers "$(DESTDIR)$(SYSUSERSDIR)/rasterd.conf"
+	install -Dm644 systemd/rasterd.tmpfiles "$(DESTDIR)$(TMPFILESDIR)/rasterd.conf"
+	if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
+
+uninstall:
+	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") "$(DESTDIR)$(INCLUDEDIR)/rasterd.h"
+	rm -f $(patsubst %,"$(DESTDIR)$(LIBDIR)/%",$(LIBRARY) $(SONAME) librasterd.so pkgconfig/rasterd.pc)
+	rm -f $(foreach page,$(MAN_PAGES),"$(DESTDIR)$(call man_path,$(page))")
+	rm -f "$(DESTDIR)$(UNITDIR)/rasterd.service" "$(DESTDIR)$(UNITDIR)/rasterd.socket"
+	rm -f "$(DESTDIR)$(SYSUSERSDIR)/rasterd.conf" "$(DESTDIR)$(TMPFILESDIR)/rasterd.conf"
+
+.PHONY: install uninstall

@@ -1,0 +1,42 @@
+# The Makefile's rules for `make lint` and `make format`.
+
+RUFF ?= ruff
+
+TIDY_SOURCES := $(addprefix tidy/,$(filter-out $(KERNELS),$(filter %.c,$(C_FILES))))
+# Every instruction set is linted on every machine, so that no SIMD header is missed.
+TIDY_KERNELS := $(foreach isa,$(ISAS_x86_64) $(ISAS_aarch64),$(KERNELS:%=tidy-$(isa)/%))
+tidy = clang-tidy --quiet $(1) -- $(PROJECT_CFLAGS) -fno-caret-diagnostics
+
+lint: lint-format lint-tidy lint-ruff lint-mypy lint-shell
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(TIDY_SOURCES) $(TIDY_KERNELS)
+
+$(TIDY_SOURCES): tidy/%:
+	@$(call tidy,$*) $(if $(filter tests/%,$*),$(TEST_CFLAGS))
+
+define tidy_kernel_rule
+$$(KERNELS:%=tidy-$(1)/%): tidy-$(1)/%:
+	@$$(call tidy,$$*) --target=$(2)-linux-gnu $$(ISA_FLAGS_$(1)) -DISA=$(1)
+endef
+$(foreach machine,x86_64 aarch64,$(foreach isa,$(ISAS_$(machine)),\
+	$(eval $(call tidy_kernel_rule,$(isa),$(machine)))))
+
+lint-ruff:
+	$(RUFF) check
+	$(RUFF) format --check
+
+lint-mypy:
+	$(PYTHON) -m mypy bench examples
+
+lint-shell:
+	shellcheck .ci/run scripts/demo scripts/install-packages scripts/test $(wildcard tests/*/*.sh)
+
+format:
+	@clang-format -i $(C_FILES)
+	$(RUFF) check --select I --fix
+	$(RUFF) format
+
+.PHONY: lint lint-format lint-tidy lint-ruff lint-mypy lint-shell format $(TIDY_SOURCES) $(TIDY_KERNELS)
