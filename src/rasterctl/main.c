@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/log.h"
 #include "base/util.h"
@@ -52,6 +53,13 @@ static const struct command *find_command(const char *name) {
 	return NULL;
 }
 
+static bool is_same_file(const char *a, const char *b) {
+	struct stat first;
+	struct stat second;
+	return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+		first.st_ino == second.st_ino;
+}
+
 static bool check_usage(const struct command *command, const struct options *options, struct error *error) {
 	if (!options->command) {
 		return error_set(error, "no command given; see rasterctl --help");
@@ -63,6 +71,9 @@ static bool check_usage(const struct command *command, const struct options *opt
 	unsigned allowed = command->required | command->optional | OPTION_SOCKET;
 	if (!options_check(options, command->name, allowed, command->required, error)) {
 		return false;
+	}
+	if (is_same_file(options->file, options->output)) {
+		return error_set(error, "-o would overwrite the scene file %s", options->output);
 	}
 	return (!options->only || options_check(options, "bench --only", ~OPTION_FILE, 0, error)) &&
 		(!(options->given & OPTION_KMS) ||
