@@ -22,7 +22,7 @@ LIBS := -Wl,--as-needed $(call pkg_config,--libs) -lm -pthread
 # cmocka passes every test a state, wanted or not.
 TEST_CFLAGS := -Itests -Wno-unused-parameter
 
-# The kernels are compiled once for each instruction set of the target.
+# The kernels are compiled once for each instruction set of the target. Idle lanes may overflow.
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 ISAS_x86_64 := avx512 avx2 sse41 sse2
 ISAS_aarch64 := neon
@@ -30,7 +30,9 @@ ISAS_arm := neon
 ISA_FLAGS_avx512 := -march=x86-64-v4
 ISA_FLAGS_avx2 := -march=x86-64-v3
 ISA_FLAGS_sse41 := -msse4.1
-ISA_FLAGS_neon := $(if $(filter arm,$(MACHINE)),-mfpu=neon)
+# NEON on 32-bit ARM flushes tiny floats to zero, so GCC uses it only for "unsafe" maths. Allow just that.
+ISA_FLAGS_neon := $(if $(filter arm,$(MACHINE)),-mfpu=neon -funsafe-math-optimizations -fno-associative-math \
+	-fno-reciprocal-math -fsigned-zeros -ftrapping-math)
 ISAS := $(ISAS_$(MACHINE))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
@@ -69,7 +71,7 @@ $(BUILD)/obj/%.o: %.c $(COMPILE_SETTINGS)
 define kernel_rule
 $$(BUILD)/obj/%.$(1).o: %.c $$(COMPILE_SETTINGS)
 	@mkdir -p $$(@D)
-	$$(compile) $$(ISA_FLAGS_$(1)) -DISA=$(1)
+	$$(compile) $$(ISA_FLAGS_$(1)) -fwrapv -DISA=$(1)
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 

@@ -1,0 +1,49 @@
+// How the surface is divided: tiles of blocks of pixels of subpixels.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/util.h"
+
+enum {
+	SUBPIXEL_BITS = 8,
+	SUBPIXELS = 1 << SUBPIXEL_BITS,
+	BLOCK_SIZE = 4,
+	BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
+	TILE_SIZE = 64,
+	TILE_COLUMNS = TILE_SIZE / BLOCK_SIZE, // of blocks
+	TILE_BLOCKS = TILE_COLUMNS * TILE_COLUMNS,
+	MAX_SAMPLES = 4,
+	// The guard band, in pixels: geometry inside it needs no clipping. With the largest point on its
+	// border it is under 2^22 subpixels wide, which keeps edge functions within 32 bits.
+	GUARD_LOW = -3840,
+	GUARD_HIGH = 12032,
+};
+
+// The right and bottom are just outside it.
+struct area {
+	int left, top, right, bottom;
+};
+
+static inline struct area area_intersect(struct area a, struct area b) {
+	return (struct area){ MAX(a.left, b.left), MAX(a.top, b.top), MIN(a.right, b.right),
+		MIN(a.bottom, b.bottom) };
+}
+
+static inline bool area_is_empty(struct area area) {
+	return area.left >= area.right || area.top >= area.bottom;
+}
+
+static inline struct area area_move(struct area area, int x, int y) {
+	return (struct area){ area.left + x, area.top + y, area.right + x, area.bottom + y };
+}
+
+// The cells of a coarser grid that the area reaches. It has no negative coordinates.
+static inline struct area area_cells(struct area area, unsigned size) {
+	return (struct area){ (int)(area.left / size), (int)(area.top / size), (int)howmany(area.right, size),
+		(int)howmany(area.bottom, size) };
+}
+
+static inline struct area tile_area(int column, int row) {
+	return area_move((struct area){ 0, 0, TILE_SIZE, TILE_SIZE }, column * TILE_SIZE, row * TILE_SIZE);
+}

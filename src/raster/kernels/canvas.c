@@ -1,0 +1,192 @@
+#include "raster/kernels/canvas.h"
+
+#include "raster/kernels/color.h"
+
+enum { OPAQUE_BLACK = -0x1000000, WHOLE_BLOCK = (1 << BLOCK_PIXELS) - 1 };
+
+void canvas_begin(struct canvas *canvas, struct area area) {
+	canvas->area = area;
+	canvas->is_solid = true;
+	canvas->solid_color = OPAQUE_BLACK;
+}
+
+static void fill_in_pixels(struct canvas *canvas) {
+	if (!canvas->is_solid) {
+		return;
+	}
+	canvas->is_solid = false;
+	vi color = vi_splat(canvas->solid_color);
+	for (int block = 0; block < TILE_BLOCKS; block++) {
+		unrolled (part, PARTS) {
+			vi_store(canvas->pixels[block] + part * LANES, color);
+		}
+	}
+}
+
+void canvas_fill(struct canvas *canvas, struct area area, const float rgba[4]) {
+	vi color = channels_pack(channels_quantize(
+		(vf[]){ vf_splat(rgba[0]), vf_splat(rgba[1]), vf_splat(rgba[2]), vf_splat(rgba[3]) }, 255));
+	int alpha = pixels_alpha(color)[0];
+	if (alpha == 0) {
+		return;
+	}
+	if (memcmp(&area, &canvas->area, sizeof(area)) == 0 && (canvas->is_solid || alpha == 255)) {
+		canvas->is_solid = true;
+		canvas->solid_color = pixels_blend(vi_splat(canvas->solid_color), color)[0];
+		return;
+	}
+	fill_in_pixels(canvas);
+	struct area blocks = area_cells(area, BLOCK_SIZE);
+	for (int block = blocks.top * TILE_COLUMNS; block < blocks.bottom * TILE_COLUMNS; block++) {
+		unrolled (part, PARTS) {
+			vi under = vi_load(canvas->pixels[block] + part * LANES);
+			vi_store(canvas->pixels[block] + part * LANES,
+				vi_select(block_within(block, part, area), pixels_blend(under, color), under));
+		}
+	}
+}
+
+void canvas_begin_view(struct canvas *canvas, float opacity) {
+	fill_in_pixels(canvas);
+	memset(canvas->is_split, 0, sizeof(canvas->is_split));
+	if (opacity < 1) {
+		memcpy(canvas->backdrop, canvas->pixels, sizeof(canvas->pixels));
+	}
+}
+
+INLINE void resolve_block(struct canvas *canvas, size_t block) {
+	unrolled (part, PARTS) {
+		struct channels sum = channels_unpack(vi_load(canvas->pixels[block] + part * LANES));
+		unrolled (sample, MAX_SAMPLES - 1) {
+			struct channels more = channels_unpack(vi_load(canvas->samples[block][sample] + part * LANES));
+			sum.blue_red += more.blue_red;
+			sum.green_alpha += more.green_alpha;
+		}
+		vi_store(canvas->pixels[block] + part * LANES,
+			channels_pack((struct channels){ (sum.blue_red + 2) >> 2, (sum.green_alpha + 2) >> 2 }));
+	}
+}
+
+void canvas_end_view(struct canvas *canvas, float opacity) {
+	for (int first = 0; first < TILE_BLOCKS; first += 64) {
+		uint64_t split = 0;
+		unrolled (i, 64 / LANES) {
+			split |= (uint64_t)vm_bits(vi_less(vi_splat(0), vi_load(canvas->is_split + first + i * LANES)))
+				<< i * LANES;
+		}
+		each_bit (block, split) {
+			resolve_block(canvas, first + block);
+		}
+	}
+	vi share = quantize(vf_splat(opacity), FRACTION_ONE);
+	for (int i = 0; opacity < 1 && i < TILE_BLOCKS * PARTS; i++) {
+		int32_t *pixels = canvas->pixels[i / PARTS] + i % PARTS * LANES;
+		struct channels backdrop = channels_unpack(vi_load(canvas->backdrop[i / PARTS] + i % PARTS * LANES));
+		vi_store(pixels,
+			channels_pack(channels_lerp(backdrop, channels_unpack(vi_load(pixels)), vs_pair(share, share))));
+	}
+}
+
+// Draws a block's colours over `from`, where `bits` says, and leaves the result in `to`.
+INLINE void draw_plane(int32_t *to, const int32_t *from, const vi colors[PARTS], unsigned bits, bool blend) {
+	unrolled (part, PARTS) {
+		vi under = vi_load(from + part * LANES),
+		   over = blend ? pixels_blend(under, colors[part]) : colors[part];
+		vi_store(to + part * LANES,
+			__builtin_constant_p(bits) && bits == WHOLE_BLOCK
+				? over
+				: vi_select(vm_from_bits(bits >> part * LANES), over, under));
+	}
+}
+
+INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, const struct patch *end,
+	const int32_t *colors, int samples, bool blend) {
+	for (; patch < end; patch++) {
+		uint64_t coverage = patch->coverage;
+		size_t block = patch->block;
+		int32_t *pixels = canvas->pixels[block];
+		bool is_split = samples > 1 && canvas->is_split[block];
+		vi spread[PARTS];
+		if (coverage == full_coverage(samples) && !is_split) {
+			unrolled (part, PARTS) {
+				spread[part] = vi_load(colors + part * LANES);
+			}
+			colors += BLOCK_PIXELS;
+			draw_plane(pixels, pixels, spread, WHOLE_BLOCK, blend);
+			continue;
+		}
+		unsigned covered = samples > 1 ? covered_pixels(coverage) : (unsigned)coverage;
+		unrolled (part, PARTS) {
+			unsigned bits = covered >> part * LANES & ALL_LANES;
+			spread[part] = vi_permute(vi_load(colors), vorder_expand(bits));
+			colors += lanes_count(bits);
+		}
+		unrolled (sample, samples - 1) {
+			int32_t *plane = canvas->samples[block][sample];
+			// Arithmetic, since a branch here would be a toss-up.
+			const int32_t *from =
+				(const int32_t *)((char *)pixels + (-(ptrdiff_t)is_split & ((char *)plane - (char *)pixels)));
+			draw_plane(plane, from, spread, (unsigned)(coverage >> (sample + 1) * BLOCK_PIXELS), blend);
+		}
+		draw_plane(pixels, pixels, spread, (unsigned)coverage, blend);
+		if (samples > 1) {
+			canvas->is_split[block] = true;
+		}
+	}
+}
+
+void canvas_draw(struct canvas *canvas, const struct patch *patches, const struct patch *end,
+	const int32_t *colors, int samples, bool blend) {
+	if (samples == 1 && blend) {
+		draw_as(canvas, patches, end, colors, 1, true);
+	} else if (samples == 1) {
+		draw_as(canvas, patches, end, colors, 1, false);
+	} else if (blend) {
+		draw_as(canvas, patches, end, colors, MAX_SAMPLES, true);
+	} else {
+		draw_as(canvas, patches, end, colors, MAX_SAMPLES, false);
+	}
+}
+
+INLINE vi load_row(const struct canvas *canvas, size_t x, size_t y, bool is_solid) {
+	if (is_solid) {
+		return vi_splat(canvas->solid_color | OPAQUE_BLACK);
+	}
+	quad quads[QUADS];
+	unrolled (i, QUADS) {
+		quads[i] = quad_load(
+			canvas->pixels[y / BLOCK_SIZE * TILE_COLUMNS + x / BLOCK_SIZE + i] + y % BLOCK_SIZE * BLOCK_SIZE);
+	}
+	return vi_join(quads) | OPAQUE_BLACK;
+}
+
+INLINE void store_as(const struct canvas *restrict canvas, char *corner, size_t pitch, bool is_solid) {
+	int width = canvas->area.right;
+	bool whole_lines = width == TILE_SIZE && ((uintptr_t)corner | pitch) % 64 == 0;
+	for (int y = 0; y < canvas->area.bottom; y++) {
+		int32_t *row = (int32_t *)(corner + y * pitch);
+		if (whole_lines) {
+			unrolled (i, TILE_SIZE / LANES) {
+				vi_stream(row + i * LANES, load_row(canvas, i * LANES, y, is_solid));
+			}
+			continue;
+		}
+		int x = 0;
+		for (; x + LANES <= width; x += LANES) {
+			vi_store(row + x, load_row(canvas, x, y, is_solid));
+		}
+		if (x < width) {
+			vi rest = load_row(canvas, x, y, is_solid);
+			memcpy(row + x, &rest, (width - x) * sizeof(*row));
+		}
+	}
+}
+
+void canvas_store(const struct canvas *canvas, char *corner, size_t pitch) {
+	if (canvas->is_solid) {
+		store_as(canvas, corner, pitch, true);
+	} else {
+		store_as(canvas, corner, pitch, false);
+	}
+	stream_finish();
+}

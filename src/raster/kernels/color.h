@@ -1,0 +1,50 @@
+// Arithmetic on ARGB8888 pixels, with a channel in each half of a lane.
+#pragma once
+
+#include "raster/kernels/kernel.h"
+
+enum { FRACTION_ONE = INT16_MAX }; // as near as vs_scale() gets, and exact for channels
+
+struct channels {
+	vs blue_red, green_alpha;
+};
+
+INLINE struct channels channels_unpack(vi pixels) {
+	return (struct channels){ (vs)pixels & 0xff, (vs)((vus)pixels >> 8) };
+}
+
+INLINE vi channels_pack(struct channels channels) {
+	return (vi)(channels.blue_red | channels.green_alpha << 8);
+}
+
+INLINE struct channels channels_lerp(struct channels from, struct channels to, vs fraction) {
+	return (struct channels){ vs_lerp(from.blue_red, to.blue_red, fraction),
+		vs_lerp(from.green_alpha, to.green_alpha, fraction) };
+}
+
+// Puts two numbers below 2^15 in the halves of each lane.
+INLINE vs vs_pair(vi low, vi high) {
+	return (vs)(low | high << 16);
+}
+
+// From 0..1 to 0..`one`. NaN gives 0.
+INLINE vi quantize(vf value, float one) {
+	return vi_round(vf_clamp(value * one, 0, one));
+}
+
+INLINE struct channels channels_quantize(const vf rgba[4], float one) {
+	return (struct channels){ vs_pair(quantize(rgba[2], one), quantize(rgba[0], one)),
+		vs_pair(quantize(rgba[1], one), quantize(rgba[3], one)) };
+}
+
+INLINE vi pixels_alpha(vi pixels) {
+	return (vi)((vu)pixels >> 24);
+}
+
+// The result's own alpha means nothing.
+INLINE vi pixels_blend(vi under, vi over) {
+	// The top byte, twice, stretches 255 to FRACTION_ONE.
+	vs alpha = vs_pair(pixels_alpha(over), pixels_alpha(over));
+	return channels_pack(
+		channels_lerp(channels_unpack(under), channels_unpack(over), alpha << 7 | alpha >> 1));
+}

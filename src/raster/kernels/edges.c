@@ -1,0 +1,121 @@
+#include "raster/kernels/edges.h"
+
+enum { BLOCK_SHIFT = SUBPIXEL_BITS + 2 };
+
+// (x, y) is the edge's start, in subpixels from the tile's corner.
+INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, int samples) {
+	// Samples exactly on a top or left edge are inside.
+	vi bias = vi_select(vi_less(vi_splat(0), a * 2 + (vi)((vu)-b >> 31)), vi_splat(1), vi_splat(0));
+	// Whole pixels and subpixels apart, so that neither sum needs more than 32 bits.
+	vf estimate;
+	vi coarse = saturating_dot(a, x >> SUBPIXEL_BITS, b, y >> SUBPIXEL_BITS, &estimate);
+	vi fine =
+		a * (((x & (SUBPIXELS - 1)) - SUBPIXELS / 2)) + b * ((y & (SUBPIXELS - 1)) - SUBPIXELS / 2) - bias;
+	vi least = { 0 }, most = { 0 };
+	unrolled (sample, samples) {
+		vi limit = coarse +
+			((fine - a * sample_x(samples, sample) - b * sample_y(samples, sample)) >> SUBPIXEL_BITS);
+		vi_store(edges->limit[edge][sample], limit);
+		least = sample ? vi_min(least, limit) : limit;
+		most = sample ? vi_max(most, limit) : limit;
+	}
+	vi rising = vi_max(a, vi_splat(0)) + vi_max(b, vi_splat(0));
+	vi_store(edges->a[edge], a);
+	vi_store(edges->b[edge], b);
+	vi_store(edges->touch[edge], least - rising * (BLOCK_SIZE - 1));
+	vi_store(edges->fill[edge], most - (a + b - rising) * (BLOCK_SIZE - 1));
+}
+
+INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3]) {
+	vi x1 = x[1] - x[0], y1 = y[1] - y[0], x2 = x[2] - x[0], y2 = y[2] - y[0];
+	vf estimate;
+	vi exact = saturating_dot(x1, y2, -y1, x2, &estimate);
+	vf scale = (float)SUBPIXELS / vf_select(vf_less(estimate, vf_splat(0x1p30f)), vf_from(exact), estimate);
+	vf rise1 = depth[1] - depth[0], rise2 = depth[2] - depth[0];
+	vf slope_x = (rise1 * vf_from(y2) - rise2 * vf_from(y1)) * scale;
+	vf slope_y = (rise2 * vf_from(x1) - rise1 * vf_from(x2)) * scale;
+	vf_store(edges->slope_x, slope_x);
+	vf_store(edges->slope_y, slope_y);
+	vf_store(edges->origin,
+		depth[0] -
+			(slope_x * vf_from(x[0] - SUBPIXELS / 2) + slope_y * vf_from(y[0] - SUBPIXELS / 2)) *
+				(1.f / SUBPIXELS));
+	vf_store(edges->nearest, vf_max(vf_max(depth[0], depth[1]), depth[2]) * (1 + DEPTH_SLACK));
+}
+
+INLINE struct span block_span(const vi corners[3], int sides, int samples, int low, int high) {
+	int shift = sample_shift(samples);
+	struct span span = sample_span(corners, sides, shift);
+	return (struct span){ vi_max(span.first >> (BLOCK_SHIFT - shift), vi_splat(low / BLOCK_SIZE)),
+		vi_min(span.last >> (BLOCK_SHIFT - shift), vi_splat((high - 1) / BLOCK_SIZE)) };
+}
+
+INLINE vi find_touched(const struct edges *edges, struct span across, struct span down, int sides, int span) {
+	vi starts[4], touched = { 0 };
+	unrolled (edge, sides) {
+		starts[edge] =
+			(vi_load(edges->a[edge]) * across.first + vi_load(edges->b[edge]) * down.first) * BLOCK_SIZE -
+			vi_load(edges->touch[edge]) - 1;
+	}
+	unrolled (row, span) {
+		vi values[4];
+		unrolled (edge, sides) {
+			values[edge] = starts[edge];
+			starts[edge] += vi_load(edges->b[edge]) * BLOCK_SIZE;
+		}
+		unrolled (column, span) {
+			vi outside = (across.last - across.first - column) | (down.last - down.first - row);
+			unrolled (edge, sides) {
+				outside |= values[edge];
+				values[edge] += vi_load(edges->a[edge]) * BLOCK_SIZE;
+			}
+			touched |= ~(outside >> 31) & 1 << (row * SMALL_SPAN + column);
+		}
+	}
+	return touched;
+}
+
+INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes, int first,
+	const struct tile_frame *frame, int sides, int samples) {
+	vi x[4], y[4];
+	vf depth[3];
+	unrolled (corner, 3) {
+		x[corner] = vi_load(shapes->x[corner] + first) - frame->x * SUBPIXELS;
+		y[corner] = vi_load(shapes->y[corner] + first) - frame->y * SUBPIXELS;
+		depth[corner] = vf_load(shapes->depth[corner] + first);
+	}
+	x[3] = x[0] + x[2] - x[1];
+	y[3] = y[0] + y[2] - y[1];
+	unrolled (edge, sides) {
+		int next = (edge + 1) % sides;
+		set_up_edge(edges, edge, x[edge], y[edge], y[edge] - y[next], x[next] - x[edge], samples);
+	}
+	set_up_depth(edges, x, y, depth);
+
+	struct span across = block_span(x, sides, samples, frame->area.left, frame->area.right);
+	struct span down = block_span(y, sides, samples, frame->area.top, frame->area.bottom);
+	vi_store(edges->left, across.first);
+	vi_store(edges->right, across.last);
+	vi_store(edges->top, down.first);
+	vi_store(edges->bottom, down.last);
+	vi span = vi_max(across.last - across.first, down.last - down.first) + 1;
+	edges->small = vm_bits(vi_less(span, vi_splat(SMALL_SPAN + 1))) & lanes_below(shapes->count - first);
+	if (edges->small & vm_bits(vi_less(vi_splat(2), span))) {
+		vi_store(edges->touched, find_touched(edges, across, down, sides, SMALL_SPAN));
+	} else if (edges->small) {
+		vi_store(edges->touched, find_touched(edges, across, down, sides, 2));
+	}
+}
+
+void edges_set_up(
+	struct edges *edges, const struct shapes *shapes, int first, const struct tile_frame *frame) {
+	if (shapes->sides == 3 && frame->samples == 1) {
+		set_up_as(edges, shapes, first, frame, 3, 1);
+	} else if (shapes->sides == 3) {
+		set_up_as(edges, shapes, first, frame, 3, MAX_SAMPLES);
+	} else if (frame->samples == 1) {
+		set_up_as(edges, shapes, first, frame, 4, 1);
+	} else {
+		set_up_as(edges, shapes, first, frame, 4, MAX_SAMPLES);
+	}
+}

@@ -1,0 +1,44 @@
+// What every kernel file needs. Each is compiled once for each instruction set, with ISA naming it.
+#pragma once
+
+#include "raster/mesh.h"
+#include "raster/pass.h"
+#include "raster/simd/simd.h"
+
+#define QUOTE(text) #text
+#define QUOTE_VALUE(text) QUOTE(text)
+// Ends a declaration, and gives each build of it a symbol of its own.
+#define PER_ISA(name) __asm__(#name "_" QUOTE_VALUE(ISA))
+
+#define each_bit(bit, set) \
+	for (uint64_t bit##_rest = (set), bit; bit##_rest && ((bit) = __builtin_ctzll(bit##_rest), 1); \
+		 bit##_rest &= bit##_rest - 1)
+
+// A block is PARTS vectors, each of QUADS rows.
+enum { PARTS = BLOCK_PIXELS / LANES };
+
+INLINE vi block_x(unsigned block) {
+	return (vi_lanes() & 3) + (int32_t)(block % TILE_COLUMNS * BLOCK_SIZE);
+}
+
+INLINE vi block_y(unsigned block, int part) {
+	return (vi_lanes() >> 2) + part * QUADS + (int32_t)(block / TILE_COLUMNS * BLOCK_SIZE);
+}
+
+INLINE vm block_within(unsigned block, int part, struct area area) {
+	vi x = block_x(block), y = block_y(block, part);
+	return vi_less(
+		vi_splat(-1), (x - area.left) | (y - area.top) | (area.right - 1 - x) | (area.bottom - 1 - y));
+}
+
+// a * x + b * y + c * z + d, rounded alike on every instruction set.
+INLINE vf transform_row(const float row[4], const vf point[3]) {
+	return row[0] * point[0] + row[1] * point[1] + (row[2] * point[2] + row[3]);
+}
+
+// a * b + c * d for factors below 2^22: exact up to 2^30, and held there beyond.
+INLINE vi saturating_dot(vi a, vi b, vi c, vi d, vf *estimate) {
+	*estimate = vf_from(a) * vf_from(b) + vf_from(c) * vf_from(d);
+	vi limit = ((vi)*estimate & INT32_MIN) | 1 << 30;
+	return vi_select(vf_less(vf_abs(*estimate), vf_splat(0x1p30f)), a * b + c * d, limit);
+}

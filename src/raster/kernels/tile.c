@@ -1,0 +1,219 @@
+// Draws a tile: for each view, finds and shades what is opaque, then blends the rest over it.
+#include "raster/kernels/tile.h"
+
+#include "raster/kernels/bin.h"
+#include "raster/kernels/cover.h"
+#include "raster/kernels/shade.h"
+
+static const uint64_t blended_key = (uint64_t)1 << 63;
+
+// Opaque clusters from the front, so that they hide the most; then blended draws from the back.
+static uint64_t visit_key(const struct visit *visit, const struct draw *draw) {
+	if (draw->blended) {
+		return blended_key | (uint64_t)(~float_key(draw->distance) >> 1) << 32 | visit->draw;
+	}
+	return (uint64_t)(~float_key(visit->nearest) >> 1) << 32 |
+		(uint32_t)(visit->draw * 0x10001 + visit->cluster);
+}
+
+static bool collect_visits(struct tile *tile) {
+	struct pass *pass = tile->pass;
+	struct array *visits = &tile->worker->arrays[WORKER_TILE_VISITS];
+	visits->count = 0;
+	tile->visits = visits;
+	for (const struct worker *owner = pass->workers; owner < pass->workers + pass->worker_count; owner++) {
+		const struct visit *owned = owner->arrays[WORKER_VISITS].items;
+		uint32_t link = *worker_bin(owner, tile->view, tile->frame.x / TILE_SIZE, tile->frame.y / TILE_SIZE);
+		for (; link; link = owned[link - 1].next) {
+			struct keyed *keyed = worker_push(pass, tile->worker, WORKER_TILE_VISITS, sizeof(*keyed));
+			if (!keyed) {
+				return false;
+			}
+			const struct visit *visit = &owned[link - 1];
+			*keyed = (struct keyed){ visit_key(visit, &tile->view->draws[visit->draw]), visit };
+		}
+	}
+	if (visits->count > INT32_MAX / CLUSTER_SIZE || !sort_keyed(visits)) {
+		pass->out_of_memory = true;
+		return false;
+	}
+	return visits->count > 0;
+}
+
+static uint64_t key_at(const struct tile *tile, size_t index) {
+	return ((const struct keyed *)tile->visits->items)[index].key;
+}
+
+// Fills tile->shapes, with none if the cluster is hidden, and returns its draw.
+static const struct draw *assemble_visit(struct tile *tile, size_t index) {
+	const struct visit *visit = source_visit(tile->visits, index * CLUSTER_SIZE);
+	const struct draw *draw = &tile->view->draws[visit->draw];
+	uint64_t *counters = tile->worker->stats.counters;
+	counters[RASTER_CLUSTER_VISITS]++;
+	struct area blocks = { visit->left, visit->top, visit->right, visit->bottom };
+	if (index > 0 && depth_hides(&tile->depth, blocks, visit->nearest, tile->frame.samples)) {
+		counters[RASTER_CLUSTER_VISITS_OCCLUDED]++;
+		tile->shapes.count = 0;
+		return draw;
+	}
+	struct assembly assembly = {
+		.draw = draw,
+		.cluster = &draw->mesh->clusters[visit->cluster],
+		.primitives = visit->primitives,
+		.needs_clipping = visit->needs_clipping,
+		.first_source = (int32_t)(index * CLUSTER_SIZE),
+		.area = area_move(tile->frame.area, tile->frame.x, tile->frame.y),
+		.samples = tile->frame.samples,
+	};
+	assemble_shapes(&assembly, &tile->shapes);
+	counters[RASTER_PRIMITIVES_SET_UP] += tile->shapes.count;
+	return draw;
+}
+
+static void cover_visit(struct tile *tile, size_t index) {
+	const struct draw *draw = assemble_visit(tile, index);
+	for (int first = 0; first < tile->shapes.count; first += LANES) {
+		if (!draw->tests_alpha) {
+			cover_opaque(tile, first);
+			continue;
+		}
+		cover_pending(tile, first);
+		shade_patches(tile, tile->pending, tile->pending + tile->pending_count, SHADE_TEST_ALPHA);
+		cover_commit_pending(tile);
+	}
+}
+
+static void blend_pending(struct tile *tile) {
+	shade_patches(tile, tile->pending, tile->pending + tile->pending_count, SHADE_BLEND);
+	tile->pending_count = 0;
+}
+
+static void blend_shapes(struct tile *tile) {
+	for (int first = 0; first < tile->shapes.count; first += LANES) {
+		cover_pending(tile, first);
+		if (tile->pending_count >= PENDING_PATCHES) {
+			blend_pending(tile);
+		}
+	}
+}
+
+static void hold_shapes(struct tile *tile, size_t index) {
+	const struct cluster *clusters = assemble_visit(tile, index)->mesh->clusters;
+	const struct cluster *cluster = &clusters[source_visit(tile->visits, index * CLUSTER_SIZE)->cluster];
+	const struct shapes *shapes = &tile->shapes;
+	for (int i = 0; i < shapes->count; i++) {
+		struct held_shape *held = worker_push(tile->pass, tile->worker, WORKER_HELD_SHAPES, sizeof(*held));
+		if (!held) {
+			return;
+		}
+		held->source = shapes->source[i];
+		held->number = cluster->numbers[held->source % CLUSTER_SIZE];
+		unrolled (corner, 3) {
+			held->x[corner] = shapes->x[corner][i];
+			held->y[corner] = shapes->y[corner][i];
+			held->depth[corner] = shapes->depth[corner][i];
+		}
+	}
+}
+
+static void release_shapes(struct shapes *shapes, const struct keyed *order, int count) {
+	shapes->count = count;
+	for (int i = 0; i < count; i++) {
+		const struct held_shape *held = order[i].item;
+		shapes->source[i] = held->source;
+		unrolled (corner, 3) {
+			shapes->x[corner][i] = held->x[corner];
+			shapes->y[corner][i] = held->y[corner];
+			shapes->depth[corner][i] = held->depth[corner];
+		}
+	}
+}
+
+// Clustering shuffled the draw's primitives, and blending needs them in the order that they were given.
+static void blend_draw(struct tile *tile, size_t first, size_t end) {
+	if (end - first == 1 && !source_visit(tile->visits, first * CLUSTER_SIZE)->needs_clipping) {
+		assemble_visit(tile, first);
+		blend_shapes(tile);
+		return;
+	}
+	struct array *held = &tile->worker->arrays[WORKER_HELD_SHAPES],
+				 *order = &tile->worker->arrays[WORKER_SHAPE_ORDER];
+	held->count = 0;
+	for (size_t index = first; index < end; index++) {
+		hold_shapes(tile, index);
+	}
+	order->count = 0;
+	for (const struct held_shape *shape = held->items; order->count < held->count; shape++) {
+		struct keyed *keyed = worker_push(tile->pass, tile->worker, WORKER_SHAPE_ORDER, sizeof(*keyed));
+		if (!keyed) {
+			return;
+		}
+		*keyed = (struct keyed){ shape->number, shape };
+	}
+	if (!sort_keyed(order)) {
+		tile->pass->out_of_memory = true;
+	}
+	for (size_t done = 0; done < order->count && !pass_stopped(tile->pass); done += CLUSTER_SIZE) {
+		release_shapes(
+			&tile->shapes, (struct keyed *)order->items + done, (int)MIN(order->count - done, CLUSTER_SIZE));
+		blend_shapes(tile);
+	}
+}
+
+static void draw_view(struct tile *tile) {
+	const struct raster_view *source = tile->view->source;
+	size_t index = 0, count = tile->visits->count;
+	tile->frame.samples = source->samples;
+	tile->opaque.count = tile->opaque.linked = tile->pending_count = 0;
+	depth_clear(&tile->depth, tile->frame.area, source->samples);
+	for (; index < count && key_at(tile, index) < blended_key && !pass_stopped(tile->pass); index++) {
+		cover_visit(tile, index);
+	}
+	if (index == count && tile->opaque.count == 0) {
+		return;
+	}
+	canvas_begin_view(&tile->canvas, source->opacity);
+	shade_patches(
+		tile, patches_keep_visible(&tile->opaque), tile->opaque.items + tile->opaque.count, SHADE_PAINT);
+	for (size_t end = index; index < count && !pass_stopped(tile->pass); index = end) {
+		while (end < count && key_at(tile, end) == key_at(tile, index)) {
+			end++;
+		}
+		blend_draw(tile, index, end);
+	}
+	blend_pending(tile);
+	worker_charge(tile->pass, tile->worker, RASTER_STAGE_COVER);
+	canvas_end_view(&tile->canvas, source->opacity);
+	worker_charge(tile->pass, tile->worker, RASTER_STAGE_STORE);
+}
+
+static void draw_tile(struct pass *pass, struct worker *worker, int column, int row) {
+	const struct raster_job *job = pass->job;
+	struct tile *tile = worker->tile;
+	int x = column * TILE_SIZE, y = row * TILE_SIZE;
+	tile->pass = pass;
+	tile->worker = worker;
+	tile->frame = (struct tile_frame){ .x = x, .y = y };
+	worker_start_clock(pass, worker);
+	canvas_begin(&tile->canvas,
+		area_intersect(
+			tile_area(0, 0), (struct area){ 0, 0, job->surface.width - x, job->surface.height - y }));
+	for (size_t item = 0; item < job->item_count; item++) {
+		tile->view = &pass->views[item];
+		tile->frame.area = area_intersect(area_move(tile->view->area, -x, -y), tile->canvas.area);
+		if (area_is_empty(tile->frame.area)) {
+			continue;
+		}
+		canvas_fill(&tile->canvas, tile->frame.area, job->items[item].color);
+		if (tile->view->source && collect_visits(tile)) {
+			draw_view(tile);
+		}
+	}
+	worker_charge(pass, worker, RASTER_STAGE_COVER);
+	canvas_store(&tile->canvas, (char *)job->surface.pixels + y * job->surface.pitch + x * sizeof(uint32_t),
+		job->surface.pitch);
+	worker_charge(pass, worker, RASTER_STAGE_STORE);
+}
+
+extern const struct kernels kernels PER_ISA(kernels);
+const struct kernels kernels = { sizeof(struct tile), bin_draw, bin_run, draw_tile };

@@ -1,0 +1,28 @@
+// Everything that a worker holds while it draws a tile, small enough to stay in its cache.
+#pragma once
+
+#include "raster/kernels/canvas.h"
+#include "raster/kernels/edges.h"
+#include "raster/kernels/planes.h"
+
+enum {
+	PATCHES_PER_VECTOR = LANES * TILE_BLOCKS, // at most, from one vector of shapes
+	PENDING_PATCHES = 1024, // are enough to be worth shading
+};
+
+struct tile {
+	struct pass *pass;
+	struct worker *worker;
+	const struct view *view;
+	const struct array *visits; // struct keyed, in the order of drawing
+	struct tile_frame frame;
+	size_t pending_count;
+	struct edges edges;
+	struct group group;
+	struct batch batch;
+	struct shapes shapes;
+	struct depth_buffer depth;
+	struct canvas canvas;
+	struct patch pending[PENDING_PATCHES + PATCHES_PER_VECTOR]; // to blend, or to test against a cutoff
+	struct opaque_patches opaque;
+};

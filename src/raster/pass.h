@@ -1,0 +1,107 @@
+// What the threads share while they draw one surface, and what each keeps for itself.
+#pragma once
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "raster/mesh.h"
+#include "raster/sort.h"
+#include "raster/view.h"
+
+// A cluster in a tile's bin. Bins hold no geometry: transforming it again costs less than fetching it.
+struct visit {
+	uint64_t primitives; // a bit for each that may reach the tile
+	uint32_t draw, cluster;
+	float nearest; // depth
+	uint32_t next; // in the same worker's bin, plus one
+	uint8_t left, top, right, bottom; // the blocks it may reach
+	bool needs_clipping;
+};
+
+// Part of a large mesh, left for any worker to bin.
+struct cluster_run {
+	uint32_t draw, first;
+};
+
+// A triangle or parallelogram on the surface, waiting for its turn to be blended.
+struct held_shape {
+	int32_t x[3], y[3];
+	float depth[3];
+	int32_t source;
+	uint32_t number;
+};
+
+enum worker_array {
+	WORKER_VISITS, // struct visit
+	WORKER_RUNS, // struct cluster_run
+	WORKER_TILE_VISITS, // struct keyed
+	WORKER_HELD_SHAPES, // struct held_shape
+	WORKER_SHAPE_ORDER, // struct keyed
+	WORKER_ARRAY_COUNT,
+};
+
+struct worker {
+	_Alignas(64) struct array arrays[WORKER_ARRAY_COUNT];
+	struct array bins; // uint32_t, for each tile of each view: its latest visit, plus one
+	uint64_t *tile_primitives; // for each tile of the largest surface; zero between uses
+	struct tile *tile;
+	struct raster_stats stats;
+	uint64_t stage_start;
+};
+
+struct pass {
+	const struct raster_job *job;
+	struct view *views; // for each item; one with nothing to draw has no source
+	struct worker *workers;
+	int worker_count;
+	atomic_bool out_of_memory;
+};
+
+enum { RUN_CLUSTERS = 64 };
+
+// The entry points of the code in kernels/, which is compiled once for each instruction set.
+struct kernels {
+	size_t tile_size;
+	// Puts a draw's clusters in the worker's bins, or if they are many, runs of them in its list.
+	void (*bin_draw)(struct pass *pass, struct worker *worker, const struct view *view, uint32_t index);
+	void (*bin_run)(
+		struct pass *pass, struct worker *worker, const struct view *view, struct cluster_run run);
+	void (*draw_tile)(struct pass *pass, struct worker *worker, int column, int row);
+};
+
+static inline bool pass_stopped(const struct pass *pass) {
+	return pass->out_of_memory || (pass->job->cancel && *pass->job->cancel);
+}
+
+static inline uint32_t *worker_bin(
+	const struct worker *worker, const struct view *view, int column, int row) {
+	int place = (row - view->tiles.top) * (view->tiles.right - view->tiles.left) + column - view->tiles.left;
+	return (uint32_t *)worker->bins.items + view->first_bin + place;
+}
+
+// `visits` is a tile's, and `source` a patch's.
+static inline const struct visit *source_visit(const struct array *visits, uint32_t source) {
+	return ((const struct keyed *)visits->items)[source / CLUSTER_SIZE].item;
+}
+
+// Returns NULL, and stops the pass, when out of memory.
+static inline void *worker_push(
+	struct pass *pass, struct worker *worker, enum worker_array array, size_t size) {
+	void *item = array_push(&worker->arrays[array], size);
+	if (!item) {
+		pass->out_of_memory = true;
+	}
+	return item;
+}
+
+static inline void worker_start_clock(const struct pass *pass, struct worker *worker) {
+	if (pass->job->stats) {
+		worker->stage_start = clock_now_ns();
+	}
+}
+
+// Counts the time since the last call, or since worker_start_clock(), towards a stage.
+static inline void worker_charge(const struct pass *pass, struct worker *worker, enum raster_stage stage) {
+	uint64_t start = worker->stage_start;
+	worker_start_clock(pass, worker);
+	worker->stats.stage_ns[stage] += worker->stage_start - start;
+}

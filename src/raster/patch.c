@@ -1,0 +1,53 @@
+#include "raster/patch.h"
+
+#include "raster/mesh.h"
+#include "raster/pass.h"
+
+struct patch *patches_keep_visible(struct opaque_patches *patches) {
+	uint64_t covered[TILE_BLOCKS] = { 0 };
+	struct patch *kept = patches->items + patches->count;
+	for (size_t i = patches->count; i-- > 0;) {
+		struct patch patch = patches->items[i];
+		uint64_t hidden = covered[patch.block];
+		covered[patch.block] = hidden | patch.coverage;
+		kept[-1] = patch;
+		kept[-1].coverage = patch.coverage & ~hidden;
+		kept -= (patch.coverage & ~hidden) != 0;
+	}
+	return kept;
+}
+
+void patches_compact(struct opaque_patches *patches) {
+	const struct patch *kept = patches_keep_visible(patches);
+	patches->count -= kept - patches->items;
+	patches->linked = 0;
+	memmove(patches->items, kept, patches->count * sizeof(*kept));
+}
+
+static uint64_t place_in_scene(uint32_t source, const struct array *visits, const struct draw *draws) {
+	const struct visit *visit = source_visit(visits, source);
+	return (uint64_t)visit->draw << 32 |
+		draws[visit->draw].mesh->clusters[visit->cluster].numbers[source % CLUSTER_SIZE];
+}
+
+uint64_t patches_break_tie(struct opaque_patches *patches, struct patch challenger,
+	const struct array *visits, const struct draw *draws) {
+	if (patches->linked == 0) {
+		memset(patches->latest, 0, sizeof(patches->latest));
+	}
+	while (patches->linked < patches->count) {
+		struct patch *patch = &patches->items[patches->linked++];
+		patch->link = patches->latest[patch->block];
+		patches->latest[patch->block] = (uint16_t)patches->linked;
+	}
+	uint64_t place = place_in_scene(challenger.source, visits, draws), open = challenger.coverage, won = 0;
+	for (unsigned link = patches->latest[challenger.block]; link && open;
+		 link = patches->items[link - 1].link) {
+		const struct patch *holder = &patches->items[link - 1];
+		if (holder->coverage & open && place < place_in_scene(holder->source, visits, draws)) {
+			won |= holder->coverage & open;
+		}
+		open &= ~holder->coverage;
+	}
+	return won;
+}

@@ -1,0 +1,127 @@
+#include "raster/view.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "raster/mesh.h"
+#include "raster/texture.h"
+
+typedef float row __attribute__((vector_size(16), aligned(4)));
+
+static float dot(const float a[3], const float b[3]) {
+	return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static void multiply(
+	const float (*left)[4], int rows, const struct raster_affine *right, float (*product)[4]) {
+	const row *from = (const row *)right->rows;
+	for (int i = 0; i < rows; i++) {
+		*(row *)product[i] =
+			left[i][0] * from[0] + left[i][1] * from[1] + left[i][2] * from[2] + (row){ 0, 0, 0, left[i][3] };
+	}
+}
+
+static struct raster_light light_to_eye(
+	const struct raster_light *light, const struct raster_affine *to_eye) {
+	struct raster_light moved = *light;
+	bool is_point = light->kind == RASTER_LIGHT_POINT;
+	double squared_length = 0;
+	for (int i = 0; i < 3; i++) {
+		moved.vector[i] = dot(to_eye->rows[i], light->vector) + (is_point ? to_eye->rows[i][3] : 0);
+		squared_length += (double)moved.vector[i] * moved.vector[i];
+	}
+	for (int i = 0; !is_point && i < 3; i++) {
+		moved.vector[i] = (float)(-moved.vector[i] / sqrt(squared_length));
+	}
+	return moved;
+}
+
+void view_prepare(struct view *view, struct raster_rect rect) {
+	const struct raster_camera *camera = &view->source->camera;
+	view->focal_length = (float)(rect.height / 2.0 / tan(camera->fov * M_PI / 360));
+	view->center_x = (float)(rect.x + rect.width / 2.0);
+	view->center_y = (float)(rect.y + rect.height / 2.0);
+	double slope = camera->near / ((double)camera->far - camera->near);
+	const float projection[4][4] = {
+		{ view->focal_length, 0, -view->center_x, 0 },
+		{ 0, -view->focal_length, -view->center_y, 0 },
+		{ 0, 0, (float)slope, (float)(camera->near * (1 + slope)) },
+		{ 0, 0, -1, 0 },
+	};
+	memcpy(view->projection, projection, sizeof(projection));
+	for (size_t i = 0; i < view->source->light_count; i++) {
+		view->lights[i] = light_to_eye(&view->source->lights[i], &camera->to_eye);
+		view->has_point_light |= view->lights[i].kind == RASTER_LIGHT_POINT;
+	}
+}
+
+static row absolute(row a) {
+	typedef int32_t bits __attribute__((vector_size(16)));
+	return (row)((bits)a & INT32_MAX);
+}
+
+static row cross(row a, row b) {
+	row turned =
+		a * __builtin_shufflevector(b, b, 1, 2, 0, 3) - b * __builtin_shufflevector(a, a, 1, 2, 0, 3);
+	return __builtin_shufflevector(turned, turned, 1, 2, 0, 3);
+}
+
+// Cofactors turn normals as the inverse transpose does, and exist for a flattened mesh too.
+static void find_normal_matrix(struct draw *draw) {
+	const row *from = (const row *)draw->to_eye.rows;
+	row lengths = absolute(from[0]) + absolute(from[1]) + absolute(from[2]);
+	float size = lengths[0] + lengths[1] + lengths[2];
+	lengths /= size;
+	row x = from[0] / size, y = from[1] / size, z = from[2] / size;
+	row cofactors[3] = { cross(y, z), cross(z, x), cross(x, y) };
+	row terms = x * cofactors[0];
+	float determinant = terms[0] + terms[1] + terms[2];
+	draw->flattened = !(fabsf(determinant) > 1e-6f * lengths[0] * lengths[1] * lengths[2]);
+	draw->mirrored = determinant < 0 && !draw->flattened;
+	for (int i = 0; i < 3; i++) {
+		*(row *)draw->normal_to_eye.rows[i] = draw->mirrored ? -cofactors[i] : cofactors[i];
+	}
+}
+
+void draw_prepare(struct draw *draw, const struct view *view, const struct raster_draw *source) {
+	const struct raster_mesh *mesh = source->mesh;
+	const struct raster_material *material = source->material;
+	multiply(view->source->camera.to_eye.rows, 3, &source->to_world, draw->to_eye.rows);
+	multiply(view->projection, 4, &draw->to_eye, draw->to_clip);
+	find_normal_matrix(draw);
+
+	bool translucent = material->diffuse[3] < 1 || mesh->translucent ||
+		(material->texture && material->texture->translucent);
+	bool has_cutoff = material->alpha_cutoff > 0;
+	draw->mesh = mesh;
+	draw->shader = (struct shader){
+		.material = material,
+		.opacity = MIN(source->opacity, 1),
+		.primitive = mesh->primitive,
+		.has_normals = mesh->has_normals,
+		.has_colors = mesh->has_colors,
+		.blends_by_alpha = translucent &&
+			(material->blend == RASTER_BLEND_ALPHA || (material->blend == RASTER_BLEND_AUTO && !has_cutoff)),
+	};
+	draw->blended =
+		draw->shader.blends_by_alpha || material->blend == RASTER_BLEND_ALPHA || source->opacity < 1;
+	draw->tests_alpha = has_cutoff && translucent;
+
+	float center[3];
+	for (int axis = 0; axis < 3; axis++) {
+		center[axis] = *mesh_bound(mesh, BOUND_CENTER + axis, mesh->cluster_count);
+	}
+	draw->distance = -(dot(draw->to_eye.rows[2], center) + draw->to_eye.rows[2][3]);
+}
+
+void draw_find_eye(const struct draw *draw, float eye[3]) {
+	const struct raster_affine *to_eye = &draw->to_eye, *cofactors = &draw->normal_to_eye;
+	float determinant = dot(to_eye->rows[0], cofactors->rows[0]);
+	for (int axis = 0; axis < 3; axis++) {
+		float sum = 0;
+		for (int i = 0; i < 3; i++) {
+			sum -= cofactors->rows[i][axis] * to_eye->rows[i][3];
+		}
+		eye[axis] = sum / determinant;
+	}
+}
