@@ -1,0 +1,1 @@
+"""rasterd's benchmark. README.md says how to run it."""

@@ -1,0 +1,61 @@
+"""The benchmark's scenes, by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from numpy.random import Generator
+
+from bench.pictures import Likeness
+from bench.scene import Scene
+from bench.scenes import objects, places
+from bench.textures import painting, tiles
+
+# How like llvmpipe's a picture must be. GL leaves open the pixels of a line and the level of a mipmap.
+SURFACES = Likeness(psnr=40, off_percent=0.2)
+FINE_DETAIL = Likeness(psnr=33, off_percent=1.5)
+LINES = Likeness(psnr=25, off_percent=5)
+
+
+@dataclass(frozen=True)
+class Case:
+    build: Callable[[Generator], Scene]
+    least: Likeness = SURFACES
+    size: tuple[int, int] = (1920, 1080)
+
+
+CASES = {
+    "product": Case(objects.product),
+    "product-480": Case(objects.product, size=(800, 480)),
+    "product-4k": Case(objects.product, size=(3840, 2160)),
+    "scan": Case(objects.scan),
+    "warehouse": Case(places.warehouse),
+    "landscape": Case(places.landscape),
+    "swarm": Case(places.swarm),
+    "swatches": Case(places.swatches),
+    "hierarchy": Case(places.hierarchy),
+    "panes": Case(places.panes),
+    "smoke": Case(places.smoke),
+    "xray": Case(objects.xray),
+    "foliage": Case(places.foliage, FINE_DETAIL),
+    "soup": Case(objects.soup),
+    "shuffled": Case(objects.shuffled),
+    "no-normals": Case(objects.no_normals),
+    "slivers": Case(objects.slivers),
+    "fan": Case(objects.fan),
+    "subpixel": Case(objects.subpixel),
+    "cutaway": Case(objects.cutaway),
+    "wireframe": Case(objects.wireframe, LINES),
+    "long-lines": Case(objects.long_lines, LINES),
+    "point-cloud": Case(objects.point_cloud, FINE_DETAIL),
+    "large-points": Case(objects.large_points),
+    "lights-8": Case(lambda rng: places.lights(rng, 8, "pixel")),
+    "lights-32": Case(lambda rng: places.lights(rng, 32, "pixel")),
+    "lights-8-vertex": Case(lambda rng: places.lights(rng, 8, "vertex")),
+    "lights-32-vertex": Case(lambda rng: places.lights(rng, 32, "vertex")),
+    "nearest-4-repeat": Case(lambda rng: places.room(painting(rng, 4, 4), 9, filter="nearest")),
+    "linear-npot-mirror": Case(
+        lambda rng: places.room(tiles(rng, 500, 333), 3, filter="linear", wrap="mirror")
+    ),
+    "trilinear-npot-repeat": Case(lambda rng: places.room(tiles(rng, 1000, 750), 4)),
+    "trilinear-4096-clamp": Case(lambda rng: places.room(painting(rng, 4096, 4096), 1.1, wrap="clamp")),
+}
