@@ -5,7 +5,8 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / os.environ.get("RASTERD_BUILD", "build")
+BUILD_NAME = os.environ.get("RASTERD_BUILD", "build")
+BUILD = ROOT / BUILD_NAME
 # Downloads that outlive a checkout, such as kernels and sysroots.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rasterd"
 

@@ -19,7 +19,7 @@ struct picture {
 
 #define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup, rig_teardown)
 #define RIG_RUN(tests) rig_run(tests, LENGTH(tests))
-#define EACH_SAMPLE_COUNT(samples) for (int samples = 1; (samples) <= 4; (samples) += 3)
+#define EACH_SAMPLE_COUNT(samples) for (int samples = 1; samples <= 4; samples += 3)
 
 int rig_setup(void **state);
 int rig_teardown(void **state);

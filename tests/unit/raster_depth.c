@@ -14,7 +14,7 @@ static void assert_like_raycast(struct shape shape, float near, float far) {
 
 static struct shape random_cloud(size_t count, float size, float distance) {
 	struct shape shape = shape_create(RASTER_TRIANGLES, count);
-	float centre[3];
+	float centre[3] = { 0 };
 	while (shape.count < shape.capacity) {
 		if (shape.count % 3 == 0) {
 			random_floats(centre, 3, -2, 2);
