@@ -88,12 +88,6 @@ def enamel(u: float, v: float) -> Vector:
     return [*mix(color, [0.98, 0.97, 0.95], smoothstep(0.41, 0.43, band)), 1]
 
 
-def tile(u: float, v: float) -> Vector:
-    """Polished stone, which lets the reflection under it through, in dull joints, which do not."""
-    joint = smoothstep(0.486, 0.494, max(abs(u - 0.5), abs(v - 0.5)))
-    return mix([1, 1, 1, 0.72], [0.3, 0.3, 0.36, 0.95], joint)
-
-
 def glow(u: float, v: float) -> Vector:
     distance = 2 * math.hypot(u - 0.5, v - 0.5)
     return [1, 1, 1, min(1, 1.3 * smoothstep(1, 0, distance) / (1 + 30 * distance**2))]
@@ -134,6 +128,14 @@ def write_orbit(folder: Path) -> None:
     write_array(folder / "orbit.colors", ([1, 1, 1, 0.12 + 0.88 * u**2] for u in ends))
 
 
+def write_grid(folder: Path) -> None:
+    """The joints of the floor, which fade with distance."""
+    corners = [(x + 0.5, z) for x in range(-24, 24) for z in range(-20, 6)]
+    ends = [end for x, z in corners for end in ([x, 0, z], [x + 1, 0, z], [x, 0, z], [x, 0, z + 1])]
+    write_array(folder / "grid.positions", ends)
+    write_array(folder / "grid.colors", ([0.5, 0.6, 1, 0.2 * smoothstep(-20, 4, z)] for _, _, z in ends))
+
+
 def write_stars(folder: Path) -> None:
     chance = random.Random(1)
     stars = [[chance.uniform(-60, 60), chance.uniform(4, 30), 0] for _ in range(500)]
@@ -155,16 +157,15 @@ def main() -> None:
         8,
         32,
         positions=lambda u, v: [120 * u - 60, 0, 60 * v - 30],
-        uvs=lambda u, v: [80 * u + 0.5, 40 * v],
         colors=lambda u, v: [1, 1, 1, smoothstep(0, 0.8, v)],
     )
     write_surface(folder / "sky", 32, 96, positions=lambda u, v: [160 * u - 80, 40 - 80 * v, 0], colors=sky_color)
     write_surface(folder / "bulb", 16, 8, positions=sphere)
     write_crystal(folder)
     write_orbit(folder)
+    write_grid(folder)
     write_stars(folder)
     write_png(folder / "enamel.png", 256, enamel)
-    write_png(folder / "tile.png", 256, tile)
     write_png(folder / "glow.png", 128, glow)
     shutil.copyfile(Path(__file__).with_name("scene.json"), folder / "scene.json")
 

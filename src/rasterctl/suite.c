@@ -45,7 +45,7 @@ static void write_view(FILE *out, double alpha, double height, double distance, 
 			hue, hue * 360 / HUES, alpha);
 	}
 	fprintf(out,
-		"'floor': {'texture': 'tiles', 'diffuse': '#596680', 'specular': '#666'},"
+		"'floor': {'texture': 'tiles', 'diffuse': '#465068', 'specular': '#666'},"
 		"'gold': {'texture': 'tiles', 'diffuse': '#ffbe50', 'specular': 'white', 'shininess': 50},"
 		"'china': {'diffuse': '#ccc', 'specular': 'white', 'shininess': 80},"
 		"'land': {'lighting': 'vertex'}, 'sea': {'diffuse': [0.08, 0.3, 0.5], 'lighting': 'vertex'},"
@@ -58,7 +58,7 @@ static void write_view(FILE *out, double alpha, double height, double distance, 
 // Texturing and lighting on every pixel.
 static void write_knot(FILE *out) {
 	write_mesh(out, "knot", 640, 40, "triangles", "uvs");
-	write_view(out, 1, 4.6, 3.9, -44);
+	write_view(out, 1, 4.9, 2.7, -57);
 	fputs(sun, out);
 	fputs(tiled_floor, out);
 	fputs("{'type': 'light', 'kind': 'point', 'position': [-3, 1.5, 0], 'color': '#28b4ff',"
@@ -72,7 +72,7 @@ static void write_knot(FILE *out) {
 // Half a million triangles of about a pixel.
 static void write_island(FILE *out) {
 	write_mesh(out, "terrain", 500, 500, "triangles", "colors");
-	write_view(out, 1, 0.75, 1.1, -32);
+	write_view(out, 1, 0.8, 0.95, -40);
 	fputs(sun, out);
 	fputs("{'type': 'mesh', 'mesh': 'plane', 'material': 'sea', 'position': [0, -0.002, 0],"
 		  "'scale': [9, 9, 9]},"
@@ -130,10 +130,12 @@ static void write_lights(FILE *out) {
 // Layer on layer of blending.
 static void write_glass(FILE *out) {
 	write_mesh(out, "ring", 64, 24, "triangles", "uvs");
-	write_view(out, 0.45, 5.2, 5, -41);
+	write_view(out, 0.5, 7, 5, -51);
 	fputs(sun, out);
 	fputs(tiled_floor, out);
-	fputs("{'type': 'group', 'position': [0, 1.3, 0], " SPIN(16) ", 'children': [", out);
+	fputs("{'type': 'light', 'kind': 'point', 'position': [0, 3.5, 0], 'attenuation': [1, 0, 0.04]},"
+		  "{'type': 'group', 'position': [0, 1.3, 0], " SPIN(16) ", 'children': [",
+		out);
 	for (int hue = 0; hue < HUES; hue++) {
 		fprintf(out,
 			"%s{'type': 'mesh', 'mesh': 'ring', 'material': '%d', 'position': [%g, 0, %g],"

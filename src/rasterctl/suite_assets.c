@@ -33,8 +33,8 @@ static struct vector ring(double u, double v) {
 }
 
 static struct vector knot(double u, double v) {
-	return around_y(1.1 + 0.45 * cos(5 * u * TURN) + 0.24 * sin(v * TURN), 2 * u,
-		0.5 * sin(5 * u * TURN) + 0.24 * cos(v * TURN));
+	return around_y(1.1 + 0.5 * cos(3 * u * TURN) + 0.3 * sin(v * TURN), 2 * u,
+		0.5 * sin(3 * u * TURN) + 0.3 * cos(v * TURN));
 }
 
 // An island of ridged waves, each half the size of the last, in a flat sea.
@@ -84,7 +84,8 @@ static struct vector color_of(shape *shape, double u, double v) {
 	static const struct vector bands[] = { { 0.08, 0.3, 0.5 }, { 0.7, 0.68, 0.45 }, { 0.35, 0.55, 0.22 },
 		{ 0.2, 0.42, 0.2 }, { 0.22, 0.36, 0.2 }, { 0.42, 0.38, 0.32 }, { 0.5, 0.46, 0.44 }, { 1, 1, 1 },
 		{ 1, 1, 1 } };
-	double level = fmin(15.5 * pow(terrain(u, v).y, 0.55), (double)LENGTH(bands) - 2);
+	const int snow = LENGTH(bands) - 2;
+	double level = fmin(15.5 * pow(terrain(u, v).y, 0.55), snow);
 	struct vector low = bands[(int)level];
 	struct vector rise = difference(bands[(int)level + 1], low);
 	double share = level - floor(level);
