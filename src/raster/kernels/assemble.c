@@ -155,10 +155,11 @@ INLINE void append_shapes(const struct assembly *assembly, struct corners *corne
 // Returns the number of vertices.
 static int clip_and_project(const struct assembly *assembly, int index, quad *projected) {
 	int count = assembly->draw->shader.primitive;
+	float positions[3][3];
 	vf position[3] = { 0 }, clip[4];
 	for (int corner = 0; corner < count; corner++) {
 		unrolled (axis, 3) {
-			position[axis][corner] =
+			position[axis][corner] = positions[corner][axis] =
 				cluster_positions(assembly, axis)[assembly->cluster->positions[corner][index]];
 		}
 	}
@@ -167,7 +168,7 @@ static int clip_and_project(const struct assembly *assembly, int index, quad *pr
 	for (int i = 0; i < 4 * count; i++) {
 		vertices[i / 4][i % 4] = clip[i % 4][i / 4];
 	}
-	count = clip_primitive(vertices, count);
+	count = clip_primitive(vertices, count, positions, assembly->draw->to_clip);
 	for (int first = 0; first == 0 || first < CLIP_MAX_VERTICES; first += LANES) {
 		const void *records[LANES];
 		unrolled (lane, LANES) {

@@ -175,25 +175,30 @@ INLINE struct patch *cover_large(
 	return next;
 }
 
-INLINE struct patch *cover_as(struct tile *tile, int first, struct patch *next, struct style style) {
+INLINE struct patch *cover_as(
+	struct tile *tile, int first, float lift, struct patch *next, struct style style) {
 	const struct edges *edges = &tile->edges;
 	size_t count = MIN(tile->shapes.count - first, LANES);
 	for (size_t lane = 0; lane < count; lane++) {
 		struct shape shape = { edges, lane, tile->shapes.source[first + lane], edges_plane(edges, lane) };
+		if (!style.opaque) {
+			shape.plane.origin += lift * edges->nearest[lane];
+		}
 		next = edges->small >> lane & 1 ? cover_small(tile, &shape, next, style)
 										: cover_large(tile, &shape, next, style);
 	}
 	return next;
 }
 
-INLINE struct patch *cover(struct tile *tile, int first, struct patch *next, bool opaque) {
+INLINE struct patch *cover(struct tile *tile, int first, float lift, struct patch *next, bool opaque) {
 	edges_set_up(&tile->edges, &tile->shapes, first, &tile->frame);
 	if (tile->frame.samples == 1) {
-		return tile->shapes.sides == 3 ? cover_as(tile, first, next, (struct style){ 1, 3, opaque })
-									   : cover_as(tile, first, next, (struct style){ 1, 4, opaque });
+		return tile->shapes.sides == 3 ? cover_as(tile, first, lift, next, (struct style){ 1, 3, opaque })
+									   : cover_as(tile, first, lift, next, (struct style){ 1, 4, opaque });
 	}
-	return tile->shapes.sides == 3 ? cover_as(tile, first, next, (struct style){ MAX_SAMPLES, 3, opaque })
-								   : cover_as(tile, first, next, (struct style){ MAX_SAMPLES, 4, opaque });
+	return tile->shapes.sides == 3
+		? cover_as(tile, first, lift, next, (struct style){ MAX_SAMPLES, 3, opaque })
+		: cover_as(tile, first, lift, next, (struct style){ MAX_SAMPLES, 4, opaque });
 }
 
 static struct patch *make_opaque_room(struct opaque_patches *opaque) {
@@ -204,11 +209,13 @@ static struct patch *make_opaque_room(struct opaque_patches *opaque) {
 }
 
 void cover_opaque(struct tile *tile, int first) {
-	tile->opaque.count = cover(tile, first, make_opaque_room(&tile->opaque), true) - tile->opaque.items;
+	tile->opaque.count = cover(tile, first, 0, make_opaque_room(&tile->opaque), true) - tile->opaque.items;
 }
 
-void cover_pending(struct tile *tile, int first) {
-	tile->pending_count = cover(tile, first, tile->pending + tile->pending_count, false) - tile->pending;
+void cover_pending(struct tile *tile, int first, bool with_ties) {
+	float lift = with_ties ? DEPTH_SLACK : 0;
+	tile->pending_count =
+		cover(tile, first, lift, tile->pending + tile->pending_count, false) - tile->pending;
 }
 
 void cover_commit_pending(struct tile *tile) {

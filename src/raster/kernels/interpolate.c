@@ -43,8 +43,10 @@ INLINE vf find_level(const struct group *group, const struct window *window,
 	   v_y = (fetch(v->slope_y, window) - uv[1] * divisor_y) * scale;
 	vf squared_step = vf_max(u_x * u_x * constants->squared_width + v_x * v_x * constants->squared_height,
 		u_y * u_y * constants->squared_width + v_y * v_y * constants->squared_height);
-	// The bits of a float are its logarithm, near enough.
-	return vf_clamp(vf_from((vi)squared_step - (vi)vf_splat(1)) * 0x1p-24f, 0, constants->last_level);
+	// The bits of a float are roughly its logarithm, and squaring it first halves the error.
+	squared_step = vf_max(squared_step, vf_splat(1));
+	return vf_min(vf_from((vi)(squared_step * squared_step) - (vi)vf_splat(1)) * 0x1p-25f,
+		vf_splat(constants->last_level));
 }
 
 INLINE void interpolate_vector(const struct group *group, const struct window *window,

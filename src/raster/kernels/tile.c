@@ -77,7 +77,7 @@ static void cover_visit(struct tile *tile, size_t index) {
 			cover_opaque(tile, first);
 			continue;
 		}
-		cover_pending(tile, first);
+		cover_pending(tile, first, true);
 		shade_patches(tile, tile->pending, tile->pending + tile->pending_count, SHADE_TEST_ALPHA);
 		cover_commit_pending(tile);
 	}
@@ -90,7 +90,7 @@ static void blend_pending(struct tile *tile) {
 
 static void blend_shapes(struct tile *tile) {
 	for (int first = 0; first < tile->shapes.count; first += LANES) {
-		cover_pending(tile, first);
+		cover_pending(tile, first, false);
 		if (tile->pending_count >= PENDING_PATCHES) {
 			blend_pending(tile);
 		}
