@@ -1,0 +1,226 @@
+#include "scene/mesh_array.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/property.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes from clients are read as they are");
+
+enum { MAX_STRIDE = 65536 };
+#define MAX_OFFSET 1e15
+
+static const struct {
+	size_t width; // numbers for each vertex
+	size_t min_components; // bytes may leave out the last number,
+	float filler; // which then has this value
+	bool is_normalised; // whether integers stand for fractions
+} attributes[] = {
+	[MESH_POSITIONS] = { 3, 2, 0, false },
+	[MESH_NORMALS] = { 3, 3, 0, true },
+	[MESH_UVS] = { 2, 2, 0, true },
+	[MESH_COLORS] = { 4, 3, 1, true },
+	[MESH_INDICES] = { 1, 1, 0, false },
+};
+
+enum number_type { FLOAT32, FLOAT64, INT8, INT16, UINT8, UINT16, UINT32 };
+
+static const struct {
+	size_t size;
+	double one; // when normalised
+} number_types[] = {
+	[FLOAT32] = { 4, 1 },
+	[FLOAT64] = { 8, 1 },
+	[INT8] = { 1, INT8_MAX },
+	[INT16] = { 2, INT16_MAX },
+	[UINT8] = { 1, UINT8_MAX },
+	[UINT16] = { 2, UINT16_MAX },
+	[UINT32] = { 4, UINT32_MAX },
+};
+
+struct range {
+	double offset, length, stride, components;
+	enum number_type type;
+};
+
+static const struct property range_properties[] = {
+	{ .name = "src", .flags = PROPERTY_REQUIRED },
+	{ "offset", read_whole, FIELD(struct range, offset), .max = MAX_OFFSET },
+	{ "length", read_whole, FIELD(struct range, length), .max = MAX_OFFSET, .initial.real = -1 },
+	{ "stride", read_whole, FIELD(struct range, stride), .max = MAX_STRIDE },
+	{ "components", read_whole, FIELD(struct range, components), .min = 1, .max = 4 },
+	{ "type", read_choice, FIELD(struct range, type),
+		CHOICES("float32", "float64", "int8", "int16", "uint8", "uint16", "uint32") },
+};
+static const struct property_table range_table = { "a range of bytes", PROPERTIES(range_properties) };
+
+// Where the numbers are, once a range has been checked against its source.
+struct layout {
+	const char *bytes;
+	size_t count, stride, components;
+	enum number_type type;
+};
+
+static struct mesh_array *array_create(
+	struct reader *reader, const struct place *place, size_t count, enum mesh_attribute attribute) {
+	uint64_t size = (uint64_t)count * attributes[attribute].width * sizeof(float);
+	if (!reader_charge(reader, place, size)) {
+		return NULL;
+	}
+	struct mesh_array *array = size < SIZE_MAX / 2 ? malloc(sizeof(*array) + size) : NULL;
+	if (!array) {
+		(void)reader_out_of_memory(reader);
+		return NULL;
+	}
+	*array = (struct mesh_array){ .shared.destroy = free, .count = count };
+	return array;
+}
+
+static struct mesh_array *read_numbers(
+	struct reader *reader, const struct place *place, const json_t *json, enum mesh_attribute attribute) {
+	static const struct property index = { .read = read_whole, .max = UINT32_MAX };
+	static const struct property real = { .read = read_floats, .size = sizeof(float), ANY_FLOAT };
+	const struct property *number = attribute == MESH_INDICES ? &index : &real;
+	size_t count = json_array_size(json);
+	size_t width = attributes[attribute].width;
+	if (count % width != 0) {
+		(void)reader_invalid(reader, place, "has %zu numbers, which is not a multiple of %zu", count, width);
+		return NULL;
+	}
+	struct mesh_array *array = array_create(reader, place, count / width, attribute);
+	for (size_t i = 0; array && i < count; i++) {
+		union value value;
+		if (!number->read(reader, PLACE_INDEX(place, i), json_array_get(json, i), number, &value)) {
+			free(array);
+			return NULL;
+		}
+		if (attribute == MESH_INDICES) {
+			array->numbers[i].index = (uint32_t)value.real;
+		} else {
+			array->numbers[i].real = value.floats[0];
+		}
+	}
+	return array;
+}
+
+static bool read_format(struct reader *reader, const struct place *place, const json_t *json,
+	enum mesh_attribute attribute, const struct range *range, struct layout *layout) {
+	const json_t *type = member_of(json, "type");
+	layout->type = attribute == MESH_INDICES && !type ? UINT32 : range->type;
+	if (!reader_expect(reader, PLACE_KEY(place, "type"), type,
+			attribute != MESH_INDICES || layout->type >= UINT8,
+			"\"uint8\", \"uint16\" or \"uint32\" for indices")) {
+		return false;
+	}
+	size_t most = attributes[attribute].width;
+	size_t least = attributes[attribute].min_components;
+	layout->components = range->components > 0 ? (size_t)range->components : most;
+	if (layout->components < least || layout->components > most) {
+		const struct place *here = PLACE_KEY(place, "components");
+		return least == most
+			? reader_invalid(reader, here, "must be %zu, not %zu", most, layout->components)
+			: reader_invalid(reader, here, "must be %zu or %zu, not %zu", least, most, layout->components);
+	}
+	return true;
+}
+
+static bool read_layout(struct reader *reader, const struct place *place, json_t *json,
+	enum mesh_attribute attribute, struct layout *layout) {
+	struct range range;
+	struct scene_bytes bytes;
+	const json_t *src = json_object_get(json, "src");
+	if (!properties_read(reader, place, json, &range_table, &range) ||
+		!read_format(reader, place, json, attribute, &range, layout) ||
+		!reader_open(reader, PLACE_KEY(place, "src"), src, &bytes)) {
+		return false;
+	}
+	double end = range.offset + MAX(range.length, 0);
+	if (end > (double)bytes.size) {
+		return reader_invalid(reader,
+			PLACE_KEY(place, range.offset > (double)bytes.size ? "offset" : "length"),
+			"reaches byte %.0f, but %s has only %zu", end, quote(json_string_value(src)).text, bytes.size);
+	}
+	size_t length = range.length < 0 ? bytes.size - (size_t)range.offset : (size_t)range.length;
+	size_t element = layout->components * number_types[layout->type].size;
+	layout->stride = range.stride > 0 ? (size_t)range.stride : element;
+	if (layout->stride < element) {
+		return reader_invalid(reader, PLACE_KEY(place, "stride"),
+			"must be at least %zu, the size of one element, not %zu", element, layout->stride);
+	}
+	// The last element needs no padding after it.
+	size_t rest = length % layout->stride;
+	if (rest > 0 && rest < element) {
+		return reader_invalid(reader, place, "%zu bytes end inside an element of %zu bytes", length, element);
+	}
+	layout->count = length / layout->stride + (rest > 0);
+	layout->bytes = length > 0 ? (const char *)bytes.data + (size_t)range.offset : NULL;
+	return true;
+}
+
+#define LOAD(type, bytes) (*(type *)memcpy(&(type){ 0 }, bytes, sizeof(type)))
+
+static double load_number(const char *bytes, enum number_type type) {
+	switch (type) {
+	case FLOAT32:
+		return LOAD(float, bytes);
+	case FLOAT64:
+		return LOAD(double, bytes);
+	case INT8:
+		return LOAD(int8_t, bytes);
+	case INT16:
+		return LOAD(int16_t, bytes);
+	case UINT8:
+		return LOAD(uint8_t, bytes);
+	case UINT16:
+		return LOAD(uint16_t, bytes);
+	default:
+		return LOAD(uint32_t, bytes);
+	}
+}
+
+// Each byte is read once and then checked, since it may be in a file that is being rewritten.
+static bool convert_vertices(struct reader *reader, const struct place *place, const struct layout *layout,
+	enum mesh_attribute attribute, struct mesh_array *array) {
+	size_t width = attributes[attribute].width;
+	size_t size = number_types[layout->type].size;
+	double scale = attributes[attribute].is_normalised ? 1 / number_types[layout->type].one : 1;
+	for (size_t i = 0; i < layout->count; i++) {
+		array->numbers[(i + 1) * width - 1].real = attributes[attribute].filler;
+		for (size_t j = 0; j < layout->components; j++) {
+			double number = load_number(layout->bytes + i * layout->stride + j * size, layout->type) * scale;
+			if (!(fabs(number) <= FLT_MAX)) {
+				return reader_invalid(reader, PLACE_INDEX(place, i * layout->components + j),
+					"must be a finite 32-bit float, not %g", isnan(number) ? fabs(number) : number);
+			}
+			array->numbers[i * width + j].real = (float)number;
+		}
+	}
+	return true;
+}
+
+struct mesh_array *mesh_array_read(
+	struct reader *reader, const struct place *place, json_t *json, enum mesh_attribute attribute) {
+	if (json_is_array(json)) {
+		return read_numbers(reader, place, json, attribute);
+	}
+	struct layout layout;
+	if (!reader_expect(
+			reader, place, json, json_is_object(json), "an array of numbers or an object with \"src\"") ||
+		!read_layout(reader, place, json, attribute, &layout)) {
+		return NULL;
+	}
+	struct mesh_array *array = array_create(reader, place, layout.count, attribute);
+	if (!array) {
+		return NULL;
+	}
+	if (attribute == MESH_INDICES) {
+		for (size_t i = 0; i < layout.count; i++) {
+			array->numbers[i].index = (uint32_t)load_number(layout.bytes + i * layout.stride, layout.type);
+		}
+	} else if (!convert_vertices(reader, place, &layout, attribute, array)) {
+		free(array);
+		return NULL;
+	}
+	return array;
+}

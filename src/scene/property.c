@@ -1,0 +1,89 @@
+#include "scene/property.h"
+
+#include <string.h>
+
+const struct property *property_find(
+	struct reader *reader, const struct place *place, const struct property_table *table) {
+	for (const struct property_table *part = table; part; part = part->base) {
+		for (size_t i = 0; i < part->count; i++) {
+			if (strcmp(part->properties[i].name, place->key) == 0) {
+				return &part->properties[i];
+			}
+		}
+	}
+	struct suggestion suggestion = { .word = place->key };
+	for (const struct property_table *part = table; part; part = part->base) {
+		for (size_t i = 0; i < part->count; i++) {
+			suggestion_consider(&suggestion, part->properties[i].name);
+		}
+	}
+	reader_report(reader, place, SCENE_ERROR_UNKNOWN_PROPERTY, "%s has no property %s%s", table->noun,
+		quote(place->key).text, suggestion_phrase(&suggestion).text);
+	return NULL;
+}
+
+bool property_read(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	*value = property->initial;
+	if (json_is_null(json)) {
+		return !(property->flags & PROPERTY_REQUIRED) ||
+			reader_invalid(reader, place, "has no default, so it cannot be null");
+	}
+	return !property->read || property->read(reader, place, json, property, value);
+}
+
+void property_store(const struct property *property, const union value *value, void *object) {
+	if (property->size > 0) {
+		memcpy((char *)object + property->offset, value, property->size);
+	}
+}
+
+bool property_missing(struct reader *reader, const struct place *place, const char *noun, const char *name) {
+	return reader_fail(
+		reader, PLACE_KEY(place, name), SCENE_ERROR_MISSING_PROPERTY, "%s needs \"%s\"", noun, name);
+}
+
+void properties_reset(const struct property_table *table, void *object) {
+	for (; table; table = table->base) {
+		for (size_t i = 0; i < table->count; i++) {
+			property_store(&table->properties[i], &table->properties[i].initial, object);
+		}
+	}
+}
+
+bool properties_update(struct reader *reader, const struct place *place, json_t *json,
+	const struct property_table *table, void *object) {
+	if (!json_is_object(json)) {
+		return place ? reader_expect_object(reader, place, json)
+					 : reader_invalid(reader, NULL, "%s must be a JSON object", table->noun);
+	}
+	const char *key;
+	json_t *member;
+	json_object_foreach(json, key, member) {
+		const struct place *here = PLACE_KEY(place, key);
+		const struct property *property = property_find(reader, here, table);
+		union value value;
+		if (!property || !property_read(reader, here, member, property, &value)) {
+			return false;
+		}
+		property_store(property, &value, object);
+	}
+	return true;
+}
+
+bool properties_read(struct reader *reader, const struct place *place, json_t *json,
+	const struct property_table *table, void *object) {
+	properties_reset(table, object);
+	if (!properties_update(reader, place, json, table, object)) {
+		return false;
+	}
+	for (const struct property_table *part = table; part; part = part->base) {
+		for (size_t i = 0; i < part->count; i++) {
+			const struct property *property = &part->properties[i];
+			if ((property->flags & PROPERTY_REQUIRED) && !json_object_get(json, property->name)) {
+				return property_missing(reader, place, table->noun, property->name);
+			}
+		}
+	}
+	return true;
+}

@@ -1,0 +1,82 @@
+// Each kind of object declares its properties once, in a table that drives reading, updates, animation
+// and errors.
+#pragma once
+
+#include <float.h>
+
+#include "base/util.h"
+#include "scene/reader.h"
+
+union value {
+	float floats[4];
+	double real;
+	uint32_t index; // of a choice, or of what a name refers to
+	bool flag;
+};
+
+struct property;
+
+typedef bool property_reader(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value);
+
+enum property_flag {
+	PROPERTY_REQUIRED = 1 << 0,
+	PROPERTY_ANIMATES = 1 << 1, // only for floats
+	PROPERTY_FIXED = 1 << 2, // node.update cannot change it
+	PROPERTY_ABOVE_MIN = 1 << 3,
+	PROPERTY_BELOW_MAX = 1 << 4,
+	PROPERTY_NOT_ZERO = 1 << 5, // not in all components at once
+	PROPERTY_UNIFORM = 1 << 6, // one number may stand for all components
+	PROPERTY_REFRAMES = 1 << 7, // changing it changes what a view with no camera has to frame
+};
+
+struct property {
+	const char *name;
+	property_reader *read; // NULL for a member that the table's user reads itself
+	size_t offset, size; // of its field
+	union value initial;
+	double min, max; // of each number
+	const char *const *choices; // ends in NULL
+	unsigned flags;
+};
+
+#define FIELD(type, member) .offset = offsetof(type, member), .size = sizeof(((type *)0)->member)
+#define CHOICES(...) \
+	.choices = (const char *const[]) { \
+		__VA_ARGS__, NULL \
+	}
+#define ANY_FLOAT .min = -FLT_MAX, .max = FLT_MAX
+
+struct property_table {
+	const char *noun; // with its article
+	const struct property *properties;
+	size_t count;
+	const struct property_table *base; // further properties, or NULL
+};
+
+#define PROPERTIES(array) .properties = (array), .count = LENGTH(array)
+
+property_reader read_floats; // as many as the field holds
+property_reader read_real; // a double
+property_reader read_whole; // a double with no fraction
+property_reader read_flag;
+property_reader read_choice;
+property_reader read_color;
+
+// `place` is that of the property, whose key is looked up.
+const struct property *property_find(
+	struct reader *reader, const struct place *place, const struct property_table *table);
+// null gives the initial value.
+bool property_read(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value);
+void property_store(const struct property *property, const union value *value, void *object);
+// Fails because the object at `place` lacks a property.
+bool property_missing(struct reader *reader, const struct place *place, const char *noun, const char *name);
+
+void properties_reset(const struct property_table *table, void *object);
+// Stores the properties that the JSON object names, and leaves the others.
+bool properties_update(struct reader *reader, const struct place *place, json_t *json,
+	const struct property_table *table, void *object);
+// Stores every property, and checks that none is missing.
+bool properties_read(struct reader *reader, const struct place *place, json_t *json,
+	const struct property_table *table, void *object);

@@ -1,0 +1,141 @@
+#include "scene/reader.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "scene/limits.h"
+
+// Keeps a misspelt id cheap in a huge scene, since it may be looked up on the main thread.
+enum { MAX_CANDIDATES = 4096 };
+
+void reader_finish(struct reader *reader) {
+	struct scene_bytes *sources = reader->sources.items;
+	for (size_t i = 0; i < reader->sources.count; i++) {
+		reader->resolver->close(reader->resolver->context, &sources[i]);
+	}
+	array_finish(&reader->sources);
+	json_decref(reader->source_names);
+}
+
+void reader_report(
+	struct reader *reader, const struct place *place, enum scene_error_code code, const char *format, ...) {
+	struct scene_error *error = reader->error;
+	char cause[sizeof(error->text.message)];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof(cause), format, arguments);
+	va_end(arguments);
+
+	error->code = code;
+	place_format(place, error->path, sizeof(error->path));
+	error_set(&error->text, "%s%s%s", error->path, place ? ": " : "", cause);
+	text_make_printable(error->text.message);
+}
+
+bool reader_proceed(struct reader *reader) {
+	if (reader->cancel && atomic_load_explicit(reader->cancel, memory_order_relaxed)) {
+		return reader_fail(reader, NULL, SCENE_ERROR_CANCELLED, "cancelled");
+	}
+	return true;
+}
+
+static struct phrase describe(const json_t *json) {
+	struct phrase phrase = { "null" };
+	if (json_is_string(json)) {
+		phrase = quote(json_string_value(json));
+	} else if (json_is_number(json)) {
+		snprintf(phrase.text, sizeof(phrase.text), "%.15g", json_number_value(json));
+	} else if (json_is_array(json)) {
+		snprintf(phrase.text, sizeof(phrase.text), "an array of %zu", json_array_size(json));
+	} else if (json_is_object(json)) {
+		phrase = (struct phrase){ "an object" };
+	} else if (json_is_boolean(json)) {
+		snprintf(phrase.text, sizeof(phrase.text), "%s", json_is_true(json) ? "true" : "false");
+	}
+	return phrase;
+}
+
+bool reader_expect(
+	struct reader *reader, const struct place *place, const json_t *json, bool is_right, const char *what) {
+	return is_right || reader_invalid(reader, place, "must be %s, not %s", what, describe(json).text);
+}
+
+bool reader_expect_object(struct reader *reader, const struct place *place, const json_t *json) {
+	return reader_expect(reader, place, json, json_is_object(json), "an object");
+}
+
+bool reader_check_name(struct reader *reader, const struct place *place, const char *name) {
+	if (!*name) {
+		return reader_invalid(reader, place, "a name must not be empty");
+	}
+	if (strlen(name) > SCENE_MAX_NAME_LENGTH) {
+		return reader_fail(reader, place, SCENE_ERROR_LIMIT_EXCEEDED, "a name may have at most %d bytes",
+			SCENE_MAX_NAME_LENGTH);
+	}
+	return true;
+}
+
+bool reader_charge(struct reader *reader, const struct place *place, uint64_t size) {
+	if (size > SCENE_MAX_DATA_SIZE - reader->data_size) {
+		return reader_fail(reader, place, SCENE_ERROR_LIMIT_EXCEEDED,
+			"a transaction may bring at most %d GiB of mesh arrays and texture pixels",
+			(int)(SCENE_MAX_DATA_SIZE >> 30));
+	}
+	reader->data_size += size;
+	return true;
+}
+
+bool reader_open(
+	struct reader *reader, const struct place *place, const json_t *src, struct scene_bytes *bytes) {
+	if (!reader_expect(reader, place, src, json_string_length(src) > 0, "the name of a file or blob")) {
+		return false;
+	}
+	const char *name = json_string_value(src);
+	const json_t *known = json_object_get(reader->source_names, name);
+	if (known) {
+		*bytes = ((struct scene_bytes *)reader->sources.items)[json_integer_value(known)];
+		return true;
+	}
+	if (!reader->source_names) {
+		reader->source_names = json_object();
+	}
+	size_t index = reader->sources.count;
+	if (!array_reserve(&reader->sources, index + 1, sizeof(*bytes))) {
+		return reader_out_of_memory(reader);
+	}
+	struct error cause;
+	*bytes = (struct scene_bytes){ 0 };
+	if (!reader->resolver->open(reader->resolver->context, name, bytes, &cause)) {
+		return reader_fail(
+			reader, place, SCENE_ERROR_BAD_SOURCE, "cannot read %s: %s", quote(name).text, cause.message);
+	}
+	((struct scene_bytes *)reader->sources.items)[reader->sources.count++] = *bytes;
+	return reader_define(reader, reader->source_names, name, index);
+}
+
+bool reader_define(struct reader *reader, json_t *names, const char *name, size_t index) {
+	return json_object_set_new_nocheck(names, name, json_integer((json_int_t)index)) == 0 ||
+		reader_out_of_memory(reader);
+}
+
+bool reader_look_up(struct reader *reader, const struct place *place, json_t *names, const char *noun,
+	const char *name, uint32_t *index) {
+	const json_t *found = json_object_get(names, name);
+	if (found) {
+		*index = json_integer_value(found);
+		return true;
+	}
+	struct suggestion suggestion = { .word = name };
+	void *entry = json_object_iter(names);
+	for (int i = 0; entry && i < MAX_CANDIDATES; i++, entry = json_object_iter_next(names, entry)) {
+		suggestion_consider(&suggestion, json_object_iter_key(entry));
+	}
+	return reader_fail(reader, place, SCENE_ERROR_NOT_FOUND, "no %s %s%s", noun, quote(name).text,
+		suggestion_phrase(&suggestion).text);
+}
+
+json_t *member_of(const json_t *object, const char *key) {
+	json_t *member = json_object_get(object, key);
+	return json_is_null(member) ? NULL : member;
+}

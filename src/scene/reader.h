@@ -1,0 +1,55 @@
+// What is at hand while one transaction's JSON is read.
+#pragma once
+
+#include <jansson.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "base/array.h"
+#include "scene/error.h"
+#include "scene/resolver.h"
+#include "scene/wording.h"
+
+struct reader {
+	struct scene_error *error;
+	const atomic_bool *cancel;
+	const struct scene_resolver *resolver;
+	const struct layer *layer; // where names are looked up
+	json_t *source_names; // indices into sources
+	struct array sources; // of struct scene_bytes
+	uint64_t data_size;
+};
+
+void reader_finish(struct reader *reader);
+
+// All of these set the reader's error when they return false.
+
+__attribute__((format(printf, 4, 5))) void reader_report(
+	struct reader *reader, const struct place *place, enum scene_error_code code, const char *format, ...);
+#define reader_fail(...) (reader_report(__VA_ARGS__), false)
+#define reader_invalid(reader, place, ...) reader_fail(reader, place, SCENE_ERROR_INVALID_VALUE, __VA_ARGS__)
+#define reader_out_of_memory(reader) reader_fail(reader, NULL, SCENE_ERROR_OUT_OF_MEMORY, "out of memory")
+
+// False once cancelled.
+bool reader_proceed(struct reader *reader);
+
+// Unless `is_right`, fails with "must be WHAT, not" and a description of `json`.
+bool reader_expect(
+	struct reader *reader, const struct place *place, const json_t *json, bool is_right, const char *what);
+bool reader_expect_object(struct reader *reader, const struct place *place, const json_t *json);
+bool reader_check_name(struct reader *reader, const struct place *place, const char *name);
+
+// Counts bytes against SCENE_MAX_DATA_SIZE.
+bool reader_charge(struct reader *reader, const struct place *place, uint64_t size);
+
+// The bytes last until reader_finish().
+bool reader_open(
+	struct reader *reader, const struct place *place, const json_t *src, struct scene_bytes *bytes);
+
+// Names are kept in JSON objects of integers, which are hash tables with a random seed.
+bool reader_define(struct reader *reader, json_t *names, const char *name, size_t index);
+bool reader_look_up(struct reader *reader, const struct place *place, json_t *names, const char *noun,
+	const char *name, uint32_t *index);
+
+// NULL for a member that is missing or null.
+json_t *member_of(const json_t *object, const char *key);
