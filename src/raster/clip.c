@@ -60,7 +60,7 @@ static void cut(const struct polygon *from, bool closed, const double plane[4], 
 }
 
 int clip_primitive(
-	float vertices[CLIP_MAX_VERTICES][4], int count, const float positions[3][3], const float to_clip[4][4]) {
+	float vertices[CLIP_MAX_VERTICES][4], int count, const float positions[3][3], const float (*to_clip)[4]) {
 	struct polygon polygons[2];
 	polygons[0].count = count;
 	for (int corner = 0; corner < count; corner++) {

@@ -7,4 +7,4 @@ enum { CLIP_PLANES = 5, CLIP_MAX_VERTICES = 3 + CLIP_PLANES };
 // `vertices` are `positions` times `to_clip`. Those that stay are not changed, and primitives that share an
 // edge get the same new ones on it.
 int clip_primitive(
-	float vertices[CLIP_MAX_VERTICES][4], int count, const float positions[3][3], const float to_clip[4][4]);
+	float vertices[CLIP_MAX_VERTICES][4], int count, const float positions[3][3], const float (*to_clip)[4]);
