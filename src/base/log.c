@@ -4,22 +4,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void replace_control_characters(char *text) {
-	for (unsigned char *byte = (unsigned char *)text; *byte; byte++) {
-		if (*byte < ' ' || *byte == 0x7f) {
-			*byte = '?';
-		} else if (byte[0] == 0xc2 && byte[1] >= 0x80 && byte[1] < 0xa0) {
-			// Terminals obey U+0080 to U+009F too.
-			byte[0] = byte[1] = '?';
-		}
-	}
-}
+#include "base/text.h"
 
 __attribute__((format(printf, 2, 0))) static void log_line(
 	const char *label, const char *format, va_list arguments) {
 	char message[2048];
 	vsnprintf(message, sizeof(message), format, arguments);
-	replace_control_characters(message);
+	text_make_printable(message);
 	fprintf(stderr, "%s: %s%s\n", program_invocation_short_name, label, message);
 }
 
