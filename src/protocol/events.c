@@ -1,0 +1,118 @@
+#include "protocol/events.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const names[EVENT_KIND_COUNT] = { "touch", "pointer", "key", "frame", "output" };
+
+static const struct {
+	enum event_kind kind;
+	const char *action; // NULL for "down" or "up"
+} inputs[] = {
+	[INPUT_TOUCH_DOWN] = { EVENT_TOUCH, "down" },
+	[INPUT_TOUCH_MOVE] = { EVENT_TOUCH, "move" },
+	[INPUT_TOUCH_UP] = { EVENT_TOUCH, "up" },
+	[INPUT_TOUCH_CANCEL] = { EVENT_TOUCH, "cancel" },
+	[INPUT_POINTER_MOVE] = { EVENT_POINTER, "move" },
+	[INPUT_POINTER_BUTTON] = { EVENT_POINTER, NULL },
+	[INPUT_POINTER_SCROLL] = { EVENT_POINTER, "scroll" },
+	[INPUT_KEY] = { EVENT_KEY, NULL },
+};
+
+const char *event_name(enum event_kind kind) {
+	return names[kind];
+}
+
+enum event_kind event_kind_of_input(const struct input_event *event) {
+	return inputs[event->type].kind;
+}
+
+static unsigned event_bit(const char *name) {
+	for (unsigned kind = 0; name && kind < EVENT_KIND_COUNT; kind++) {
+		if (strcmp(names[kind], name) == 0) {
+			return 1U << kind;
+		}
+	}
+	return 0;
+}
+
+bool events_check_subscription(struct request *request, struct call *call) {
+	json_t *list = json_object_get(call->params, "events");
+	if (list && !json_is_array(list)) {
+		return request_fail(
+			request, call, fault_create(FAULT_INVALID_VALUE, "events", "expected a list of names"));
+	}
+	request->subscribes = true;
+	request->events = list ? 0 : (1U << EVENT_KIND_COUNT) - 1;
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		unsigned bit = event_bit(json_string_value(json_array_get(list, i)));
+		if (!bit) {
+			char path[32];
+			snprintf(path, sizeof(path), "events[%zu]", i);
+			struct error text = { "expected one of" };
+			for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+				error_set(&text, "%s%s %s", text.message, kind ? "," : "", names[kind]);
+			}
+			return request_fail(request, call, fault_create(FAULT_INVALID_VALUE, path, "%s", text.message));
+		}
+		request->events |= bit;
+	}
+	return true;
+}
+
+json_t *events_list(unsigned subscription) {
+	json_t *list = json_array();
+	for (unsigned kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+		if ((subscription & 1U << kind) && json_array_append_new(list, json_string(names[kind])) < 0) {
+			json_decref(list);
+			return NULL;
+		}
+	}
+	return list;
+}
+
+json_t *describe_time(uint64_t time_ns) {
+	return json_real(round((double)time_ns / 1e3) / 1e6);
+}
+
+json_t *describe_output(const struct display_output *output) {
+	if (!output) {
+		return json_null();
+	}
+	return json_pack("{s:s, s:s, s:i, s:i, s:f}", "name", output->name, "backend", output->backend, "width",
+		output->width, "height", output->height, "refresh_hz",
+		round(1e12 / (double)output->refresh_ns) / 1e3);
+}
+
+json_t *describe_frame(const struct shown_frame *frame) {
+	return json_pack("{s:I, s:o, s:I, s:b}", "frame", (json_int_t)frame->number, "time",
+		describe_time(frame->time_ns), "revision", (json_int_t)frame->revision, "animating",
+		frame->animating);
+}
+
+json_t *describe_input(const struct input_event *event) {
+	enum event_kind kind = inputs[event->type].kind;
+	const char *action = inputs[event->type].action;
+	const char *press = event->pressed ? "down" : "up";
+	json_t *params =
+		json_pack("{s:s, s:o}", "action", action ? action : press, "time", describe_time(event->time_ns));
+	int status = 0;
+	if (kind != EVENT_KEY) {
+		status |= json_object_update_new(params, json_pack("{s:f, s:f}", "x", event->x, "y", event->y));
+	}
+	if (kind == EVENT_TOUCH) {
+		status |= json_object_set_new(params, "slot", json_integer(event->slot));
+	} else if (!action) {
+		status |=
+			json_object_update_new(params, json_pack("{s:i, s:s}", "code", event->code, "name", event->name));
+	} else if (event->type == INPUT_POINTER_SCROLL) {
+		status |= json_object_update_new(
+			params, json_pack("{s:f, s:f}", "dx", event->scroll_x, "dy", event->scroll_y));
+	}
+	if (status) {
+		json_decref(params);
+		return NULL;
+	}
+	return params;
+}

@@ -1,0 +1,20 @@
+// Subscriptions, and the JSON of events.
+#pragma once
+
+#include "protocol/protocol.h"
+#include "protocol/request.h"
+
+// A subscription has the bit 1 << kind set for each kind in it.
+enum event_kind { EVENT_TOUCH, EVENT_POINTER, EVENT_KEY, EVENT_FRAME, EVENT_OUTPUT, EVENT_KIND_COUNT };
+
+const char *event_name(enum event_kind kind);
+enum event_kind event_kind_of_input(const struct input_event *event);
+
+bool events_check_subscription(struct request *request, struct call *call);
+json_t *events_list(unsigned subscription);
+
+json_t *describe_time(uint64_t time_ns);
+// Takes NULL.
+json_t *describe_output(const struct display_output *output);
+json_t *describe_frame(const struct shown_frame *frame);
+json_t *describe_input(const struct input_event *event);

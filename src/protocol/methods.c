@@ -1,0 +1,128 @@
+#include "protocol/methods.h"
+
+#include <string.h>
+
+#include "base/util.h"
+#include "protocol/events.h"
+#include "protocol/session.h"
+#include "protocol/upload.h"
+
+static bool check_change(struct request *request, struct call *call) {
+	json_t *wait = json_object_get(call->params, "wait");
+	if (wait && !json_is_boolean(wait)) {
+		return request_fail(
+			request, call, fault_create(FAULT_INVALID_VALUE, "wait", "expected true or false"));
+	}
+	call->wait = json_is_true(wait);
+	request->wait |= call->wait;
+	request->replaces_scene |= call->method->operation == SCENE_SET;
+	return true;
+}
+
+static json_t *change_result(const struct session *session, const struct call *call) {
+	const struct outcome *outcome = &session->outcome;
+	json_int_t revision = (json_int_t)outcome->revision;
+	if (!call->wait) {
+		return json_pack("{s:I}", "revision", revision);
+	}
+	if (outcome->not_shown) {
+		return json_pack(
+			"{s:I, s:b, s:s}", "revision", revision, "shown", false, "reason", outcome->not_shown);
+	}
+	return json_pack("{s:I, s:b, s:I, s:o}", "revision", revision, "shown", true, "frame",
+		(json_int_t)outcome->frame.number, "time", describe_time(outcome->frame.time_ns));
+}
+
+static json_t *blob_result(const struct session *session, const struct call *call) {
+	(void)session;
+	return json_pack("{s:s, s:I}", "name", call->blob->name, "size", (json_int_t)call->blob->size);
+}
+
+static bool check_screenshot(struct request *request, struct call *call) {
+	if (!call->id) {
+		return request_fail(
+			request, call, fault_create(FAULT_INVALID_REQUEST, "id", "a screenshot needs an id"));
+	}
+	if (request->screenshot) {
+		return request_fail(
+			request, call, fault_create(FAULT_LIMIT_EXCEEDED, "", "a batch holds at most one screenshot"));
+	}
+	request->screenshot = call;
+	return true;
+}
+
+static json_t *screenshot_result(const struct session *session, const struct call *call) {
+	(void)call;
+	const struct raster_surface *picture = &session->outcome.picture;
+	return json_pack("{s:i, s:i, s:s, s:I}", "width", picture->width, "height", picture->height, "format",
+		"xrgb8888", "size", (json_int_t)picture->pitch * picture->height);
+}
+
+static json_t *stats_result(const struct session *session, const struct call *call) {
+	(void)call;
+	const struct protocol_options *options = &session->protocol->options;
+	struct screen_status screen;
+	options->screen.describe(options->screen.context, &screen);
+	struct scene_totals totals = scene_totals(options->scene);
+	// clang-format off
+	return json_pack("{s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:s, s:i}",
+		"frames", (json_int_t)screen.frames,
+		"frame_ms", "mean", screen.mean_ms, "p50", screen.p50_ms, "p99", screen.p99_ms, "max", screen.max_ms,
+		"missed_vblanks", (json_int_t)screen.missed_vblanks,
+		"cancelled_frames", (json_int_t)screen.cancelled_frames,
+		"output", describe_output(screen.output),
+		"clients", (json_int_t)session->protocol->session_count,
+		"revision", (json_int_t)scene_revision(options->scene),
+		"layers", (json_int_t)totals.layers,
+		"nodes", (json_int_t)totals.nodes,
+		"simd", screen.isa,
+		"threads", screen.threads);
+	// clang-format on
+}
+
+static json_t *subscribe_result(const struct session *session, const struct call *call) {
+	(void)call;
+	return json_pack("{s:o}", "events", events_list(session->events));
+}
+
+static const char *const no_params[] = { NULL };
+static const char *const blob_params[] = { "name", "size", "fd", NULL };
+static const char *const subscribe_params[] = { "events", NULL };
+
+static const struct method methods[] = {
+	{ "scene.set", NULL, true, SCENE_SET, check_change, change_result },
+	{ "node.update", NULL, true, SCENE_NODE_UPDATE, check_change, change_result },
+	{ "resource.update", NULL, true, SCENE_RESOURCE_UPDATE, check_change, change_result },
+	{ "blob.put", blob_params, .check = upload_check, .result = blob_result },
+	{ "screenshot", no_params, .check = check_screenshot, .result = screenshot_result },
+	{ "stats", no_params, .result = stats_result },
+	{ "subscribe", subscribe_params, .check = events_check_subscription, .result = subscribe_result },
+};
+
+const struct method *method_find(const char *name) {
+	for (size_t i = 0; i < LENGTH(methods); i++) {
+		if (strcmp(methods[i].name, name) == 0) {
+			return &methods[i];
+		}
+	}
+	return NULL;
+}
+
+json_t *method_not_found(const char *name) {
+	struct error text;
+	error_set(&text, "no method \"%.64s\"; there are", name);
+	for (size_t i = 0; i < LENGTH(methods); i++) {
+		error_set(&text, "%s%s %s", text.message, i ? "," : "", methods[i].name);
+	}
+	return fault_create(FAULT_METHOD_NOT_FOUND, "method", "%s", text.message);
+}
+
+bool method_check(struct request *request, struct call *call) {
+	const struct method *method = call->method;
+	const char *unknown = method->params ? object_unknown_key(call->params, method->params) : NULL;
+	if (unknown) {
+		return request_fail(request, call,
+			fault_create(FAULT_UNKNOWN_PROPERTY, unknown, "unknown parameter of %s", method->name));
+	}
+	return !method->check || method->check(request, call);
+}

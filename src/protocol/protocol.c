@@ -1,0 +1,97 @@
+#include "protocol/protocol.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "protocol/events.h"
+#include "protocol/reply.h"
+#include "protocol/session.h"
+
+struct protocol *protocol_create(sd_event *loop, const struct protocol_options *options) {
+	struct protocol *protocol = malloc(sizeof(*protocol));
+	if (!protocol) {
+		return NULL;
+	}
+	*protocol = (struct protocol){ .loop = loop, .options = *options };
+	STAILQ_INIT(&protocol->picture_queue);
+	return protocol;
+}
+
+void protocol_destroy(struct protocol *protocol) {
+	if (!protocol) {
+		return;
+	}
+	struct session *session;
+	LIST_FOREACH(session, &protocol->sessions, link) {
+		session->cancel = true;
+	}
+	while (!LIST_EMPTY(&protocol->sessions)) {
+		session_destroy(LIST_FIRST(&protocol->sessions));
+	}
+	free(protocol);
+}
+
+void protocol_add_client(struct protocol *protocol, int fd) {
+	size_t limit = protocol->options.max_clients;
+	bool full = protocol->session_count >= limit;
+	if (!full && session_create(protocol, fd)) {
+		return;
+	}
+	reply_refuse_client(fd,
+		full ? fault_create(FAULT_LIMIT_EXCEEDED, "", "the daemon serves at most %zu clients", limit)
+			 : fault_out_of_memory());
+	close(fd);
+}
+
+// Takes over `params`.
+static void broadcast(struct protocol *protocol, enum event_kind kind, json_t *params) {
+	struct session *session;
+	LIST_FOREACH(session, &protocol->sessions, link) {
+		if (session->events & 1U << kind) {
+			reply_send_event(session, event_name(kind), params);
+		}
+	}
+	json_decref(params);
+}
+
+void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *frame) {
+	broadcast(protocol, EVENT_FRAME, describe_frame(frame));
+	struct session *session;
+	LIST_FOREACH(session, &protocol->sessions, link) {
+		if (session->state == SESSION_AWAITING_FRAME && session->outcome.revision <= frame->revision) {
+			session->outcome.frame = *frame;
+			session_resume(session, SESSION_SHOWN);
+		}
+	}
+}
+
+void protocol_frame_failed(struct protocol *protocol, const char *reason) {
+	struct session *session;
+	LIST_FOREACH(session, &protocol->sessions, link) {
+		if (session->state == SESSION_AWAITING_FRAME) {
+			session->outcome.not_shown = reason;
+			session_resume(session, SESSION_SHOWN);
+		}
+	}
+}
+
+void protocol_picture_taken(struct protocol *protocol, struct raster_surface picture) {
+	struct session *session = STAILQ_FIRST(&protocol->picture_queue);
+	STAILQ_REMOVE_HEAD(&protocol->picture_queue, picture_link);
+	session->outcome.picture = picture;
+	session_resume(session, SESSION_REPLYING);
+	if (!STAILQ_EMPTY(&protocol->picture_queue)) {
+		protocol->options.screen.take_picture(protocol->options.screen.context);
+	}
+}
+
+void protocol_output_changed(struct protocol *protocol, const struct display_output *output) {
+	broadcast(protocol, EVENT_OUTPUT, json_pack("{s:o}", "output", describe_output(output)));
+	if (!output) {
+		protocol_frame_failed(protocol, "no display");
+	}
+}
+
+void protocol_input(struct protocol *protocol, const struct input_event *event) {
+	broadcast(protocol, event_kind_of_input(event), describe_input(event));
+}

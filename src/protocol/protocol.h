@@ -1,0 +1,58 @@
+// JSON-RPC on the daemon's connections: requests become transactions, and what happens becomes events.
+//
+// Everything here belongs to the event loop's thread.
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "display/display.h"
+#include "input/input.h"
+
+struct scene;
+
+struct screen_status {
+	const struct display_output *output; // NULL with no display
+	const char *isa;
+	int threads;
+	uint64_t frames, missed_vblanks, cancelled_frames;
+	double mean_ms, p50_ms, p99_ms, max_ms;
+};
+
+// What the protocol asks of whoever draws. None of these calls back before it returns.
+struct protocol_screen {
+	// A transaction was committed; `replaced` if it set a whole scene. Returns false if there is no display.
+	bool (*changed)(void *context, bool replaced);
+	// Ends in protocol_picture_taken(), and is not called again until then.
+	void (*take_picture)(void *context);
+	void (*describe)(void *context, struct screen_status *status);
+	void *context;
+};
+
+struct protocol_options {
+	struct scene *scene;
+	const char *assets; // the folder; borrowed
+	size_t max_clients;
+	struct protocol_screen screen;
+};
+
+// Returns NULL when out of memory.
+struct protocol *protocol_create(sd_event *loop, const struct protocol_options *options);
+// Cancels slow requests and closes every connection. Takes NULL.
+void protocol_destroy(struct protocol *protocol);
+
+// Takes over a connected, non-blocking socket.
+void protocol_add_client(struct protocol *protocol, int fd);
+
+struct shown_frame {
+	uint64_t number, revision, time_ns;
+	bool animating;
+};
+
+void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *frame);
+// What has been committed will not be shown for now. `reason` is static.
+void protocol_frame_failed(struct protocol *protocol, const char *reason);
+// Takes over the pixels, which are packed and from malloc(), or NULL if memory ran out.
+void protocol_picture_taken(struct protocol *protocol, struct raster_surface picture);
+// `output` is NULL when the display has gone.
+void protocol_output_changed(struct protocol *protocol, const struct display_output *output);
+void protocol_input(struct protocol *protocol, const struct input_event *event);

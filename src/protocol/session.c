@@ -1,0 +1,275 @@
+#include "protocol/session.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/worker.h"
+#include "protocol/methods.h"
+#include "protocol/reply.h"
+#include "protocol/sources.h"
+
+enum {
+	QUICK_LINE_SIZE = 16 << 10, // parsed or freed in a fraction of a millisecond, like the next
+	QUICK_BLOB_BYTES = 1 << 20,
+	MAX_UNREAD_BYTES = 4 << 20,
+	TURN_NS = 500000,
+};
+
+static void advance(void *context);
+
+// Jobs, which are slow for some requests
+
+static void parse(void *context) {
+	struct session *session = context;
+	request_parse(&session->request, session->line, &session->cancel);
+}
+
+static struct call *find_operation(struct request *request, unsigned operation) {
+	struct call *call = request->calls;
+	while (!call->method->changes_scene || operation-- > 0) {
+		call++;
+	}
+	return call;
+}
+
+static void prepare(void *context) {
+	struct session *session = context;
+	struct sources sources = { &session->blobs, session->protocol->options.assets, &session->cancel };
+	struct scene_resolver resolver = sources_resolver(&sources);
+	struct scene_error error;
+	if (!scene_transaction_prepare(session->transaction, &resolver, &session->cancel, &error)) {
+		request_fail(
+			&session->request, find_operation(&session->request, error.operation), fault_from_scene(&error));
+	}
+}
+
+static void free_request(void *context) {
+	struct session *session = context;
+	request_finish(&session->request);
+}
+
+static void free_blobs(void *context) {
+	struct session *session = context;
+	blob_set_finish(&session->blobs);
+}
+
+// Runs a quick job now, and a slow one on the worker. Fails only if there is no thread for it.
+static bool run(struct session *session, worker_job *job, bool quick) {
+	if (quick) {
+		job(session);
+		return true;
+	}
+	if (!session->worker) {
+		session->worker = worker_create(session->protocol->loop, advance, session);
+	}
+	if (session->worker) {
+		worker_start(session->worker, job);
+	}
+	return session->worker;
+}
+
+// Steps, one for each state. Each returns false if it has to wait.
+
+static bool is_blank(struct line line) {
+	while (line.size && (*line.text == ' ' || *line.text == '\t' || *line.text == '\r')) {
+		line = (struct line){ line.text + 1, line.size - 1 };
+	}
+	return line.size == 0;
+}
+
+static bool read_request(struct session *session) {
+	worker_destroy(session->worker);
+	session->worker = NULL;
+	if (connection_backlog_bytes(session->connection) > MAX_UNREAD_BYTES) {
+		return false;
+	}
+	enum connection_status status = connection_read_line(session->connection, &session->line);
+	if (status == CONNECTION_WAITING) {
+		return false;
+	}
+	if (status == CONNECTION_ENDED) {
+		session->state = SESSION_CLOSING;
+		session->events = 0;
+		run(session, free_blobs, session->blobs.bytes <= QUICK_BLOB_BYTES);
+		return true;
+	}
+	bool quick = session->line.size <= QUICK_LINE_SIZE;
+	if (status == CONNECTION_READY && is_blank(session->line)) {
+		return true;
+	}
+	session->state = SESSION_UPLOADING;
+	session->upload = (struct upload){ 0 };
+	session->outcome = (struct outcome){ 0 };
+	session->blobs.request++;
+	if (status == CONNECTION_LINE_TOO_LONG) {
+		request_refuse(&session->request,
+			fault_create(FAULT_LIMIT_EXCEEDED, "",
+				"a line holds at most %d MiB; send bulk data with blob.put", CONNECTION_MAX_LINE >> 20));
+	} else if (status == CONNECTION_OUT_OF_MEMORY || !run(session, parse, quick)) {
+		request_refuse(&session->request, fault_out_of_memory());
+	}
+	return true;
+}
+
+static void gather_operations(struct session *session) {
+	struct request *request = &session->request;
+	for (size_t i = 0; i < request->count && !request->failed; i++) {
+		struct call *call = &request->calls[i];
+		if (!call->method->changes_scene) {
+			continue;
+		}
+		if (!session->transaction) {
+			session->transaction = scene_transaction_create(session->protocol->options.scene);
+		}
+		if (!session->transaction ||
+			!scene_transaction_add(session->transaction, call->method->operation, call->params)) {
+			request_fail(request, call, fault_out_of_memory());
+		}
+	}
+}
+
+static void start_preparing(struct session *session) {
+	if (!run(session, prepare, scene_transaction_is_quick(session->transaction))) {
+		request_fail(&session->request, find_operation(&session->request, 0), fault_out_of_memory());
+	}
+}
+
+static void drop_transaction(struct session *session) {
+	if (session->transaction) {
+		scene_transaction_destroy(session->transaction);
+		session->transaction = NULL;
+	}
+}
+
+static bool commit(struct session *session) {
+	const struct request *request = &session->request;
+	const struct protocol_options *options = &session->protocol->options;
+	if (request->failed) {
+		drop_transaction(session);
+		upload_undo(&session->request, &session->blobs);
+		session->state = SESSION_REPLYING;
+		return true;
+	}
+	if (session->transaction) {
+		if (scene_transaction_commit(session->transaction) == SCENE_OVERTAKEN) {
+			start_preparing(session);
+			return true;
+		}
+		session->transaction = NULL;
+		session->outcome.revision = scene_revision(options->scene);
+		if (!options->screen.changed(options->screen.context, request->replaces_scene)) {
+			session->outcome.not_shown = "no display";
+		}
+	}
+	if (request->subscribes) {
+		session->events = request->events;
+	}
+	session->state = request->wait && !session->outcome.not_shown ? SESSION_AWAITING_FRAME : SESSION_SHOWN;
+	return true;
+}
+
+static bool receive_blobs(struct session *session) {
+	if (!upload_receive(&session->upload, &session->request, session->connection, &session->blobs)) {
+		return false;
+	}
+	gather_operations(session);
+	session->state = SESSION_COMMITTING;
+	if (session->transaction && !session->request.failed) {
+		start_preparing(session);
+	}
+	return true;
+}
+
+static bool ask_for_picture(struct session *session) {
+	if (!session->request.screenshot || connection_is_deaf(session->connection)) {
+		session->state = SESSION_REPLYING;
+		return true;
+	}
+	struct protocol *protocol = session->protocol;
+	if (STAILQ_EMPTY(&protocol->picture_queue)) {
+		protocol->options.screen.take_picture(protocol->options.screen.context);
+	}
+	STAILQ_INSERT_TAIL(&protocol->picture_queue, session, picture_link);
+	session->state = SESSION_AWAITING_PICTURE;
+	return false;
+}
+
+static bool reply(struct session *session) {
+	reply_send(session);
+	session->state = SESSION_READING;
+	bool quick = session->line.size <= QUICK_LINE_SIZE && session->upload.bytes <= QUICK_BLOB_BYTES;
+	if (!run(session, free_request, quick)) {
+		free_request(session);
+	}
+	return true;
+}
+
+static bool step(struct session *session) {
+	switch (session->state) {
+	case SESSION_READING:
+		return read_request(session);
+	case SESSION_UPLOADING:
+		return receive_blobs(session);
+	case SESSION_COMMITTING:
+		return commit(session);
+	case SESSION_SHOWN:
+		return ask_for_picture(session);
+	case SESSION_REPLYING:
+		return reply(session);
+	case SESSION_CLOSING:
+		if (connection_backlog_count(session->connection) == 0) {
+			session_destroy(session);
+		}
+		return false;
+	case SESSION_AWAITING_FRAME:
+	case SESSION_AWAITING_PICTURE:
+		return false;
+	}
+	return false;
+}
+
+// A turn ends between requests only, so that a quick transaction is never overtaken.
+static void advance(void *context) {
+	struct session *session = context;
+	reply_send_overflow(session);
+	uint64_t turn_end = clock_now_ns() + TURN_NS;
+	while (!worker_is_busy(session->worker) && step(session)) {
+		if (session->state == SESSION_READING && clock_now_ns() > turn_end) {
+			connection_yield(session->connection);
+			return;
+		}
+	}
+}
+
+void session_resume(struct session *session, enum session_state state) {
+	session->state = state;
+	connection_yield(session->connection);
+}
+
+bool session_create(struct protocol *protocol, int fd) {
+	struct session *session = calloc(1, sizeof(*session));
+	if (!session) {
+		return false;
+	}
+	session->protocol = protocol;
+	session->connection = connection_create(protocol->loop, fd, advance, session);
+	if (!session->connection) {
+		free(session);
+		return false;
+	}
+	LIST_INSERT_HEAD(&protocol->sessions, session, link);
+	protocol->session_count++;
+	return true;
+}
+
+void session_destroy(struct session *session) {
+	worker_destroy(session->worker);
+	drop_transaction(session);
+	request_finish(&session->request);
+	blob_set_finish(&session->blobs);
+	free(session->outcome.picture.pixels);
+	connection_destroy(session->connection);
+	LIST_REMOVE(session, link);
+	session->protocol->session_count--;
+	free(session);
+}

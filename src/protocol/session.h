@@ -1,0 +1,65 @@
+// One client, and the request of its that is in hand.
+#pragma once
+
+#include <sys/queue.h>
+
+#include "protocol/protocol.h"
+#include "protocol/request.h"
+#include "protocol/upload.h"
+
+// A request passes through these in order, skipping those it does not need.
+enum session_state {
+	SESSION_READING,
+	SESSION_UPLOADING, // once parsed
+	SESSION_COMMITTING, // once prepared
+	SESSION_AWAITING_FRAME,
+	SESSION_SHOWN,
+	SESSION_AWAITING_PICTURE,
+	SESSION_REPLYING,
+	SESSION_CLOSING, // the last replies are on their way
+};
+
+// What the reply will tell.
+struct outcome {
+	uint64_t revision;
+	struct shown_frame frame;
+	const char *not_shown; // why, or NULL
+	struct raster_surface picture;
+};
+
+struct session {
+	LIST_ENTRY(session) link;
+	STAILQ_ENTRY(session) picture_link;
+	struct protocol *protocol;
+	struct connection *connection;
+	enum session_state state;
+	unsigned events; // subscribed to
+	uint64_t missed_events;
+	struct outcome outcome;
+
+	// While the worker is busy, all that follows is its own.
+	struct worker *worker; // only during a request that has slow work
+	atomic_bool cancel;
+	struct blob_set blobs;
+	struct line line;
+	struct request request;
+	struct upload upload;
+	struct scene_transaction *transaction;
+};
+
+struct protocol {
+	sd_event *loop;
+	struct protocol_options options;
+	LIST_HEAD(, session) sessions;
+	size_t session_count;
+	STAILQ_HEAD(, session) picture_queue;
+	uint64_t log_period_end; // in seconds
+	unsigned log_count;
+};
+
+// Takes over `fd`, unless it fails. The session destroys itself when its client is done.
+bool session_create(struct protocol *protocol, int fd);
+// Waits for its slow work, which setting `cancel` cuts short.
+void session_destroy(struct session *session);
+// Ends a wait for a frame or a picture. The session carries on from the loop.
+void session_resume(struct session *session, enum session_state state);
