@@ -1,0 +1,306 @@
+#include "rasterd/screen.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/util.h"
+#include "frame/frame.h"
+#include "rasterd/frame_times.h"
+#include "rasterd/painter.h"
+#include "scene/scene.h"
+
+enum { RETRY_US = 1000000 };
+
+enum screen_state {
+	SCREEN_LIVE,
+	SCREEN_STARVED, // a frame ran out of memory; it is tried again after a while, or after a commit
+	SCREEN_LOST, // the display is gone; another is looked for after a while
+};
+
+struct screen {
+	sd_event *loop;
+	struct scene *scene;
+	const struct options *options;
+	struct protocol *protocol;
+	struct frame *frame;
+	struct painter *painter;
+	struct display *display; // when lost, kept until the painter is done with its buffer
+	struct input *input;
+	enum screen_state state;
+	sd_event_source *retry;
+	struct display_output output; // the current or last one
+
+	struct painting latest; // the last frame to be presented
+	uint64_t revision_taken; // by any kind of painting
+	bool blank; // nothing has been presented on this display
+	bool replaced; // since the current or last frame began
+	bool wants_picture;
+	void *picture; // while the painter has it
+
+	struct frame_times times;
+	uint64_t missed_vblanks, cancelled_frames;
+};
+
+static void retry_later(struct screen *screen) {
+	sd_event_source_set_time_relative(screen->retry, RETRY_US);
+	sd_event_source_set_enabled(screen->retry, SD_EVENT_ONESHOT);
+}
+
+// Starting a painting
+
+static bool start_frame(struct screen *screen) {
+	bool outdated =
+		screen->blank || screen->latest.animating || screen->latest.revision != scene_revision(screen->scene);
+	struct display_frame target;
+	if (screen->state != SCREEN_LIVE || !outdated || !display_acquire(screen->display, &target)) {
+		return false;
+	}
+	// A frame that takes several refreshes to draw is shown that many later.
+	uint64_t delay_ns = screen->replaced ? 0 : screen->latest.duration_ns;
+	delay_ns -= delay_ns % screen->output.refresh_ns;
+	uint64_t time_ns = MAX(target.due_ns + delay_ns, screen->replaced ? 0 : screen->latest.time_ns);
+	screen->replaced = false;
+	painter_start(screen->painter,
+		(struct painting){ .kind = PAINT_FRAME, .surface = target.surface, .time_ns = time_ns });
+	return true;
+}
+
+static void start_screenshot(struct screen *screen) {
+	const struct display_output *output = &screen->output;
+	struct raster_surface surface = { NULL, output->width, output->height, (size_t)output->width * 4 };
+	surface.pixels = screen->picture = malloc(surface.pitch * (size_t)surface.height);
+	// Without memory it still passes through the painter, so that the answer comes from the loop.
+	enum paint_kind kind = surface.pixels ? PAINT_SCREENSHOT : PAINT_NOTHING;
+	uint64_t time_ns = MAX(clock_now_ns(), screen->latest.time_ns);
+	painter_start(screen->painter, (struct painting){ .kind = kind, .surface = surface, .time_ns = time_ns });
+}
+
+// Frames come first. A screenshot gets its turn while a frame waits for its refresh.
+static void schedule(struct screen *screen) {
+	if (painter_is_busy(screen->painter) || start_frame(screen)) {
+		return;
+	}
+	if (screen->wants_picture) {
+		start_screenshot(screen);
+	} else if (screen->state == SCREEN_LOST && screen->revision_taken != scene_revision(screen->scene)) {
+		painter_start(screen->painter, (struct painting){ .kind = PAINT_NOTHING, .time_ns = clock_now_ns() });
+	}
+}
+
+// The end of a painting
+
+static void finish_frame(struct screen *screen, const struct painting *painting) {
+	if (screen->state == SCREEN_LOST) {
+		return;
+	}
+	if (painting->status == 0) {
+		screen->latest = *painting;
+		screen->blank = false;
+		display_present(screen->display);
+		return;
+	}
+	display_release(screen->display);
+	if (painting->status == -ECANCELED) {
+		screen->cancelled_frames++;
+	} else if (painting->revision == scene_revision(screen->scene)) {
+		log_warning("out of memory while drawing; the screen keeps its last frame");
+		screen->state = SCREEN_STARVED;
+		retry_later(screen);
+		protocol_frame_failed(screen->protocol, "out of memory");
+	}
+}
+
+static void finish_screenshot(struct screen *screen, struct painting *painting) {
+	screen->picture = NULL;
+	if (painting->status < 0) {
+		free(painting->surface.pixels);
+		painting->surface.pixels = NULL;
+	}
+	if (painting->status != -ECANCELED) {
+		screen->wants_picture = false;
+		protocol_picture_taken(screen->protocol, painting->surface);
+	}
+}
+
+static void handle_painted(void *context, struct painting painting) {
+	struct screen *screen = context;
+	screen->revision_taken = painting.revision;
+	if (painting.kind == PAINT_FRAME) {
+		finish_frame(screen, &painting);
+	} else if (painting.surface.width) {
+		finish_screenshot(screen, &painting);
+	}
+	schedule(screen);
+}
+
+// The display and the input devices
+
+static void handle_shown(void *context, const struct display_flip *flip) {
+	struct screen *screen = context;
+	const struct painting *latest = &screen->latest;
+	screen->missed_vblanks += flip->missed_vblanks;
+	frame_times_add(&screen->times, latest->duration_ns);
+	struct shown_frame frame = { screen->times.count, latest->revision, flip->time_ns, latest->animating };
+	schedule(screen);
+	protocol_frame_shown(screen->protocol, &frame);
+}
+
+static void handle_lost(void *context, const struct error *why) {
+	struct screen *screen = context;
+	log_warning("lost the display, and will keep looking for one: %s", why->message);
+	screen->state = SCREEN_LOST;
+	painter_hurry(screen->painter);
+	retry_later(screen);
+	protocol_output_changed(screen->protocol, NULL);
+	schedule(screen);
+}
+
+static void handle_input(void *context, const struct input_event *event) {
+	struct screen *screen = context;
+	protocol_input(screen->protocol, event);
+}
+
+static bool open_display(struct screen *screen, struct error *error) {
+	const struct options *options = screen->options;
+	struct display_listener listener = { .shown = handle_shown, .lost = handle_lost, .context = screen };
+	screen->display = options->headless_width ? display_create_headless(screen->loop, options->headless_width,
+													options->headless_height, &listener, error)
+											  : display_create_kms(screen->loop, &listener, error);
+	if (!screen->display) {
+		return false;
+	}
+	screen->output = *display_output(screen->display);
+	screen->blank = true;
+	return true;
+}
+
+static bool replace_display(struct screen *screen) {
+	if (screen->display && painter_is_busy(screen->painter)) {
+		return false;
+	}
+	display_destroy(screen->display);
+	struct error ignored;
+	if (!open_display(screen, &ignored)) {
+		return false;
+	}
+	const struct display_output *output = &screen->output;
+	log_info("drawing on %s at %dx%d", output->name, output->width, output->height);
+	if (screen->input) {
+		input_resize(screen->input, output->width, output->height);
+	}
+	protocol_output_changed(screen->protocol, output);
+	return true;
+}
+
+static int handle_retry(sd_event_source *source, uint64_t now, void *context) {
+	(void)source, (void)now;
+	struct screen *screen = context;
+	if (screen->state == SCREEN_LOST && !replace_display(screen)) {
+		retry_later(screen);
+		return 0;
+	}
+	screen->state = SCREEN_LIVE;
+	schedule(screen);
+	return 0;
+}
+
+// What the protocol asks for
+
+static bool handle_change(void *context, bool replaced) {
+	struct screen *screen = context;
+	if (replaced) {
+		screen->replaced = true;
+		painter_hurry(screen->painter);
+	}
+	if (screen->state == SCREEN_STARVED) {
+		screen->state = SCREEN_LIVE;
+	}
+	schedule(screen);
+	return screen->state != SCREEN_LOST;
+}
+
+static void take_picture(void *context) {
+	struct screen *screen = context;
+	screen->wants_picture = true;
+	schedule(screen);
+}
+
+static void describe(void *context, struct screen_status *status) {
+	const struct screen *screen = context;
+	*status = (struct screen_status){
+		.output = screen->state == SCREEN_LOST ? NULL : &screen->output,
+		.isa = frame_isa(screen->frame),
+		.threads = frame_threads(screen->frame),
+		.frames = screen->times.count,
+		.missed_vblanks = screen->missed_vblanks,
+		.cancelled_frames = screen->cancelled_frames,
+	};
+	frame_times_describe(&screen->times, status);
+}
+
+struct protocol_screen screen_interface(struct screen *screen) {
+	return (struct protocol_screen){ handle_change, take_picture, describe, screen };
+}
+
+static bool screen_init(struct screen *screen, struct error *error) {
+	if (sd_event_add_time(
+			screen->loop, &screen->retry, CLOCK_MONOTONIC, UINT64_MAX, 0, handle_retry, screen) < 0) {
+		return error_set(error, "out of memory");
+	}
+	screen->frame = frame_create(screen->scene, error);
+	if (!screen->frame) {
+		return false;
+	}
+	screen->painter = painter_create(screen->loop, screen->frame, handle_painted, screen, error);
+	if (!screen->painter || !open_display(screen, error)) {
+		return false;
+	}
+	if (screen->options->headless_width) {
+		return true;
+	}
+	// A picture with no input is better than none.
+	struct error why;
+	screen->input =
+		input_create(screen->loop, screen->output.width, screen->output.height, handle_input, screen, &why);
+	if (!screen->input) {
+		log_warning("running without input devices: %s", why.message);
+	}
+	return true;
+}
+
+struct screen *screen_create(
+	sd_event *loop, struct scene *scene, const struct options *options, struct error *error) {
+	struct screen *screen = malloc(sizeof(*screen));
+	if (!screen) {
+		error_set(error, "out of memory");
+		return NULL;
+	}
+	*screen = (struct screen){ .loop = loop, .scene = scene, .options = options };
+	if (!screen_init(screen, error)) {
+		screen_destroy(screen);
+		return NULL;
+	}
+	return screen;
+}
+
+void screen_start(struct screen *screen, struct protocol *protocol) {
+	screen->protocol = protocol;
+	schedule(screen);
+}
+
+void screen_destroy(struct screen *screen) {
+	if (!screen) {
+		return;
+	}
+	painter_destroy(screen->painter);
+	input_destroy(screen->input);
+	display_destroy(screen->display);
+	if (screen->frame) {
+		frame_destroy(screen->frame);
+	}
+	sd_event_source_disable_unref(screen->retry);
+	free(screen->picture);
+	free(screen);
+}
