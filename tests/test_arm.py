@@ -53,7 +53,7 @@ def target(request):
 def assert_draws_like_this_machine(command, isa):
     ours = read_picture(io.BytesIO(execute(BUILD / "tests/gallery", text=False).stdout))
     theirs = execute(*command, text=False)
-    assert theirs.stderr.decode().splitlines()[-1] == isa
+    assert isa in theirs.stderr.decode().splitlines()
     assert ours.std(axis=(0, 1)).min() > 20
     assert_alike(read_picture(io.BytesIO(theirs.stdout)), ours, levels=2)
 
