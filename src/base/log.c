@@ -10,7 +10,7 @@ __attribute__((format(printf, 2, 0))) static void log_line(
 	const char *label, const char *format, va_list arguments) {
 	char message[2048];
 	vsnprintf(message, sizeof(message), format, arguments);
-	text_make_printable(message);
+	text_clean(message);
 	fprintf(stderr, "%s: %s%s\n", program_invocation_short_name, label, message);
 }
 

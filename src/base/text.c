@@ -23,7 +23,7 @@ static size_t measure_printable(const unsigned char *bytes) {
 	return point >= lowest[size] && point <= 0x10ffff && !surrogate ? size : 0;
 }
 
-void text_make_printable(char *text) {
+void text_clean(char *text) {
 	while (*text) {
 		size_t size = measure_printable((const unsigned char *)text);
 		if (size == 0) {

@@ -1,4 +1,4 @@
 #pragma once
 
 // Turns each byte of a control character or of broken UTF-8 into '?'.
-void text_make_printable(char *text);
+void text_clean(char *text);

@@ -36,8 +36,8 @@ json_t *fault_create(enum fault fault, const char *path, const char *format, ...
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
 	// Both may quote the client, and may have been cut short inside a character.
-	text_make_printable(place);
-	text_make_printable(cause);
+	text_clean(place);
+	text_clean(cause);
 	snprintf(message, sizeof(message), "%s%s%s", place, *place ? ": " : "", cause);
 	return error_object(faults[fault].code, faults[fault].reason, place, message);
 }
