@@ -85,6 +85,10 @@ static bool parse_call(struct request *request, struct call *call, json_t *messa
 		return request_fail(request, call, method_not_found(name));
 	}
 	call->params = json_object_get(message, "params");
+	// Client libraries write "no arguments" in all these ways.
+	if (json_is_null(call->params) || (json_is_array(call->params) && json_array_size(call->params) == 0)) {
+		call->params = NULL;
+	}
 	if (call->params && !json_is_object(call->params)) {
 		return request_fail(request, call, fault_create(FAULT_INVALID_VALUE, "params", "expected an object"));
 	}
