@@ -4,8 +4,11 @@
         client = daemon.connect()
         client.call("scene.set", scene={"background": "navy"}, wait=True)
         picture = client.screenshot()
+
+With `pytest_plugins = ["support.daemon"]`, a module has the fixtures `daemon` and `client`.
 """
 
+import io
 import json
 import os
 import signal
@@ -16,6 +19,8 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pytest
+from PIL import Image
 
 from support.programs import BUILD
 
@@ -162,3 +167,53 @@ class Daemon:
             self.stop()
         finally:
             self.discard()
+
+
+@pytest.fixture
+def daemon():
+    with Daemon() as daemon:
+        yield daemon
+
+
+@pytest.fixture
+def client(daemon):
+    return daemon.connect()
+
+
+def brief(error):
+    """The stable parts of an error."""
+    return error["code"], error["data"]["reason"], error["data"]["path"]
+
+
+def colour(picture):
+    """The one colour of a plain picture."""
+    assert (picture == picture[0, 0]).all()
+    return tuple(picture[0, 0].tolist())
+
+
+def sheet(material, mesh=None, **node):
+    """A scene in which the mesh node "sheet" fills the screen, unlit, with the material "paint"."""
+    mesh = mesh or {"positions": [-9, -9, 0, 9, -9, 0, 0, 9, 0], "uvs": [0, 0, 1, 0, 0, 1]}
+    children = [
+        {"type": "camera", "position": [0, 0, 1]},
+        {"type": "mesh", "id": "sheet", "mesh": "triangle", "material": "paint"} | node,
+    ]
+    return {
+        "meshes": {"triangle": mesh},
+        "materials": {"paint": {"lighting": "none"} | material},
+        "children": [{"type": "view3d", "children": children}],
+    }
+
+
+def textured(src):
+    return sheet({"texture": "picture"}) | {"textures": {"picture": {"src": src}}}
+
+
+def png(fill):
+    output = io.BytesIO()
+    Image.new("RGB", (4, 4), fill).save(output, "PNG")
+    return output.getvalue()
+
+
+# Keeps a scene animating.
+SPIN = {"rotation": {"to": [0, 0, 360], "duration": 5, "repeat": "forever"}}
