@@ -21,6 +21,11 @@ def assert_responsive(client):
     assert colour(client.screenshot()) == LIME
 
 
+def assert_unanswered(client):
+    """Also gives the render thread time to start on the request."""
+    assert not select.select([client.socket], [], [], 0.5)[0]
+
+
 def send_until_blocked(client, line):
     """Returns the number of whole lines that went."""
     client.socket.settimeout(0.5)
@@ -170,7 +175,7 @@ def test_exit_cancels_slow_work():
         client.send(request("screenshot", 1))
         slow.send(request("scene.set", 1, scene=scene))
         daemon.connect().call("stats")
-        assert not select.select([client.socket], [], [], 0.1)[0]
+        assert_unanswered(client)
         daemon.stop()
 
 
@@ -181,6 +186,7 @@ def test_a_new_scene_cancels_a_frame_that_would_take_minutes():
         before = client.call("stats")
         stuck.send(request("scene.set", 1, scene=glass(50000), wait=True))
         wait_until(lambda: client.call("stats")["revision"] == 2)
+        assert_unanswered(stuck)
         assert_responsive(client)
         after = client.call("stats")
         assert after["cancelled_frames"] == before["cancelled_frames"] + 1

@@ -134,7 +134,7 @@ static json_t *load_leniently(struct line line, const atomic_bool *cancel) {
 }
 
 struct parsed_line syntax_parse(struct line line, const atomic_bool *cancel) {
-	json_error_t error;
+	json_error_t error = { 0 };
 	errno = 0;
 	struct parsed_line parsed = { .document = load(line, JSON_REJECT_DUPLICATES, cancel, &error) };
 	if (parsed.document) {
