@@ -1,0 +1,108 @@
+rasterd(1)
+
+# NAME
+
+rasterd - draw scenes from a socket on a DRM/KMS display, with the CPU
+
+# SYNOPSIS
+
+*rasterd* [*--socket* _PATH_] [*--headless* _WxH_] [*--scene* _FILE_]
+\[*--assets* _DIR_] [*--config* _FILE_]
+
+# DESCRIPTION
+
+*rasterd* takes the first connected display, in its preferred mode, and draws the
+scenes that clients send. It needs no GPU and no window system. It runs the
+scenes' animations itself, and passes touch, pointer and key events to the
+clients that subscribe.
+
+Clients speak JSON-RPC 2.0 on a Unix socket, one message a line. *rasterctl*(1) is
+one such client. A request appears whole in one frame, or fails and changes
+nothing. A scene stays on screen after its client has gone.
+
+The daemon stays in the foreground and logs to standard error. It needs access
+to _/dev/dri_ and _/dev/input_, which the groups *video* and *input* usually give.
+
+# OPTIONS
+
+*--socket* _PATH_
+	Where to listen. The default is *$RASTERD_SOCKET*, else
+	_$XDG_RUNTIME_DIR/rasterd.sock_ if that variable is set, else
+	_/run/rasterd/rasterd.sock_. The socket is open to its owner and group only.
+
+*--headless* _WxH_
+	Draws into memory at 60 Hz, with no display. *rasterctl screenshot* gets the
+	picture.
+
+*--scene* _FILE_
+	A scene to show from the start.
+
+*--assets* _DIR_
+	The one folder whose files a client's scene may name. The default is the
+	folder of *--scene*, else _/var/lib/rasterd/assets_.
+
+*--config* _FILE_
+	Reads further settings from an INI file. See *CONFIGURATION*.
+
+*--help*, *--version*
+	Print the usage or the version.
+
+# CONFIGURATION
+
+The command line and *$RASTERD_SOCKET* win over the file. Paths in it are relative
+to it. An unknown or repeated key is an error.
+
+Under *[daemon]*:
+
+*socket*, *scene*, *assets*
+	As the options of the same names.
+
+*max_clients*
+	How many clients may be connected at once, up to 65536. The default is 1024.
+
+Under *[display]*:
+
+*headless*
+	As *--headless*.
+
+# SIGNALS
+
+*SIGINT*, *SIGTERM* and *SIGHUP* stop the daemon, which gives the console back.
+
+# ENVIRONMENT
+
+*RASTERD_SOCKET*
+	The default for *--socket*.
+
+*RASTERD_SIMD*
+	Forces an instruction set: *avx512*, *avx2*, *sse4.1*, *sse2* or *neon*. The
+	default is the best that the CPU has.
+
+*RASTERD_THREADS*
+	The number of drawing threads. The default is one for each CPU that the
+	process may use.
+
+*RASTERD_KMS*
+	*legacy* turns atomic modesetting off.
+
+# FILES
+
+_rasterd-decode_
+	Decodes each PNG file in a process of its own, with no access to files or the
+	network, and with limits on memory and time. It must be in the same folder as
+	*rasterd* and *rasterctl*. An image may have 16,384 pixels a side and
+	134,217,728 in all. Its stored values are used with no gamma conversion.
+
+# EXAMPLES
+
+Try it with no display:
+
+```
+rasterd --headless 1280x720 --socket ./rasterd.sock --scene scene.json &
+rasterctl --socket ./rasterd.sock screenshot -o screen.png
+```
+
+# SEE ALSO
+
+*rasterctl*(1), and in the source _docs/scene.md_, _docs/protocol.md_ and
+_docs/deployment.md_.
