@@ -8,10 +8,26 @@
 #include "rasterctl/picture.h"
 
 #define TURN (2 * M_PI)
+#define STEP 1e-4 // of u or v, to find a tangent
 
 struct vector {
 	double x, y, z;
 };
+
+static struct vector difference(struct vector a, struct vector b) {
+	return (struct vector){ a.x - b.x, a.y - b.y, a.z - b.z };
+}
+
+static struct vector moved(struct vector from, struct vector along, double distance) {
+	return (struct vector){ from.x + along.x * distance, from.y + along.y * distance,
+		from.z + along.z * distance };
+}
+
+// The cross product, with a length of 1.
+static struct vector perpendicular(struct vector a, struct vector b) {
+	struct vector n = { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+	return moved((struct vector){ 0 }, n, 1 / sqrt(n.x * n.x + n.y * n.y + n.z * n.z));
+}
 
 // The point at u and v, which run from 0 to 1. Seen from outside, u goes right and v goes down.
 typedef struct vector shape(double u, double v);
@@ -32,9 +48,15 @@ static struct vector ring(double u, double v) {
 	return around_y(1 + 0.3 * sin(v * TURN), u, 0.3 * cos(v * TURN));
 }
 
+static struct vector knot_spine(double u) {
+	return around_y(1.1 + 0.5 * cos(3 * u * TURN), 2 * u, 0.5 * sin(3 * u * TURN));
+}
+
 static struct vector knot(double u, double v) {
-	return around_y(1.1 + 0.5 * cos(3 * u * TURN) + 0.3 * sin(v * TURN), 2 * u,
-		0.5 * sin(3 * u * TURN) + 0.3 * cos(v * TURN));
+	struct vector along = difference(knot_spine(u + STEP), knot_spine(u));
+	struct vector outward = perpendicular(along, (struct vector){ 0, 1, 0 });
+	struct vector up = perpendicular(outward, along);
+	return moved(moved(knot_spine(u), outward, 0.3 * sin(v * TURN)), up, 0.3 * cos(v * TURN));
 }
 
 // An island of ridged waves, each half the size of the last, in a flat sea.
@@ -60,19 +82,10 @@ static struct vector flow(double u, double v) {
 	return around_y(1 + thickness * sin(twist), u, thickness * cos(twist));
 }
 
-static struct vector difference(struct vector a, struct vector b) {
-	return (struct vector){ a.x - b.x, a.y - b.y, a.z - b.z };
-}
-
 static struct vector normal_of(shape *shape, double u, double v) {
-	const double step = 1e-4;
-	v = CLAMP(v, step, 1 - step); // a sphere's poles have no tangent
+	v = CLAMP(v, STEP, 1 - STEP); // a sphere's poles have no tangent
 	struct vector here = shape(u, v);
-	struct vector a = difference(shape(u, v + step), here);
-	struct vector b = difference(shape(u + step, v), here);
-	struct vector n = { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
-	double length = sqrt(n.x * n.x + n.y * n.y + n.z * n.z);
-	return (struct vector){ n.x / length, n.y / length, n.z / length };
+	return perpendicular(difference(shape(u, v + STEP), here), difference(shape(u + STEP, v), here));
 }
 
 static struct vector color_of(shape *shape, double u, double v) {
@@ -87,9 +100,7 @@ static struct vector color_of(shape *shape, double u, double v) {
 	const int snow = LENGTH(bands) - 2;
 	double level = fmin(15.5 * pow(terrain(u, v).y, 0.55), snow);
 	struct vector low = bands[(int)level];
-	struct vector rise = difference(bands[(int)level + 1], low);
-	double share = level - floor(level);
-	return (struct vector){ low.x + rise.x * share, low.y + rise.y * share, low.z + rise.z * share };
+	return moved(low, difference(bands[(int)level + 1], low), level - floor(level));
 }
 
 static struct vector position_of(shape *shape, double u, double v) {
