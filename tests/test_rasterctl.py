@@ -120,7 +120,9 @@ def test_a_missing_scene_leaves_the_old_picture(tmp_path):
 def test_a_failed_write_leaves_the_old_picture_and_nothing_else(tmp_path):
     output = tmp_path / "out.png"
     output.write_text("old")
-    message = save(output, run_failing, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+    message = save(
+        output, run_failing, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
+    )
     assert message == f"rasterctl: cannot write {output}: File too large"
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out.png": "old"}
 

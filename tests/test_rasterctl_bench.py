@@ -37,7 +37,11 @@ def test_json():
 
 def test_counts_are_for_one_frame(tmp_path):
     cover = {"positions": [-9, -9, -1, 9, -9, -1, 0, 9, -1]}
-    view = {"type": "view3d", "samples": 1, "children": [{"type": "camera"}, {"type": "mesh", "mesh": "cover"}]}
+    view = {
+        "type": "view3d",
+        "samples": 1,
+        "children": [{"type": "camera"}, {"type": "mesh", "mesh": "cover"}],
+    }
     scene = tmp_path / "scene.json"
     scene.write_text(json.dumps({"meshes": {"cover": cover}, "children": [view]}))
     report = json.loads(bench(scene, "--json", frames=7))
@@ -51,7 +55,14 @@ def test_table():
     assert lines[0].startswith("2 frames at 160x90, ")
     assert lines[0].endswith(", 1 thread")
     figures = {line[:24].strip(): line[24:] for line in lines}
-    for label in ("mean", "median", "99th percentile", "primitives set up", "fragments shaded", "lane use, %"):
+    for label in (
+        "mean",
+        "median",
+        "99th percentile",
+        "primitives set up",
+        "fragments shaded",
+        "lane use, %",
+    ):
         assert float(figures[label]) > 0
 
 
@@ -76,4 +87,6 @@ def test_unknown_scene():
 @pytest.mark.parametrize("mode", [[], ["--kms"]])
 def test_a_bad_file_is_reported_before_anything_runs(tmp_path, mode):
     (tmp_path / "bad.json").write_text("{\n  oops")
-    assert run_failing("rasterctl", "bench", "bad.json", *mode, cwd=tmp_path).startswith("rasterctl: bad.json:2:")
+    assert run_failing("rasterctl", "bench", "bad.json", *mode, cwd=tmp_path).startswith(
+        "rasterctl: bad.json:2:"
+    )

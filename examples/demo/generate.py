@@ -150,7 +150,12 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
     write_surface(
-        folder / "knot", 400, 40, positions=knot_position, normals=knot_normal, uvs=lambda u, v: [15 * u, 2 * v]
+        folder / "knot",
+        400,
+        40,
+        positions=knot_position,
+        normals=knot_normal,
+        uvs=lambda u, v: [15 * u, 2 * v],
     )
     write_surface(
         folder / "floor",
@@ -159,7 +164,9 @@ def main() -> None:
         positions=lambda u, v: [120 * u - 60, 0, 60 * v - 30],
         colors=lambda u, v: [1, 1, 1, smoothstep(0, 0.8, v)],
     )
-    write_surface(folder / "sky", 32, 96, positions=lambda u, v: [160 * u - 80, 40 - 80 * v, 0], colors=sky_color)
+    write_surface(
+        folder / "sky", 32, 96, positions=lambda u, v: [160 * u - 80, 40 - 80 * v, 0], colors=sky_color
+    )
     write_surface(folder / "bulb", 16, 8, positions=sphere)
     write_crystal(folder)
     write_orbit(folder)

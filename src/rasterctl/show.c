@@ -31,6 +31,14 @@ static bool upload_sources(struct rasterd *daemon, const char *path, json_t *doc
 	return ok;
 }
 
+static bool check_shown(const char *result, struct error *error) {
+	json_t *reply = json_loads(result, 0, NULL);
+	const char *reason = json_string_value(json_object_get(reply, "reason"));
+	bool ok = !reason || error_set(error, "the daemon took the scene but cannot show it: %s", reason);
+	json_decref(reply);
+	return ok;
+}
+
 static bool set_and_wait(struct rasterd *daemon, json_t *document, struct error *error) {
 	json_t *params = json_pack("{s:O, s:b}", "scene", document, "wait", true);
 	char *text = json_dumps(params, JSON_COMPACT);
@@ -39,9 +47,13 @@ static bool set_and_wait(struct rasterd *daemon, json_t *document, struct error 
 		return error_set(error, "out of memory");
 	}
 	struct rasterd_error failure;
-	bool ok = rasterd_call(daemon, "scene.set", text, NULL, &failure);
+	char *result = NULL;
+	bool ok = rasterd_call(daemon, "scene.set", text, &result, &failure)
+		? check_shown(result, error)
+		: error_set(error, "%s", failure.message);
+	free(result);
 	free(text);
-	return ok || error_set(error, "%s", failure.message);
+	return ok;
 }
 
 bool command_show(const struct options *options, struct error *error) {
