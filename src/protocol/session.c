@@ -1,5 +1,6 @@
 #include "protocol/session.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -11,6 +12,7 @@
 enum {
 	QUICK_LINE_SIZE = 16 << 10, // parsed or freed in a fraction of a millisecond, like the next
 	QUICK_BLOB_BYTES = 1 << 20,
+	HUGE_LINE_SIZE = 1 << 20,
 	MAX_UNREAD_BYTES = 4 << 20,
 	TURN_NS = 500000,
 };
@@ -46,6 +48,10 @@ static void prepare(void *context) {
 static void free_request(void *context) {
 	struct session *session = context;
 	request_finish(&session->request);
+	// Parsed JSON is many small blocks, which the allocator would keep for ever.
+	if (session->line.size > HUGE_LINE_SIZE) {
+		malloc_trim(0);
+	}
 }
 
 static void free_blobs(void *context) {
