@@ -67,7 +67,7 @@ static void place_find(struct place *place, struct line line) {
 			if (place->depth++ < MAX_PATH_DEPTH) {
 				place->steps[place->depth - 1] = (struct step){ .in_array = first == '[' };
 			}
-		} else if ((first == '}' || first == ']') && end < line.size) {
+		} else if ((first == '}' || first == ']') && end < line.size && place->depth > 0) {
 			place->depth--;
 		} else if (step && first == ',') {
 			*step = (struct step){ .in_array = step->in_array, .index = step->index + 1 };
