@@ -172,6 +172,7 @@ static bool build_cluster(
 			mesh->translucent |= vertex.color[3] < 1;
 			box_include(&box, vertex.position);
 		}
+		memset(&cluster->vertices[i][0] + mesh->primitive, cluster->vertices[i][0], 3 - mesh->primitive);
 	}
 	cluster->primitive_count = (uint8_t)count;
 	cluster->position_count = (uint8_t)positions->count;

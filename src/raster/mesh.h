@@ -21,7 +21,7 @@ struct cluster {
 	uint32_t first_position, first_vertex; // in floats
 	uint8_t position_count, primitive_count;
 	uint8_t positions[3][CLUSTER_SIZE]; // by corner, then primitive
-	uint8_t vertices[CLUSTER_SIZE][3];
+	uint8_t vertices[CLUSTER_SIZE][3]; // a line or a point repeats its first
 	uint32_t numbers[CLUSTER_SIZE]; // in the mesh as it was given
 };
 

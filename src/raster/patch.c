@@ -7,12 +7,12 @@ struct patch *patches_keep_visible(struct opaque_patches *patches) {
 	uint64_t covered[TILE_BLOCKS] = { 0 };
 	struct patch *kept = patches->items + patches->count;
 	for (size_t i = patches->count; i-- > 0;) {
-		struct patch patch = patches->items[i];
-		uint64_t hidden = covered[patch.block];
-		covered[patch.block] = hidden | patch.coverage;
-		kept[-1] = patch;
-		kept[-1].coverage = patch.coverage & ~hidden;
-		kept -= (patch.coverage & ~hidden) != 0;
+		const struct patch *patch = &patches->items[i];
+		uint64_t hidden = covered[patch->block], shown = patch->coverage & ~hidden;
+		covered[patch->block] = hidden | shown;
+		memmove(kept - 1, patch, sizeof(*patch));
+		kept[-1].coverage = shown;
+		kept -= shown != 0;
 	}
 	return kept;
 }

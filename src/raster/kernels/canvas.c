@@ -2,7 +2,7 @@
 
 #include "raster/kernels/color.h"
 
-enum { OPAQUE_BLACK = -0x1000000, WHOLE_BLOCK = (1 << BLOCK_PIXELS) - 1 };
+enum { OPAQUE_BLACK = -0x1000000 };
 
 void canvas_begin(struct canvas *canvas, struct area area) {
 	canvas->area = area;
@@ -87,15 +87,15 @@ void canvas_end_view(struct canvas *canvas, float opacity) {
 	}
 }
 
-// Draws a block's colours over `from`, where `bits` says, and leaves the result in `to`.
-INLINE void draw_plane(int32_t *to, const int32_t *from, const vi colors[PARTS], unsigned bits, bool blend) {
+// Draws a block's colours over one sample's, where that is covered.
+INLINE void draw_sample(
+	int32_t *to, const int32_t *from, const vi colors[PARTS], uint64_t coverage, int sample, bool blend) {
 	unrolled (part, PARTS) {
+		int first = sample * BLOCK_PIXELS + part * LANES;
 		vi under = vi_load(from + part * LANES),
 		   over = blend ? pixels_blend(under, colors[part]) : colors[part];
 		vi_store(to + part * LANES,
-			__builtin_constant_p(bits) && bits == WHOLE_BLOCK
-				? over
-				: vi_select(vm_from_bits(bits >> part * LANES), over, under));
+			vi_select_bits((uint32_t)(coverage >> first / 32 * 32), first % 32, over, under));
 	}
 }
 
@@ -105,14 +105,15 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 		uint64_t coverage = patch->coverage;
 		size_t block = patch->block;
 		int32_t *pixels = canvas->pixels[block];
-		bool is_split = samples > 1 && canvas->is_split[block];
+		ptrdiff_t is_split = samples > 1 ? canvas->is_split[block] : 0;
 		vi spread[PARTS];
 		if (coverage == full_coverage(samples) && !is_split) {
 			unrolled (part, PARTS) {
-				spread[part] = vi_load(colors + part * LANES);
+				vi over = vi_load(colors + part * LANES);
+				vi_store(
+					pixels + part * LANES, blend ? pixels_blend(vi_load(pixels + part * LANES), over) : over);
 			}
 			colors += BLOCK_PIXELS;
-			draw_plane(pixels, pixels, spread, WHOLE_BLOCK, blend);
 			continue;
 		}
 		unsigned covered = samples > 1 ? covered_pixels(coverage) : (unsigned)coverage;
@@ -121,14 +122,14 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 			spread[part] = vi_permute(vi_load(colors), vorder_expand(bits));
 			colors += lanes_count(bits);
 		}
+		// A block that was not split starts each sample from the first. A branch would be a toss-up.
+		int32_t *rest = canvas->samples[block][0];
+		const int32_t *from = pixels + (-is_split & (rest - pixels));
 		unrolled (sample, samples - 1) {
-			int32_t *plane = canvas->samples[block][sample];
-			// Arithmetic, since a branch here would be a toss-up.
-			const int32_t *from =
-				(const int32_t *)((char *)pixels + (-(ptrdiff_t)is_split & ((char *)plane - (char *)pixels)));
-			draw_plane(plane, from, spread, (unsigned)(coverage >> (sample + 1) * BLOCK_PIXELS), blend);
+			draw_sample(rest + sample * BLOCK_PIXELS, from + sample * BLOCK_PIXELS * is_split, spread,
+				coverage, sample + 1, blend);
 		}
-		draw_plane(pixels, pixels, spread, (unsigned)coverage, blend);
+		draw_sample(pixels, pixels, spread, coverage, 0, blend);
 		if (samples > 1) {
 			canvas->is_split[block] = true;
 		}

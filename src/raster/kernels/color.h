@@ -10,7 +10,7 @@ struct channels {
 };
 
 INLINE struct channels channels_unpack(vi pixels) {
-	return (struct channels){ (vs)pixels & 0xff, (vs)((vus)pixels >> 8) };
+	return (struct channels){ vs_low_bytes(pixels), (vs)((vus)pixels >> 8) };
 }
 
 INLINE vi channels_pack(struct channels channels) {
@@ -20,11 +20,6 @@ INLINE vi channels_pack(struct channels channels) {
 INLINE struct channels channels_lerp(struct channels from, struct channels to, vs fraction) {
 	return (struct channels){ vs_lerp(from.blue_red, to.blue_red, fraction),
 		vs_lerp(from.green_alpha, to.green_alpha, fraction) };
-}
-
-// Puts two numbers below 2^15 in the halves of each lane.
-INLINE vs vs_pair(vi low, vi high) {
-	return (vs)(low | high << 16);
 }
 
 // From 0..1 to 0..`one`. NaN gives 0.

@@ -7,42 +7,50 @@ struct style {
 	bool opaque;
 };
 
-// One shape, copied out of its lane so that the compiler need not fear for it while depths are stored.
+// One lane of tile->edges.
 struct shape {
 	const struct edges *edges;
 	size_t lane;
 	uint32_t source;
-	struct depth_plane plane;
 };
 
-// Returns the samples that are inside and nearer than `depths`; *tied says whether any was just as near.
-INLINE uint64_t test_samples(const struct shape *shape, unsigned block, uint64_t known,
-	float *restrict depths, bool *tied, struct style style) {
+// Returns the samples that are inside and nearer than `before`. An opaque style leaves the nearer depths in
+// `after`, and says whether any was a tie.
+INLINE uint64_t test_samples(const struct shape *shape, size_t block, uint64_t known, const float *before,
+	float *after, bool *tied, struct style style) {
 	const struct edges *edges = shape->edges;
-	vi values[4][PARTS];
-	unrolled (edge, style.sides) {
-		int32_t a = edges->a[edge][shape->lane], b = edges->b[edge][shape->lane];
-		values[edge][0] = a * block_x(block) + b * block_y(block, 0);
-		unrolled (part, PARTS - 1) {
-			values[edge][part + 1] = values[edge][part] + vi_splat(b) * QUADS;
+	size_t lane = shape->lane;
+	vi values[4][PARTS] = { 0 };
+	vf middles[PARTS];
+	unrolled (part, PARTS) {
+		unrolled (edge, style.sides) {
+			vi b = vi_splat(edges->b[edge][lane]);
+			values[edge][part] = part ? values[edge][part - 1] + b * QUADS
+									  : edges->a[edge][lane] * block_x(block) + b * block_y(block, 0);
 		}
+		middles[part] = depth_at_pixels(edges_plane(edges, lane), block, part);
 	}
 	uint64_t passed = 0;
 	vm equal = { 0 };
 	unrolled (sample, style.samples) {
+		vi limits[4] = { 0 };
+		unrolled (edge, style.sides) {
+			limits[edge] = vi_splat(edges->limit[edge][sample][lane]);
+		}
+		vf to_sample = vf_splat(edges->to_sample[sample][lane]);
 		vm nearer[PARTS];
 		unrolled (part, PARTS) {
 			int first = sample * BLOCK_PIXELS + part * LANES;
 			vm inside = style.sides ? (vm) ~(vm){ 0 } : vm_from_bits((unsigned)(known >> first));
 			unrolled (edge, style.sides) {
-				inside &= vi_less(vi_splat(edges->limit[edge][sample][shape->lane]), values[edge][part]);
+				inside &= vi_less(limits[edge], values[edge][part]);
 			}
-			vf depth = vf_keep(inside, depth_at(shape->plane, block, part, style.samples, sample));
-			vf old = vf_load(depths + first);
+			vf depth = vf_keep(inside, style.samples > 1 ? middles[part] + to_sample : middles[part]);
+			vf old = vf_load(before + first);
 			nearer[part] = vf_less(old, depth);
 			if (style.opaque) {
 				equal |= vf_equal(old, depth);
-				vf_store(depths + first, vf_max(depth, old));
+				vf_store(after + first, vf_max(depth, old));
 			}
 		}
 		passed |= (uint64_t)vm_bits16(nearer) << sample * BLOCK_PIXELS;
@@ -51,48 +59,51 @@ INLINE uint64_t test_samples(const struct shape *shape, unsigned block, uint64_t
 	return passed;
 }
 
-// Tests again, against depths that are further by the least step.
-static __attribute__((noinline, cold)) uint64_t break_tie(
-	struct tile *tile, size_t lane, struct patch patch, uint64_t known, struct style style) {
-	struct shape shape = { &tile->edges, lane, patch.source, edges_plane(&tile->edges, lane) };
-	const float *depths = depth_samples(&tile->depth, patch.block, style.samples);
+// Finds the ties by testing again, against depths that are further by the least step.
+static __attribute__((noinline)) uint64_t break_tie(
+	struct tile *tile, size_t lane, const struct patch *patch, uint64_t known, bool is_known) {
+	struct shape shape = { &tile->edges, lane, patch->source };
+	int samples = tile->frame.samples, sides = is_known ? 0 : tile->shapes.sides;
+	const float *depths = depth_samples(&tile->depth, patch->block, samples);
 	float further[MAX_SAMPLES * BLOCK_PIXELS];
-	for (int i = 0; i < style.samples * BLOCK_PIXELS; i += LANES) {
+	for (int i = 0; i < samples * BLOCK_PIXELS; i += LANES) {
 		vf_store(further + i, (vf)((vi)vf_load(depths + i) - 1));
 	}
-	bool tied;
-	style.opaque = false;
-	patch.coverage = test_samples(&shape, patch.block, known, further, &tied, style) & ~patch.coverage;
-	return patches_break_tie(&tile->opaque, patch, tile->visits, tile->view->draws);
+	struct style style = { samples == 1 ? 1 : MAX_SAMPLES, MIN(sides, 4), false };
+	struct patch ties = *patch;
+	bool unused;
+	ties.coverage =
+		test_samples(&shape, patch->block, known, further, NULL, &unused, style) & ~patch->coverage;
+	tile->opaque.count = patch - tile->opaque.items;
+	return patches_break_tie(&tile->opaque, ties, tile->visits, tile->view->draws);
 }
 
-INLINE struct patch *cover_block(struct tile *tile, const struct shape *shape, unsigned block, uint64_t known,
+INLINE struct patch *cover_block(struct tile *tile, const struct shape *shape, size_t block, uint64_t known,
 	struct patch *next, struct style style) {
+	struct depth_buffer *buffer = &tile->depth;
+	const float *before = depth_read(buffer, block, style.samples);
 	bool tied;
-	struct patch patch = {
-		.source = shape->source, .block = (uint8_t)block, .link = style.opaque ? 0 : (uint16_t)shape->lane
-	};
-	patch.coverage =
-		test_samples(shape, block, known, depth_samples(&tile->depth, block, style.samples), &tied, style);
-	if (tied) {
-		tile->opaque.count = next - tile->opaque.items;
-		patch.coverage |= break_tie(tile, shape->lane, patch, known, style);
+	uint64_t coverage =
+		test_samples(shape, block, known, before, depth_samples(buffer, block, style.samples), &tied, style);
+	*next = (struct patch){ coverage, shape->source, (uint8_t)block, 0,
+		style.opaque ? 0 : (uint16_t)shape->lane };
+	if (__builtin_expect(tied, false)) {
+		next->coverage = coverage |= break_tie(tile, shape->lane, next, known, style.sides == 0);
 	}
 	if (style.opaque) {
-		tile->depth.nearest[block] = DEPTH_STALE;
+		buffer->state[block] = BLOCK_SAMPLED;
+		buffer->nearest[block] = DEPTH_STALE;
 	}
-	*next = patch;
-	return next + (patch.coverage != 0);
+	return next + (coverage != 0);
 }
 
 INLINE struct patch *cover_small(
 	struct tile *tile, const struct shape *shape, struct patch *next, struct style style) {
 	const struct edges *edges = shape->edges;
-	unsigned corner = edges->top[shape->lane] * TILE_COLUMNS + edges->left[shape->lane];
-	float nearest = edges->nearest[shape->lane];
+	size_t corner = edges->top[shape->lane] * TILE_COLUMNS + edges->left[shape->lane];
 	each_bit (place, (uint32_t)edges->touched[shape->lane]) {
-		unsigned block = corner + place / SMALL_SPAN * (TILE_COLUMNS - SMALL_SPAN) + place;
-		if (nearest >= tile->depth.farthest[block]) {
+		size_t block = corner + place / SMALL_SPAN * (TILE_COLUMNS - SMALL_SPAN) + place;
+		if (edges->nearest[shape->lane] >= tile->depth.farthest[block]) {
 			next = cover_block(tile, shape, block, 0, next, style);
 		}
 	}
@@ -118,7 +129,7 @@ INLINE void survey_blocks(struct depth_buffer *buffer, const struct shape *shape
 	struct block_list *open, struct style style) {
 	const struct edges *edges = shape->edges;
 	size_t lane = shape->lane;
-	struct depth_plane plane = shape->plane;
+	struct depth_plane plane = edges_plane(edges, lane);
 	float slopes = fabsf(plane.slope_x) + fabsf(plane.slope_y);
 	float range = slopes * (BLOCK_SIZE / 2.f) + (fabsf(plane.origin) + slopes * TILE_SIZE) * 0x1p-21f;
 	float middle = plane.origin + (plane.slope_x + plane.slope_y) * ((BLOCK_SIZE - 1) / 2.f);
@@ -153,8 +164,8 @@ INLINE void survey_blocks(struct depth_buffer *buffer, const struct shape *shape
 				store_where(buffer->origin + block, filled, vf_splat(plane.origin));
 				store_where(buffer->slope_x + block, filled, vf_splat(plane.slope_x));
 				store_where(buffer->slope_y + block, filled, vf_splat(plane.slope_y));
-				vi_store(buffer->has_samples + block,
-					vi_select(filled, vi_splat(false), vi_load(buffer->has_samples + block)));
+				vi_store(buffer->state + block,
+					vi_select(filled, vi_splat(BLOCK_PLANAR), vi_load(buffer->state + block)));
 			}
 		}
 	}
@@ -175,30 +186,24 @@ INLINE struct patch *cover_large(
 	return next;
 }
 
-INLINE struct patch *cover_as(
-	struct tile *tile, int first, float lift, struct patch *next, struct style style) {
+INLINE struct patch *cover_as(struct tile *tile, int first, struct patch *next, struct style style) {
 	const struct edges *edges = &tile->edges;
 	size_t count = MIN(tile->shapes.count - first, LANES);
 	for (size_t lane = 0; lane < count; lane++) {
-		struct shape shape = { edges, lane, tile->shapes.source[first + lane], edges_plane(edges, lane) };
-		if (!style.opaque) {
-			shape.plane.origin += lift * edges->nearest[lane];
-		}
+		struct shape shape = { edges, lane, tile->shapes.source[first + lane] };
 		next = edges->small >> lane & 1 ? cover_small(tile, &shape, next, style)
 										: cover_large(tile, &shape, next, style);
 	}
 	return next;
 }
 
-INLINE struct patch *cover(struct tile *tile, int first, float lift, struct patch *next, bool opaque) {
-	edges_set_up(&tile->edges, &tile->shapes, first, &tile->frame);
+INLINE struct patch *cover(struct tile *tile, int first, struct patch *next, bool opaque) {
 	if (tile->frame.samples == 1) {
-		return tile->shapes.sides == 3 ? cover_as(tile, first, lift, next, (struct style){ 1, 3, opaque })
-									   : cover_as(tile, first, lift, next, (struct style){ 1, 4, opaque });
+		return tile->shapes.sides == 3 ? cover_as(tile, first, next, (struct style){ 1, 3, opaque })
+									   : cover_as(tile, first, next, (struct style){ 1, 4, opaque });
 	}
-	return tile->shapes.sides == 3
-		? cover_as(tile, first, lift, next, (struct style){ MAX_SAMPLES, 3, opaque })
-		: cover_as(tile, first, lift, next, (struct style){ MAX_SAMPLES, 4, opaque });
+	return tile->shapes.sides == 3 ? cover_as(tile, first, next, (struct style){ MAX_SAMPLES, 3, opaque })
+								   : cover_as(tile, first, next, (struct style){ MAX_SAMPLES, 4, opaque });
 }
 
 static struct patch *make_opaque_room(struct opaque_patches *opaque) {
@@ -209,20 +214,23 @@ static struct patch *make_opaque_room(struct opaque_patches *opaque) {
 }
 
 void cover_opaque(struct tile *tile, int first) {
-	tile->opaque.count = cover(tile, first, 0, make_opaque_room(&tile->opaque), true) - tile->opaque.items;
+	edges_set_up(&tile->edges, &tile->shapes, first, &tile->frame);
+	tile->opaque.count = cover(tile, first, make_opaque_room(&tile->opaque), true) - tile->opaque.items;
 }
 
 void cover_pending(struct tile *tile, int first, bool with_ties) {
-	float lift = with_ties ? DEPTH_SLACK : 0;
-	tile->pending_count =
-		cover(tile, first, lift, tile->pending + tile->pending_count, false) - tile->pending;
+	struct edges *edges = &tile->edges;
+	edges_set_up(edges, &tile->shapes, first, &tile->frame);
+	vf origin = vf_load(edges->origin);
+	vf_store(edges->origin, with_ties ? origin + DEPTH_SLACK * vf_load(edges->nearest) : origin);
+	tile->pending_count = cover(tile, first, tile->pending + tile->pending_count, false) - tile->pending;
+	vf_store(edges->origin, origin);
 }
 
 void cover_commit_pending(struct tile *tile) {
 	struct patch *next = make_opaque_room(&tile->opaque);
 	for (const struct patch *patch = tile->pending; patch < tile->pending + tile->pending_count; patch++) {
-		struct shape shape = { &tile->edges, patch->link, patch->source,
-			edges_plane(&tile->edges, patch->link) };
+		struct shape shape = { &tile->edges, patch->link, patch->source };
 		if (!patch->coverage) {
 			continue;
 		}

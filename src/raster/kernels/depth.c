@@ -5,13 +5,13 @@ static const float far_plane = 0x1p-100f;
 static const float before_near_plane = 2;
 
 static void close_outside(struct depth_buffer *buffer, unsigned block, struct area area, int samples) {
-	float *depths = buffer->samples + (size_t)block * samples * BLOCK_PIXELS;
+	float *depths = depth_samples(buffer, block, samples);
 	for (int i = 0; i < samples * PARTS; i++) {
 		vf_store(depths + i * LANES,
 			vf_select(
 				block_within(block, i % PARTS, area), vf_splat(far_plane), vf_splat(before_near_plane)));
 	}
-	buffer->has_samples[block] = true;
+	buffer->state[block] = BLOCK_SAMPLED;
 	buffer->nearest[block] = before_near_plane;
 }
 
@@ -19,10 +19,10 @@ void depth_clear(struct depth_buffer *buffer, struct area area, int samples) {
 	for (int block = 0; block < TILE_BLOCKS; block += LANES) {
 		vf_store(buffer->farthest + block, vf_splat(far_plane));
 		vf_store(buffer->nearest + block, vf_splat(far_plane));
-		vi_store(buffer->has_samples + block, vi_splat(false));
-		vf_store(buffer->origin + block, vf_splat(far_plane));
-		vf_store(buffer->slope_x + block, vf_splat(0));
-		vf_store(buffer->slope_y + block, vf_splat(0));
+		vi_store(buffer->state + block, vi_splat(BLOCK_CLEAR));
+	}
+	for (size_t i = 0; i < LENGTH(buffer->clear); i += LANES) {
+		vf_store(buffer->clear + i, vf_splat(far_plane));
 	}
 	if ((area.left | area.top | area.right | area.bottom) % BLOCK_SIZE == 0) {
 		return;
@@ -38,8 +38,26 @@ void depth_clear(struct depth_buffer *buffer, struct area area, int samples) {
 	}
 }
 
+void depth_sample_plane(struct depth_buffer *buffer, size_t block, int samples) {
+	struct depth_plane plane = { buffer->origin[block], buffer->slope_x[block], buffer->slope_y[block] };
+	float *depths = depth_samples(buffer, block, samples);
+	buffer->state[block] = BLOCK_SAMPLED;
+	unrolled (part, PARTS) {
+		vf middles = depth_at_pixels(plane, block, part);
+		if (samples == 1) {
+			vf_store(depths + part * LANES, middles);
+			continue;
+		}
+		unrolled (sample, MAX_SAMPLES) {
+			vf_store(depths + sample * BLOCK_PIXELS + part * LANES,
+				middles +
+					depth_to_sample(vf_splat(plane.slope_x), vf_splat(plane.slope_y), MAX_SAMPLES, sample));
+		}
+	}
+}
+
 INLINE void find_bounds(struct depth_buffer *buffer, size_t block, int samples) {
-	const float *depths = buffer->samples + block * samples * BLOCK_PIXELS;
+	const float *depths = depth_samples(buffer, block, samples);
 	vf lows = vf_load(depths), highs = lows;
 	unrolled (i, samples * PARTS - 1) {
 		lows = vf_min(lows, vf_load(depths + (i + 1) * LANES));

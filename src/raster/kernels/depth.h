@@ -15,11 +15,14 @@ struct depth_plane {
 	float origin, slope_x, slope_y;
 };
 
+enum block_depths { BLOCK_CLEAR, BLOCK_SAMPLED, BLOCK_PLANAR };
+
 struct depth_buffer {
 	// For each block. No sample is further than `farthest`, or nearer than `nearest`.
 	ALIGNED float farthest[TILE_BLOCKS], nearest[TILE_BLOCKS];
-	int32_t has_samples[TILE_BLOCKS];
+	int32_t state[TILE_BLOCKS]; // enum block_depths
 	float origin[TILE_BLOCKS], slope_x[TILE_BLOCKS], slope_y[TILE_BLOCKS];
+	float clear[MAX_SAMPLES * BLOCK_PIXELS]; // stands in for the samples of any clear block
 	float samples[TILE_BLOCKS * MAX_SAMPLES * BLOCK_PIXELS]; // by block, then sample, then pixel
 };
 
@@ -32,28 +35,32 @@ INLINE int sample_y(int samples, int sample) {
 	return samples == 1 ? 0 : (int[]){ -96, -32, 32, 96 }[sample];
 }
 
-INLINE vf depth_at(struct depth_plane plane, unsigned block, int part, int samples, int sample) {
-	vf depth = plane.origin + plane.slope_x * vf_from(block_x(block)) +
-		plane.slope_y * vf_from(block_y(block, part));
-	if (samples == 1) {
-		return depth;
-	}
-	return depth +
-		(plane.slope_x * ((float)sample_x(samples, sample) / SUBPIXELS) +
-			plane.slope_y * ((float)sample_y(samples, sample) / SUBPIXELS));
+// Every depth is the sum of these two, so that equal planes give equal bits.
+INLINE vf depth_at_pixels(struct depth_plane plane, size_t block, int part) {
+	return plane.origin + plane.slope_x * vf_load(block_columns[block % TILE_COLUMNS].real) +
+		plane.slope_y * vf_load(block_rows[block / TILE_COLUMNS].real + part * LANES);
 }
 
-// The block's samples, written out first if it has only a plane.
-INLINE float *depth_samples(struct depth_buffer *buffer, unsigned block, int samples) {
-	float *depths = buffer->samples + (size_t)block * samples * BLOCK_PIXELS;
-	if (!buffer->has_samples[block]) {
-		buffer->has_samples[block] = true;
-		struct depth_plane plane = { buffer->origin[block], buffer->slope_x[block], buffer->slope_y[block] };
-		unrolled (i, samples * PARTS) {
-			vf_store(depths + i * LANES, depth_at(plane, block, i % PARTS, samples, i / PARTS));
-		}
+INLINE vf depth_to_sample(vf slope_x, vf slope_y, int samples, int sample) {
+	return slope_x * ((float)sample_x(samples, sample) / SUBPIXELS) +
+		slope_y * ((float)sample_y(samples, sample) / SUBPIXELS);
+}
+
+INLINE float *depth_samples(struct depth_buffer *buffer, size_t block, int samples) {
+	return buffer->samples + block * samples * BLOCK_PIXELS;
+}
+
+// Turns a planar block into a sampled one.
+void depth_sample_plane(struct depth_buffer *buffer, size_t block, int samples) PER_ISA(depth_sample_plane);
+
+// Where to read a block's depths.
+INLINE const float *depth_read(struct depth_buffer *buffer, size_t block, int samples) {
+	if (__builtin_expect(buffer->state[block] == BLOCK_PLANAR, false)) {
+		depth_sample_plane(buffer, block, samples);
 	}
-	return depths;
+	// Arithmetic, since a branch would be a toss-up.
+	return buffer->clear +
+		(-(ptrdiff_t)buffer->state[block] & (depth_samples(buffer, block, samples) - buffer->clear));
 }
 
 // Clears `area` to the far plane, and lets nothing pass in the rest of the blocks that it reaches.

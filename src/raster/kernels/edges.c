@@ -26,7 +26,7 @@ INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, i
 	vi_store(edges->fill[edge], most - (a + b - rising) * (BLOCK_SIZE - 1));
 }
 
-INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3]) {
+INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3], int samples) {
 	vi x1 = x[1] - x[0], y1 = y[1] - y[0], x2 = x[2] - x[0], y2 = y[2] - y[0];
 	vf estimate;
 	vi exact = saturating_dot(x1, y2, -y1, x2, &estimate);
@@ -36,6 +36,9 @@ INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], cons
 	vf slope_y = (rise2 * vf_from(x1) - rise1 * vf_from(x2)) * scale;
 	vf_store(edges->slope_x, slope_x);
 	vf_store(edges->slope_y, slope_y);
+	unrolled (sample, samples) {
+		vf_store(edges->to_sample[sample], depth_to_sample(slope_x, slope_y, samples, sample));
+	}
 	vf_store(edges->origin,
 		depth[0] -
 			(slope_x * vf_from(x[0] - SUBPIXELS / 2) + slope_y * vf_from(y[0] - SUBPIXELS / 2)) *
@@ -90,7 +93,7 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 		int next = (edge + 1) % sides;
 		set_up_edge(edges, edge, x[edge], y[edge], y[edge] - y[next], x[next] - x[edge], samples);
 	}
-	set_up_depth(edges, x, y, depth);
+	set_up_depth(edges, x, y, depth, samples);
 
 	struct span across = block_span(x, sides, samples, frame->area.left, frame->area.right);
 	struct span down = block_span(y, sides, samples, frame->area.top, frame->area.bottom);
@@ -100,8 +103,10 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	vi_store(edges->bottom, down.last);
 	vi span = vi_max(across.last - across.first, down.last - down.first) + 1;
 	edges->small = vm_bits(vi_less(span, vi_splat(SMALL_SPAN + 1))) & lanes_below(shapes->count - first);
-	if (edges->small & vm_bits(vi_less(vi_splat(2), span))) {
+	if (edges->small & vm_bits(vi_less(vi_splat(3), span))) {
 		vi_store(edges->touched, find_touched(edges, across, down, sides, SMALL_SPAN));
+	} else if (edges->small & vm_bits(vi_less(vi_splat(2), span))) {
+		vi_store(edges->touched, find_touched(edges, across, down, sides, 3));
 	} else if (edges->small) {
 		vi_store(edges->touched, find_touched(edges, across, down, sides, 2));
 	}

@@ -12,6 +12,7 @@ struct edges {
 	// The limits for a block's first pixel: to have any sample inside, and to have all.
 	int32_t touch[4][LANES], fill[4][LANES];
 	float origin[LANES], slope_x[LANES], slope_y[LANES], nearest[LANES];
+	float to_sample[MAX_SAMPLES][LANES]; // depth, from the middle of a pixel
 	int32_t left[LANES], top[LANES], right[LANES], bottom[LANES]; // blocks, all inclusive
 	// For a shape within SMALL_SPAN blocks each way: a bit for each that it touches, row by row.
 	int32_t touched[LANES];

@@ -4,6 +4,7 @@
 #include "raster/mesh.h"
 #include "raster/pass.h"
 #include "raster/simd/simd.h"
+#include "raster/tables.h"
 
 #define QUOTE(text) #text
 #define QUOTE_VALUE(text) QUOTE(text)
@@ -17,12 +18,12 @@
 // A block is PARTS vectors, each of QUADS rows.
 enum { PARTS = BLOCK_PIXELS / LANES };
 
-INLINE vi block_x(unsigned block) {
-	return (vi_lanes() & 3) + (int32_t)(block % TILE_COLUMNS * BLOCK_SIZE);
+INLINE vi block_x(size_t block) {
+	return vi_load(block_columns[block % TILE_COLUMNS].whole);
 }
 
-INLINE vi block_y(unsigned block, int part) {
-	return (vi_lanes() >> 2) + part * QUADS + (int32_t)(block / TILE_COLUMNS * BLOCK_SIZE);
+INLINE vi block_y(size_t block, int part) {
+	return vi_load(block_rows[block / TILE_COLUMNS].whole + part * LANES);
 }
 
 INLINE vm block_within(unsigned block, int part, struct area area) {

@@ -9,23 +9,25 @@ struct records {
 	bool one_draw;
 };
 
-static void find_records(const struct tile *tile, int first, int corners, struct records *restrict records) {
+static void find_records(const struct tile *tile, int first, struct records *restrict records) {
 	const struct group *group = &tile->group;
-	bool one_draw = true;
 	int count = CLAMP(group->count - first, 1, LANES);
-	for (int lane = 0; lane < count; lane++) {
-		uint32_t source = group->sources[first + lane];
-		const struct visit *visit = source_visit(tile->visits, source);
+	records->one_draw = true;
+	for (int lane = 0; lane < count;) {
+		uint32_t first_source = group->sources[first + lane];
+		const struct visit *visit = source_visit(tile->visits, first_source);
 		const struct draw *draw = &tile->view->draws[visit->draw];
 		const struct cluster *cluster = &draw->mesh->clusters[visit->cluster];
 		const float *vertices = draw->mesh->vertices + cluster->first_vertex;
-		records->draws[lane] = draw;
-		one_draw &= draw == records->draws[0];
-		unrolled (corner, 3) {
-			records->vertices[corner][lane] = vertices +
-				(size_t)cluster->vertices[source % CLUSTER_SIZE][corner < corners ? corner : 0] *
-					draw->mesh->vertex_floats;
-		}
+		size_t stride = draw->mesh->vertex_floats;
+		do {
+			const uint8_t *indices = cluster->vertices[group->sources[first + lane] % CLUSTER_SIZE];
+			records->draws[lane] = draw;
+			unrolled (corner, 3) {
+				records->vertices[corner][lane] = vertices + indices[corner] * stride;
+			}
+		} while (++lane < count && (group->sources[first + lane] ^ first_source) < CLUSTER_SIZE);
+		records->one_draw &= draw == records->draws[0];
 	}
 	for (int lane = count; lane < LANES; lane++) {
 		records->draws[lane] = records->draws[0];
@@ -33,7 +35,6 @@ static void find_records(const struct tile *tile, int first, int corners, struct
 			records->vertices[corner][lane] = records->vertices[corner][0];
 		}
 	}
-	records->one_draw = one_draw;
 }
 
 INLINE void gather_floats(const void *const records[LANES], size_t offset, vf values[4]) {
@@ -103,7 +104,7 @@ static void fetch_vertices(struct tile *tile, const struct recipe *recipe, int f
 	const struct shader *shader = recipe->shader;
 	struct batch *batch = &tile->batch;
 	struct records records;
-	find_records(tile, first, shader->primitive, &records);
+	find_records(tile, first, &records);
 	vf fields[3][4], positions[3][3], normals[3][3];
 	unrolled (corner, 3) {
 		gather_floats(records.vertices[corner], offsetof(struct vertex, position), fields[corner]);

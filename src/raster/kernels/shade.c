@@ -49,14 +49,20 @@ static struct patch *pack_fragments(
 	struct tile *tile, struct patch *patch, const struct patch *end, int32_t *restrict fragments) {
 	size_t count = 0;
 	for (; patch < end && count <= BATCH_SIZE - BLOCK_PIXELS; patch++) {
-		unsigned pixels = covered_pixels(patch->coverage), block = patch->block;
-		int32_t corner =
-			(int32_t)((block % TILE_COLUMNS | block / TILE_COLUMNS << FRAGMENT_Y_SHIFT) * BLOCK_SIZE |
-				(unsigned)patch->place << FRAGMENT_PLACE_SHIFT);
+		unsigned pixels = covered_pixels(patch->coverage);
+		vi columns = block_x(patch->block) | patch->place << FRAGMENT_PLACE_SHIFT;
+		if (pixels == (1 << BLOCK_PIXELS) - 1) {
+			unrolled (part, PARTS) {
+				vi_store(fragments + count + part * LANES,
+					columns | block_y(patch->block, part) << FRAGMENT_Y_SHIFT);
+			}
+			count += BLOCK_PIXELS;
+			continue;
+		}
 		unrolled (part, PARTS) {
 			unsigned bits = pixels >> part * LANES & ALL_LANES;
-			vi offsets = block_x(0) | block_y(0, part) << FRAGMENT_Y_SHIFT;
-			vi_store(fragments + count, vi_permute(offsets, vorder_compress(bits)) + corner);
+			vi_store(fragments + count,
+				vi_permute(columns | block_y(patch->block, part) << FRAGMENT_Y_SHIFT, vorder_compress(bits)));
 			count += lanes_count(bits);
 		}
 	}

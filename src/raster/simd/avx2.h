@@ -3,7 +3,7 @@
 
 #include <immintrin.h>
 
-#include "raster/orders.h"
+#include "raster/tables.h"
 
 #define X86(name) _mm256_##name
 typedef __m256i vx;
@@ -21,6 +21,11 @@ INLINE vm vi_less(vi a, vi b) {
 INLINE vi vi_select(vm mask, vi yes, vi no) {
 	return (vi)_mm256_blendv_ps((vf)no, (vf)yes, (vf)mask);
 }
+// Only the sign of each lane selects.
+INLINE vi vi_select_bits(uint32_t bits, int first, vi yes, vi no) {
+	return vi_select(vi_splat((int32_t)bits) << (31 - first - vi_lanes()), yes, no);
+}
+
 INLINE unsigned vm_bits(vm mask) {
 	return (unsigned)_mm256_movemask_ps((vf)mask);
 }

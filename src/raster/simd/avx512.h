@@ -19,6 +19,10 @@ INLINE vm vi_less(vi a, vi b) {
 INLINE vi vi_select(vm mask, vi yes, vi no) {
 	return (vi)_mm512_mask_blend_epi32(mask, (vx)no, (vx)yes);
 }
+INLINE vi vi_select_bits(uint32_t bits, int first, vi yes, vi no) {
+	return vi_select((vm)(bits >> first), yes, no);
+}
+
 INLINE unsigned vm_bits(vm mask) {
 	return mask;
 }

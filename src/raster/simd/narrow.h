@@ -1,7 +1,7 @@
 // The operations that are the same for every instruction set with four lanes.
 #pragma once
 
-#include "raster/orders.h"
+#include "raster/tables.h"
 
 INLINE vm vi_less(vi a, vi b) {
 	return a < b;
@@ -10,6 +10,11 @@ INLINE vm vi_less(vi a, vi b) {
 INLINE vm vm_from_bits(unsigned bits) {
 	vi own = { 1, 2, 4, 8 };
 	return (own & (int32_t)bits) == own;
+}
+
+INLINE vi vi_select_bits(uint32_t bits, int first, vi yes, vi no) {
+	vu own = (vu){ 1, 2, 4, 8 } << first;
+	return vi_select((own & bits) == 0, no, yes);
 }
 
 INLINE int lanes_count(unsigned bits) {
@@ -25,9 +30,11 @@ INLINE vorder vorder_from_lanes(vi sources) {
 	return LANE_BYTES(sources);
 }
 
+#ifndef __aarch64__
 INLINE vi vi_lookup(const int32_t table[16], vi index) {
 	return (vi){ table[index[0]], table[index[1]], table[index[2]], table[index[3]] };
 }
+#endif
 
 INLINE vi vi_join(const quad quads[1]) {
 	return quads[0];

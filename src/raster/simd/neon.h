@@ -24,6 +24,15 @@ INLINE vi vi_max(vi a, vi b) {
 INLINE vi vi_truncate(vf a) {
 	return vcvtq_s32_f32(a);
 }
+INLINE vs vs_pair(vi low, vi high) {
+	return (vs)vsliq_n_s32(low, high, 16);
+}
+
+// A mask would be done in place, and cost a copy.
+INLINE vs vs_low_bytes(vi a) {
+	return (vs)vtrnq_u8((uint8x16_t)a, vdupq_n_u8(0)).val[0];
+}
+
 INLINE vs vs_scale(vs a, vs fraction) {
 	return vqrdmulhq_s16(a, fraction);
 }
@@ -70,6 +79,10 @@ INLINE vi vi_round(vf a) {
 INLINE vi vi_permute(vi a, vorder order) {
 	return (vi)vqtbl1q_u8((uint8x16_t)a, (uint8x16_t)order);
 }
+INLINE vi vi_lookup(const int32_t table[16], vi index) {
+	return (vi)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), (uint8x16_t)vorder_from_lanes(index));
+}
+
 INLINE vi vi_zip_low(vi a, vi b) {
 	return vzip1q_s32(a, b);
 }

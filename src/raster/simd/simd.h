@@ -49,6 +49,7 @@ INLINE vm vf_less(vf a, vf b);
 INLINE vm vf_equal(vf a, vf b);
 INLINE vm vi_less(vi a, vi b);
 INLINE vi vi_select(vm mask, vi yes, vi no);
+INLINE vi vi_select_bits(uint32_t bits, int first, vi yes, vi no); // by bit `first` + lane
 INLINE unsigned vm_bits(vm mask);
 INLINE unsigned vm_bits16(const vm masks[16 / LANES]);
 INLINE vm vm_from_bits(unsigned bits); // ignores bits past the last lane
@@ -67,6 +68,8 @@ INLINE vf vf_rsqrt(vf a); // to about 21 bits
 INLINE vf vf_floor(vf a);
 INLINE vi vi_round(vf a);
 INLINE vi vi_truncate(vf a);
+INLINE vs vs_pair(vi low, vi high); // the low halves of both; `low` is below 2^16
+INLINE vs vs_low_bytes(vi a);
 INLINE vs vs_scale(vs a, vs fraction); // a * fraction / 2^15, rounded; |a| < 2^13
 
 INLINE vorder vorder_from_lanes(vi sources);

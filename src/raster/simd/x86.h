@@ -19,6 +19,14 @@ INLINE vi vi_round(vf a) {
 INLINE vi vi_truncate(vf a) {
 	return (vi)X86(cvttps_epi32)(a);
 }
+INLINE vs vs_pair(vi low, vi high) {
+	return (vs)(low | high << 16);
+}
+
+INLINE vs vs_low_bytes(vi a) {
+	return (vs)a & 0xff;
+}
+
 INLINE vi vi_zip_low(vi a, vi b) {
 	return (vi)X86(unpacklo_epi32)((vx)a, (vx)b);
 }

@@ -1,4 +1,4 @@
-#include "raster/orders.h"
+#include "raster/tables.h"
 
 #define RANK(bits, lane) __builtin_popcount((bits) & ((1 << (lane)) - 1))
 #define COMPRESS_LANE(bits, lane) ((uint64_t)((bits) >> (lane)&1) * (lane) << 8 * RANK(bits, lane))
@@ -23,3 +23,18 @@ const uint64_t compress_lanes[256] = { ALL_256(COMPRESS) };
 const uint64_t expand_lanes[256] = { ALL_256(EXPAND) };
 const uint32_t compress_bytes[16][4] = { FROM_16(COMPRESS_BYTES, 0) };
 const uint32_t expand_bytes[16][4] = { FROM_16(EXPAND_BYTES, 0) };
+
+#define PIXEL_X(n) (((n) >> 4 << 2) + ((n)&3))
+#define PIXEL_Y(n) ((n) >> 2)
+#define COORDINATES(f, block) \
+	{ \
+		{ FROM_16(f, 16 * (block)) }, { \
+			FROM_16(f, 16 * (block)) \
+		} \
+	}
+#define FOUR_BLOCKS(f, n) \
+	COORDINATES(f, n), COORDINATES(f, (n) + 1), COORDINATES(f, (n) + 2), COORDINATES(f, (n) + 3)
+#define ALL_BLOCKS(f) FOUR_BLOCKS(f, 0), FOUR_BLOCKS(f, 4), FOUR_BLOCKS(f, 8), FOUR_BLOCKS(f, 12)
+
+const struct block_coordinates block_columns[16] = { ALL_BLOCKS(PIXEL_X) };
+const struct block_coordinates block_rows[16] = { ALL_BLOCKS(PIXEL_Y) };
