@@ -24,7 +24,8 @@ struct state {
 
 struct painter {
 	struct scene *scene;
-	float aspect;
+	float width, height;
+	float margin; // around the picture: GL drops a whole point once its centre leaves the viewport
 	mat4 world_to_eye, projection;
 	struct light_uniforms lights[MAX_LIGHTS];
 	struct draw *draws;
@@ -56,17 +57,23 @@ static void node_pose(struct node *node, double time) {
 	}
 }
 
-struct painter *painter_create(struct scene *scene, float aspect) {
+struct painter *painter_create(struct scene *scene, int width, int height) {
 	struct painter *painter = allocate(1, sizeof *painter);
 	painter->scene = scene;
-	painter->aspect = aspect;
+	painter->width = (float)width;
+	painter->height = (float)height;
 	painter->draws = allocate(scene->node_count, sizeof *painter->draws);
 	for (struct node *node = scene->nodes; node; node = node->next) {
 		node_pose(node, 0);
 		if (node->type == NODE_MESH) {
 			node->program = program_for(scene, node->mesh, node->material);
 		}
+		if (node->type == NODE_MESH && node->mesh->mode == GL_POINTS) {
+			painter->margin = fmaxf(painter->margin, (float)ceil(node->material->point_size / 2));
+		}
 	}
+	int margin = (int)painter->margin;
+	glViewport(-margin, -margin, width + 2 * margin, height + 2 * margin);
 	vec3 background;
 	glm_vec3_scale(scene->background, scene->background[3], background);
 	glClearColor(background[0], background[1], background[2], 1);
@@ -78,8 +85,10 @@ struct painter *painter_create(struct scene *scene, float aspect) {
 static void place_camera(struct painter *painter) {
 	struct node *camera = painter->scene->camera;
 	glm_mat4_inv(camera->to_world, painter->world_to_eye);
-	glm_perspective(glm_rad((float)camera->fov), painter->aspect, (float)camera->near, (float)camera->far,
-		painter->projection);
+	glm_perspective(glm_rad((float)camera->fov), painter->width / painter->height, (float)camera->near,
+		(float)camera->far, painter->projection);
+	painter->projection[0][0] *= painter->width / (painter->width + 2 * painter->margin);
+	painter->projection[1][1] *= painter->height / (painter->height + 2 * painter->margin);
 	// With the top in row 0, llvmpipe's fill rule is top-left and its sample positions the standard ones.
 	painter->projection[1][1] *= -1;
 }

@@ -22,6 +22,11 @@ struct output {
 	unsigned frame_count;
 };
 
+// Tells a sanitizer that this program, and Mesa in it, leave freeing to exit().
+int __lsan_is_turned_off(void) { // NOLINT(bugprone-reserved-identifier)
+	return 1;
+}
+
 static void start_llvmpipe(void) {
 	setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
 	setenv("GALLIUM_DRIVER", "llvmpipe", 1);
@@ -61,7 +66,6 @@ static void output_init(struct output *output, int samples) {
 			attach(output, target->resolved, GL_COLOR_ATTACHMENT0, GL_RGBA8, 1);
 		}
 	}
-	glViewport(0, 0, output->width, output->height);
 }
 
 // Waits only for the frame before last, so that one frame's geometry overlaps another's pixels.
@@ -142,7 +146,7 @@ int main(int argc, char **argv) {
 	start_llvmpipe();
 	struct scene *scene = scene_load(argv[2]);
 	output_init(&output, scene->samples);
-	struct painter *painter = painter_create(scene, (float)output.width / (float)output.height);
+	struct painter *painter = painter_create(scene, output.width, output.height);
 	if (strcmp(argv[1], "bench") == 0) {
 		bench(&output, painter, (int)parse_number(argv[5], 1));
 	} else {

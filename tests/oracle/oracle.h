@@ -125,6 +125,6 @@ enum order {
 	ORDER_EXACT, // every mesh, the opaque ones as in the document, which settles equal depths
 	ORDER_FAST, // the meshes in view, the opaque ones from front to back
 };
-struct painter *painter_create(struct scene *scene, float aspect);
+struct painter *painter_create(struct scene *scene, int width, int height);
 // Draws into the bound framebuffer, with the top of the picture in row 0.
 void painter_draw(struct painter *painter, double time, enum order order);

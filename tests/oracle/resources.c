@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <png.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 static const size_t components[ATTRIBUTE_COUNT] = { [POSITION] = 3, [NORMAL] = 3, [UV] = 2, [COLOR] = 4 };
@@ -149,6 +150,50 @@ static uint8_t *read_png(int folder, const char *name, png_image *image) {
 	return rgba;
 }
 
+struct level {
+	int width, height;
+	uint8_t *rgba;
+};
+
+// The share of texel `to` of a row of `to_size` that texel `from` of a row of `from_size` covers.
+static double overlap(int from, int from_size, int to, int to_size) {
+	double scale = (double)to_size / from_size;
+	return fmax(fmin((from + 1) * scale, to + 1) - fmax(from * scale, to), 0);
+}
+
+static void average_texel(struct level from, struct level to, int x, int y) {
+	double sum[4] = { 0 };
+	for (int row = 2 * y; row < MIN(2 * y + 3, from.height); row++) {
+		for (int column = 2 * x; column < MIN(2 * x + 3, from.width); column++) {
+			double weight =
+				overlap(row, from.height, y, to.height) * overlap(column, from.width, x, to.width);
+			for (int i = 0; i < 4; i++) {
+				sum[i] += weight * from.rgba[4 * (row * from.width + column) + i];
+			}
+		}
+	}
+	for (int i = 0; i < 4; i++) {
+		to.rgba[4 * (y * to.width + x) + i] = (uint8_t)rint(sum[i]);
+	}
+}
+
+// Frees the texels. GL recommends a box filter, but glGenerateMipmap() skips texels at odd sizes.
+static void upload_levels(struct level level, bool mipmapped) {
+	for (GLint index = 0; level.rgba; index++) {
+		glTexImage2D(GL_TEXTURE_2D, index, GL_RGBA8, level.width, level.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+			level.rgba);
+		struct level next = { MAX(level.width / 2, 1), MAX(level.height / 2, 1), NULL };
+		if (mipmapped && MAX(level.width, level.height) > 1) {
+			next.rgba = allocate((size_t)next.width * next.height, 4);
+			for (int i = 0; i < next.width * next.height; i++) {
+				average_texel(level, next, i % next.width, i / next.width);
+			}
+		}
+		free(level.rgba);
+		level = next;
+	}
+}
+
 struct texture *texture_load(json_t *object, int folder) {
 	const char *name, *filter_name = NULL, *wrap_name = NULL;
 	unpack(object, "{s:s s?s s?s}", "src", &name, "filter", &filter_name, "wrap", &wrap_name);
@@ -166,15 +211,11 @@ struct texture *texture_load(json_t *object, int folder) {
 	}
 	glGenTextures(1, &texture->name);
 	glBindTexture(GL_TEXTURE_2D, texture->name);
-	glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image.width, (GLsizei)image.height, 0, GL_RGBA,
-		GL_UNSIGNED_BYTE, rgba);
-	free(rgba);
+	upload_levels(
+		(struct level){ (int)image.width, (int)image.height, rgba }, filter == GL_LINEAR_MIPMAP_LINEAR);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
-	if (filter == GL_LINEAR_MIPMAP_LINEAR) {
-		glGenerateMipmap(GL_TEXTURE_2D);
-	}
 	return texture;
 }

@@ -68,11 +68,11 @@ static const char vertex_source[] =
 	"void main() {\n"
 	"	gl_Position = transform[0] * position;\n"
 	"	eye = (transform[1] * position).xyz;\n"
-	"	normal = HAS_NORMALS == 1 ? normalize(mat3(transform[2]) * vertex_normal) : vec3(0, 0, 1);\n"
+	"	normal = HAS_NORMALS == 1 ? mat3(transform[2]) * vertex_normal : vec3(0, 0, 1);\n"
 	"	uv = vertex_uv;\n"
 	"	color = HAS_COLORS == 1 ? vertex_color : vec4(1);\n"
 	"#if PER_VERTEX\n"
-	"	color = lit(eye, normal, color);\n"
+	"	color = lit(eye, normalize(normal), color);\n"
 	"#endif\n"
 	"}\n";
 
