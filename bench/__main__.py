@@ -47,7 +47,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     report, frames, rounds, scenes = COMMANDS[command]
     epilog = f"Commands: {', '.join(COMMANDS)}. Scenes: {', '.join(CASES)}."
     parser = argparse.ArgumentParser(f"python3 -m bench {command}", description=__doc__, epilog=epilog)
-    parser.set_defaults(report=report, cases=[])
+    parser.set_defaults(report=report)
     if scenes:
         parser.add_argument(
             "cases", nargs="*", type=named_case, metavar="SCENE", help="a name or a model file"
@@ -61,7 +61,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--rounds", type=count, default=rounds, help="default: %(default)s")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the scene files and pictures")
     options = parser.parse_intermixed_args(words)
-    options.cases = dict(options.cases or [named_case(name) for name in scenes])
+    cases = vars(options).get("cases") or [named_case(name) for name in scenes]
+    options.cases = dict(cases)
+    if len(options.cases) < len(cases):
+        parser.error("two scenes have the same name")
     return options
 
 
@@ -73,7 +76,10 @@ def main() -> None:
         run = reports.Run(
             options.cases, options.seed, options.size, samples, options.frames, options.rounds, folder
         )
-        options.report(run)
+        try:
+            options.report(run)
+        except OSError as error:
+            sys.exit(f"bench: {error}")
     if run.wrong:
         sys.exit(f"bench: wrong pictures: {'; '.join(run.wrong)}")
 

@@ -17,10 +17,7 @@ BUILD = Path(__file__).resolve().parents[1] / os.environ.get("RASTERD_BUILD", "b
 def run(*command: object, env: Mapping[str, str] | None = None) -> str:
     """Returns the standard output, or ends the benchmark with the program's complaint."""
     words = [str(word) for word in command]
-    try:
-        result = subprocess.run(words, env={**os.environ, **(env or {})}, capture_output=True, text=True)
-    except OSError as error:
-        sys.exit(f"bench: cannot run {words[0]}: {error.strerror}")
+    result = subprocess.run(words, env={**os.environ, **(env or {})}, capture_output=True, text=True)
     if result.returncode:
         complaint = (result.stderr or result.stdout).strip()
         sys.exit(f"bench: `{' '.join(words)}` failed with status {result.returncode}: {complaint}")

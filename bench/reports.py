@@ -115,10 +115,10 @@ def floor(run: Run) -> None:
 
 def growth_steps() -> Iterator[tuple[str, dict[int, Case]]]:
     counts = (100_000, 1_000_000, 10_000_000)
-    yield "triangles", {n: Case(partial(objects.scan, triangles=n), FINE_DETAIL) for n in counts}
+    yield "triangles", {n: Case(partial(objects.scan, triangles=n)) for n in counts}
     yield "nodes", {n: Case(partial(places.swarm, count=n), FINE_DETAIL) for n in (1000, 10_000, 100_000)}
     sizes = ((384, 216), (1214, 683), (3840, 2160))
-    yield "pixels", {w * h: Case(objects.product, FINE_DETAIL, (w, h)) for w, h in sizes}
+    yield "pixels", {w * h: Case(objects.product, size=(w, h)) for w, h in sizes}
 
 
 def growth(run: Run) -> None:

@@ -10,10 +10,10 @@ from bench.scene import Scene
 from bench.scenes import objects, places
 from bench.textures import painting, tiles
 
-# How like llvmpipe's a picture must be. GL leaves open the pixels of a line and the level of a mipmap.
-SURFACES = Likeness(psnr=40, off_percent=0.2)
-FINE_DETAIL = Likeness(psnr=33, off_percent=1.5)
-LINES = Likeness(psnr=25, off_percent=5)
+# How like llvmpipe's a picture must be. Where a whole pixel hangs on a rounding, as at the end of a line
+# or the edge of a cut-out leaf, correct renderers differ more.
+SURFACES = Likeness(psnr=49, off_percent=0.03)
+FINE_DETAIL = Likeness(psnr=40, off_percent=0.15)
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ CASES = {
     "fan": Case(objects.fan),
     "subpixel": Case(objects.subpixel),
     "cutaway": Case(objects.cutaway),
-    "wireframe": Case(objects.wireframe, LINES),
-    "long-lines": Case(objects.long_lines, LINES),
+    "wireframe": Case(objects.wireframe, FINE_DETAIL),
+    "long-lines": Case(objects.long_lines, FINE_DETAIL),
     "point-cloud": Case(objects.point_cloud, FINE_DETAIL),
     "large-points": Case(objects.large_points),
     "lights-8": Case(lambda rng: places.lights(rng, 8, "pixel")),
