@@ -111,6 +111,7 @@ $(RASTER_TESTS): $(BUILD)/librig.a
 $(OTHER_TESTS): $(BUILD)/libboxes.a
 $(BUILD)/obj/tests/%.o: OWN_CFLAGS := $(TEST_CFLAGS)
 $(BUILD)/tests/unit/raster_memory: OWN_LDFLAGS := $(ALLOCATORS:%=-Wl,--wrap=%)
+$(BUILD)/tests/unit/frame_memory: OWN_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray
 $(RASTER_TESTS) $(OTHER_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o
 	@mkdir -p $(@D)
 	$(link) -lcmocka

@@ -1,0 +1,89 @@
+// A steady frame allocates nothing, and running out of memory fails only the transaction.
+#include <errno.h>
+
+#include "scene_fixture.h"
+
+// The formatter would take JSON for C.
+// clang-format off
+static const char spinning[] = VIEW_OF({"type": "light"}, {"type": "camera", "id": "eye", "position": [0, 0, 4]},
+	{"type": "mesh", "id": "piece", "mesh": "tri", "animate": {"rotation": {"to": [0, 0, 9], "duration": 1}}});
+static const char move[] = JSON({"nodes": {"eye": {"far": 9},
+	"piece": {"animate": {"scale": {"to": 2, "duration": 1}}}}});
+static const char reshape[] = JSON({"materials": {"gold": {"diffuse": "gold"}},
+	"meshes": {"tri": {"positions": {"src": "b"}}}});
+// clang-format on
+
+// Only this thread is made to fail.
+static _Thread_local long until_failure = -1;
+static atomic_long allocations;
+
+static bool may_allocate(void) {
+	allocations++;
+	errno = ENOMEM;
+	return until_failure-- != 0;
+}
+
+// The Makefile has the linker send these allocators' calls here.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_reallocarray(void *old, size_t count, size_t size);
+
+void *__wrap_malloc(size_t size) {
+	return may_allocate() ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+	return may_allocate() ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_reallocarray(void *old, size_t count, size_t size) {
+	return may_allocate() ? __real_reallocarray(old, count, size) : NULL;
+}
+
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void a_steady_frame_allocates_nothing(void **state) {
+	send(0, SCENE_SET, spinning);
+	paint(0);
+	allocations = 0;
+	for (int frame = 1; frame < 100; frame++) {
+		paint(frame / 60.0);
+	}
+	assert_int_equal(allocations, 0);
+}
+
+static void any_allocation_of_a_transaction_may_fail(void **state) {
+	static const float positions[] = { 0, 0, 0, 3, 0, 0, 0, 1, 0 };
+	fixture.blob = (struct scene_bytes){ .data = positions, .size = sizeof(positions) };
+	send(0, SCENE_SET, spinning);
+	const struct raster_mesh *before = view_at(0)->draws[2].mesh;
+	for (long successes = 0;; successes++) {
+		struct scene_transaction *batch = and_then(begin(SCENE_NODE_UPDATE, move), SCENE_SET, spinning);
+		and_then(and_then(batch, SCENE_NODE_UPDATE, move), SCENE_RESOURCE_UPDATE, reshape);
+		until_failure = successes;
+		bool ok = scene_transaction_prepare(batch, &resolver, NULL, &fixture.error);
+		bool has_failed = until_failure < 0;
+		until_failure = -1;
+		if (!has_failed) {
+			assert_true(ok && successes > 20);
+			commit(batch);
+			break;
+		}
+		assert_false(ok);
+		assert_int_equal(fixture.error.code, SCENE_ERROR_OUT_OF_MEMORY);
+		scene_transaction_destroy(batch);
+		assert_ptr_equal(view_at(0)->draws[2].mesh, before);
+		assert_exact(view_at(0)->camera.far, 1000);
+	}
+	assert_exact(view_at(0)->camera.far, 9);
+}
+
+int main(void) {
+	json_set_alloc_funcs(__wrap_malloc, free);
+	const struct CMUnitTest tests[] = {
+		FIXTURE_TEST(a_steady_frame_allocates_nothing),
+		FIXTURE_TEST(any_allocation_of_a_transaction_may_fail),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
