@@ -36,7 +36,7 @@ static bool make_room_for(struct painting *painting, const struct tree_stack *st
 		make_room(&painting->views, views, sizeof(struct raster_view)) &&
 		make_room(&painting->lights, lights, sizeof(struct raster_light)) &&
 		make_room(&painting->draws, nodes, sizeof(struct raster_draw)) &&
-		make_room(&painting->is_shown, nodes, sizeof(bool));
+		make_room(&painting->visibility, nodes, sizeof(uint8_t));
 }
 
 static void paint_color(struct painting *painting, struct raster_rect rect, const float color[4]) {
@@ -65,7 +65,7 @@ static void paint_tree(struct painting *painting, struct pool *pool, struct tree
 	struct raster_rect page, uint64_t time_ns) {
 	struct pose pose = {
 		.draws = take(&painting->draws, tree->nodes.count, sizeof(*pose.draws)),
-		.is_shown = take(&painting->is_shown, tree->nodes.count, sizeof(*pose.is_shown)),
+		.visibility = take(&painting->visibility, tree->nodes.count, sizeof(*pose.visibility)),
 	};
 	painting->is_animating |= pose_tree(pool, tree, time_ns, pose);
 	if (!tree->is_framed) {
@@ -107,5 +107,5 @@ void painting_finish(struct painting *painting) {
 	array_finish(&painting->views);
 	array_finish(&painting->lights);
 	array_finish(&painting->draws);
-	array_finish(&painting->is_shown);
+	array_finish(&painting->visibility);
 }

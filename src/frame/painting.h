@@ -6,7 +6,7 @@
 
 struct painting {
 	struct array items; // of struct raster_item, which point into the arrays below
-	struct array views, lights, draws, is_shown;
+	struct array views, lights, draws, visibility;
 	bool is_animating;
 };
 

@@ -29,7 +29,7 @@ static bool animate_views(const struct level *level) {
 		uint32_t index = level->tree->order[i];
 		struct node *node = tree_node(level->tree, index);
 		is_animating |= animate(node, level->time_ns) && node->visible;
-		level->pose.is_shown[index] = node->visible && node->opacity > 0;
+		level->pose.visibility[index] = node->visible && node->opacity > 0 ? NODE_SHOWN : VIEW_HIDDEN;
 	}
 	return is_animating;
 }
@@ -49,9 +49,11 @@ static void pose_chunk(void *context, size_t chunk, int worker) {
 	// A loop of its own, so that the divisions of many nodes overlap.
 	for (const uint32_t *index = tree->order + start; index < end; index++) {
 		struct node *node = &nodes[*index];
-		bool is_shown = node->visible && pose.is_shown[node->parent];
-		pose.is_shown[*index] = is_shown;
-		is_animating |= animate(node, time_ns) && (is_shown || node->carries_camera);
+		uint8_t visibility = MIN(node->visible ? NODE_SHOWN : NODE_HIDDEN, pose.visibility[node->parent]);
+		pose.visibility[*index] = visibility;
+		// A hidden camera still sees.
+		is_animating |=
+			animate(node, time_ns) && visibility >= (node->carries_camera ? NODE_HIDDEN : NODE_SHOWN);
 	}
 	for (const uint32_t *index = tree->order + start; index < end; index++) {
 		const struct node *node = &nodes[*index];
@@ -60,7 +62,7 @@ static void pose_chunk(void *context, size_t chunk, int worker) {
 		transform_compose(
 			is_top ? NULL : &parent->to_world, node->position, node->rotation, node->scale, &draw->to_world);
 		draw->opacity = is_top ? node->opacity : node->opacity * parent->opacity;
-		bool is_drawn = node->type == NODE_MESH && pose.is_shown[*index] && draw->opacity > 0;
+		bool is_drawn = node->type == NODE_MESH && pose.visibility[*index] == NODE_SHOWN && draw->opacity > 0;
 		draw->mesh = is_drawn ? tree->meshes[node->mesh].raster : NULL;
 		draw->material = &tree->materials[is_drawn ? node->material : 0].raster;
 	}

@@ -80,7 +80,7 @@ static struct raster_light place_light(const struct node *node, const struct ras
 bool view_build(const struct tree *tree, const struct tree_view *view, struct pose pose,
 	struct raster_rect rect, struct raster_light *lights, struct raster_view *result) {
 	const struct node *node = tree_node(tree, view->node);
-	if (!pose.is_shown[view->node] || rect.width <= 0 || rect.height <= 0) {
+	if (pose.visibility[view->node] != NODE_SHOWN || rect.width <= 0 || rect.height <= 0) {
 		return false;
 	}
 	*result = (struct raster_view){
@@ -93,7 +93,7 @@ bool view_build(const struct tree *tree, const struct tree_view *view, struct po
 	memcpy(result->ambient, node->view.ambient, sizeof(result->ambient));
 	for (size_t i = 0; i < view->light_count; i++) {
 		uint32_t index = ((const uint32_t *)tree->lights.items)[view->first_light + i];
-		if (pose.is_shown[index]) {
+		if (pose.visibility[index] == NODE_SHOWN) {
 			lights[result->light_count++] = place_light(tree_node(tree, index), &pose.draws[index].to_world);
 		}
 	}

@@ -43,10 +43,12 @@ static bool read_to_end(int fd, size_t expected, struct array *bytes, struct err
 }
 
 // A scene may come from a pipe, but what it names may not, since that could wait for ever.
-static bool read_file(const char *path, bool may_be_pipe, struct array *bytes, struct error *error) {
+// On failure, the bytes have no items.
+static void read_file(const char *path, bool may_be_pipe, struct array *bytes, struct error *error) {
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (may_be_pipe ? 0 : O_NONBLOCK));
 	if (fd < 0) {
-		return error_set(error, "%s", strerror(errno));
+		error_set(error, "%s", strerror(errno));
+		return;
 	}
 	struct stat status;
 	bool ok;
@@ -63,7 +65,6 @@ static bool read_file(const char *path, bool may_be_pipe, struct array *bytes, s
 	if (!ok) {
 		array_finish(bytes);
 	}
-	return ok;
 }
 
 static char *skip_string(char *text) {
@@ -140,7 +141,8 @@ static json_t *parse(const char *path, char *text, size_t size, struct error *er
 json_t *scene_file_read(const char *path, struct error *error) {
 	struct array bytes = { 0 };
 	json_t *document = NULL;
-	if (read_file(path, true, &bytes, error)) {
+	read_file(path, true, &bytes, error);
+	if (bytes.items) {
 		document = parse(path, bytes.items, bytes.count, error);
 	} else {
 		error_set(error, "%s: %s", path, error->message);
@@ -161,7 +163,8 @@ static bool open_beside(void *context, const char *src, struct scene_bytes *byte
 		return error_set(error, "%s", strerror(ENAMETOOLONG));
 	}
 	struct array content = { 0 };
-	if (!read_file(path, false, &content, error)) {
+	read_file(path, false, &content, error);
+	if (!content.items) {
 		return false;
 	}
 	*bytes = (struct scene_bytes){ .data = content.items, .size = content.count, .owner = content.items };
