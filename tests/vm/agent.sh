@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs the script that the host left in the share each time the host sends a line, and answers with its status.
-export PATH=/usr/local/bin:/build:/usr/sbin:/usr/bin LC_ALL=C
+export PATH=/build:/build/tests/vm:/usr/local/bin:/usr/sbin:/usr/bin LC_ALL=C
 cd /share || exit
 exec 3<>"$(echo /dev/vport*p1)"
 echo ready >&3

@@ -48,10 +48,10 @@ int ioctl(int fd, unsigned long request, ...) {
 		if (++flips % 4 != 0 && injecting("busy")) {
 			return fail(EBUSY);
 		}
-		if (injecting("refused-flip")) {
+		if (flips == 1 && injecting("refused-flip")) {
 			return fail(EINVAL);
 		}
-		if (injecting("endless-flip")) {
+		if (flips == 1 && injecting("endless-flip")) {
 			return 0;
 		}
 	}

@@ -12,12 +12,13 @@ from_host() {
     mount -t 9p -o "trans=virtio,version=9p2000.L,msize=262144,$3" "$1" "$2"
 }
 
-mkdir /new
+mkdir /new /overlay
+mount -t tmpfs overlay /overlay # switch_root erases what is not on a mount of its own
 mount -t tmpfs -o mode=755 root /new
 cd /new
-mkdir dev etc home proc root run sys tmp usr var /changes /scratch
+mkdir dev etc home proc root run sys tmp usr var /overlay/changes /overlay/work
 from_host usr /host-usr ro,cache=loose
-mount -t overlay -o lowerdir=/host-usr,upperdir=/changes,workdir=/scratch usr usr
+mount -t overlay -o lowerdir=/host-usr,upperdir=/overlay/changes,workdir=/overlay/work usr usr
 from_host modules usr/lib/modules ro,cache=loose
 from_host build build ro,cache=loose
 from_host share share rw
@@ -31,12 +32,20 @@ echo 'root:x:0:0::/root:/bin/sh' >etc/passwd
 printf 'root:x:0:\nvideo:x:44:\ninput:x:104:\n' >etc/group
 cp /agent.sh /bin/busybox .
 
-# The kernel hands the words of its command line that it does not know to this script.
+# Booted with the word "systemd", it adds /share/installed to its files and becomes systemd.
 if [ "$1" != systemd ]; then
     exec switch_root . /bin/sh /agent.sh
 fi
+cp -R share/installed/usr .
 echo 0123456789abcdef0123456789abcdef >etc/machine-id
 mkdir -p etc/systemd/system
+# Each costs a second or more under emulation, and rasterd needs none.
+for unit in dev-hugepages.mount dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount \
+    sys-kernel-config.mount sys-fs-fuse-connections.mount modprobe@configfs.service modprobe@dm_mod.service \
+    modprobe@efi_pstore.service modprobe@fuse.service modprobe@loop.service systemd-binfmt.service \
+    systemd-random-seed.service systemd-udev-trigger.service systemd-update-utmp.service; do
+    ln -s /dev/null "etc/systemd/system/$unit"
+done
 cat >etc/systemd/system/agent.service <<UNIT
 [Service]
 ExecStart=/bin/sh /agent.sh

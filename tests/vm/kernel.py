@@ -10,7 +10,9 @@ from support.programs import CACHE, execute
 
 
 def dependency(package, prefix):
-    return re.search(rf"Depends: ({prefix}\S*)", execute("apt-cache", "depends", package, env={"LC_ALL": "C"}).stdout)[1]
+    return re.search(
+        rf"Depends: ({prefix}\S*)", execute("apt-cache", "depends", package, env={"LC_ALL": "C"}).stdout
+    )[1]
 
 
 def unpack_packages(folder, *packages):
@@ -30,7 +32,9 @@ def build_vkms(folder, release):
 
     sources = folder / "usr/src"
     driver = f"{source}/drivers/gpu/drm/vkms"
-    execute("tar", "--extract", "--occurrence", "--file", f"{source}.tar.xz", driver, cwd=sources, timeout=900)
+    execute(
+        "tar", "--extract", "--occurrence", "--file", f"{source}.tar.xz", driver, cwd=sources, timeout=900
+    )
     makefile = sources / headers / "Makefile"
     makefile.write_text(makefile.read_text().replace("/usr/src/", f"{sources}/"))
     settings = [f"M={sources / driver}", "CONFIG_DRM_VKMS=m", "CONFIG_DEBUG_INFO_BTF_MODULES="]

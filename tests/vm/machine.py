@@ -71,14 +71,18 @@ class Machine:
 
     def __init__(self, kernel, folder, screens=None, boot_options="", qemu_options=()):
         self.share = folder / "share"
-        self.share.mkdir()
+        self.share.mkdir(exist_ok=True)
         self.log = folder / "console.log"
         self.log.touch()
         self.agent, self.monitor = Channel(), Channel()
         command = [
-            *"qemu-system-x86_64 -accel tcg -cpu max -m 1024 -nodefaults -display none -no-reboot".split(),
+            *["qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", "1024"],
+            *["-nodefaults", "-display", "none", "-no-reboot"],
             *["-kernel", kernel.image, "-initrd", build_initrd(kernel, folder), "-serial", "stdio"],
-            *["-append", f"console=ttyS0 quiet panic=-1 mitigations=off vt.global_cursor_default=0 {boot_options}"],
+            *[
+                "-append",
+                f"console=ttyS0 quiet panic=-1 mitigations=off vt.global_cursor_default=0 {boot_options}",
+            ],
             *export("usr", "/usr"),
             *export("modules", kernel.folder / "lib/modules"),
             *export("build", BUILD),
@@ -93,7 +97,11 @@ class Machine:
             command += ["-device", f"bochs-display,id={name},xres={width},yres={height}"]
         with self.log.open("w") as log, self.agent.theirs as agent, self.monitor.theirs as monitor:
             self.qemu = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, pass_fds=[agent.fileno(), monitor.fileno()]
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[agent.fileno(), monitor.fileno()],
             )
 
     def __enter__(self):
@@ -145,6 +153,6 @@ class Machine:
         return path.read_text() if path.exists() else ""
 
     def screendump(self, screen):
-        path = self.share / "screen.ppm"
-        self.control("screendump", filename=str(path), device=screen)
+        path = self.share / "screen.png"  # QEMU 7.2 writes a sheared PPM unless the width is a multiple of 4
+        self.control("screendump", filename=str(path), device=screen, format="png")
         return read_picture(path)
