@@ -8,12 +8,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from support.daemon import Daemon
 from support.pictures import assert_alike, render, render_file
 from support.programs import ROOT
 
 CORNERS = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 SQUARE = {"positions": CORNERS.ravel().tolist(), "indices": [0, 1, 2, 0, 2, 3]}
 UVS = [0, 1, 1, 1, 1, 0, 0, 0]
+TEXELS = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [9, 9, 9]]], np.uint8)
+ENLARGED = TEXELS.repeat(32, 0).repeat(32, 1)
 # From here the square overfills the view.
 CAMERA = {"type": "camera", "position": [0, 0, 2]}
 
@@ -70,15 +73,32 @@ def test_interleaved_and_integer_layouts_match_inline_arrays():
     assert_alike(render(scene(packed), files={"d": data}), expected)
 
 
-def test_a_texture_has_its_origin_at_the_top_left():
-    texels = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [9, 9, 9]]], np.uint8)
-    png = io.BytesIO()
-    Image.fromarray(texels).save(png, "PNG")
+def png(texels):
+    file = io.BytesIO()
+    Image.fromarray(texels).save(file, "PNG")
+    return file.getvalue()
+
+
+def textured(**options):
     document = scene(SQUARE | {"uvs": UVS}, {"lighting": "none", "texture": "t"})
-    document["textures"] = {"t": {"src": "t.png", "filter": "nearest"}}
-    assert_alike(
-        render(document, files={"t.png": png.getvalue()}), texels.repeat(32, 0).repeat(32, 1), levels=1
-    )
+    return document | {"textures": {"t": {"src": "t.png", **options}}}
+
+
+def test_an_update_of_a_texture_keeps_what_it_does_not_name():
+    with Daemon(size=(64, 64)) as daemon:
+        author = daemon.connect()
+        author.put("t.png", png(TEXELS))
+        author.call("scene.set", scene=textured())
+        editor = daemon.connect()
+        editor.call("resource.update", textures={"t": {"filter": "nearest"}})
+        assert_alike(editor.screenshot(), ENLARGED, levels=1)
+        editor.put("next", png(255 - TEXELS))
+        editor.call("resource.update", textures={"t": {"src": "next"}})
+        assert_alike(editor.screenshot(), 255 - ENLARGED, levels=1)
+
+
+def test_a_texture_has_its_origin_at_the_top_left():
+    assert_alike(render(textured(filter="nearest"), files={"t.png": png(TEXELS)}), ENLARGED, levels=1)
 
 
 @pytest.mark.parametrize("size", [(200, 50), (50, 200)])
@@ -88,6 +108,12 @@ def test_a_view_with_no_camera_frames_its_content(size, scale):
     rows, columns = np.nonzero(render(document, size=size)[..., 0] > 127)
     assert 44 <= np.ptp(rows) + 1 <= 47 and 44 <= np.ptp(columns) + 1 <= 47
     assert (columns.mean() + 0.5, rows.mean() + 0.5) == pytest.approx((size[0] / 2, size[1] / 2), abs=0.5)
+
+
+def test_flat_ground_is_framed_from_above():
+    lit = render(scene(nodes=[], node={"rotation": [-90, 0, 0], "position": [3, 4, 5]}))[..., 0] > 0
+    assert lit.mean() > 0.2
+    assert lit[1:-1, 1:-1].sum() == lit.sum()
 
 
 @pytest.mark.parametrize("mesh", [{"positions": []}, SQUARE | {"indices": []}])

@@ -7,6 +7,9 @@
 
 enum {
 	FOV = 45,
+	// Content this many times wider and deeper than it is tall is ground, and is seen from above.
+	GROUND_RATIO = 4,
+	GROUND_TILT = 35,
 	// A turn of up to this many degrees is followed in steps. A wider one counts as a whole circle.
 	MAX_STEPPED_TURN = 60,
 	// How much nearer and farther than the content the camera can see, since updates may move it.
@@ -182,7 +185,7 @@ static float to_float(double number, double low, double high) {
 	return (float)fmin(fmax(number, low), high);
 }
 
-struct raster_camera framing_camera(const struct volume *content, double aspect) {
+static struct raster_camera face(const struct volume *content, double aspect) {
 	double center[3];
 	double half[3];
 	for (int i = 0; i < 3; i++) {
@@ -205,5 +208,19 @@ struct raster_camera framing_camera(const struct volume *content, double aspect)
 		camera.to_eye.rows[i][i] = 1;
 		camera.to_eye.rows[i][3] = to_float(-center[i], -FLT_MAX, FLT_MAX);
 	}
+	return camera;
+}
+
+struct raster_camera framing_camera(const struct volume *content, double aspect) {
+	const double *min = content->min;
+	const double *max = content->max;
+	if (GROUND_RATIO * (max[1] - min[1]) >= MIN(max[0] - min[0], max[2] - min[2])) {
+		return face(content, aspect);
+	}
+	struct volume tilted = turned(*content, 0, GROUND_TILT);
+	struct raster_camera camera = face(&tilted, aspect);
+	camera.to_eye.rows[1][1] = camera.to_eye.rows[2][2] = (float)cos(radians(GROUND_TILT));
+	camera.to_eye.rows[2][1] = (float)sin(radians(GROUND_TILT));
+	camera.to_eye.rows[1][2] = -camera.to_eye.rows[2][1];
 	return camera;
 }

@@ -7,5 +7,5 @@
 // so that the camera can stand still.
 void framing_measure(struct tree *tree);
 
-// Looks down -z at the whole of the content. `aspect` is width over height.
+// Looks from the front at the whole of the content. `aspect` is width over height.
 struct raster_camera framing_camera(const struct volume *content, double aspect);
