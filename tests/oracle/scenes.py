@@ -245,7 +245,7 @@ FEATURES = {
     ),
     "cutoff-equal-to-alpha": at_the_cutoff,
     "cutoff-texture": lambda rng: card(textures.leaves(rng, 64), alpha_cutoff=0.5),
-    "cutoff-blended": lambda rng: card(textures.puff(rng, 32), alpha_cutoff=0.3, blend="alpha"),
+    "cutoff-blended": lambda rng: card(textures.puff(rng, 32), alpha_cutoff=0.32, blend="alpha"),
     "one-texel": lambda rng: textured(textures.painting(rng, 1, 1)),
     "texture-without-uvs": lambda rng: textured(textures.painting(rng, 4, 4), replace(RING, uvs=None)),
     "nearest-repeat": lambda rng: floor(textures.painting(rng, 5, 3), filter="nearest"),
