@@ -23,6 +23,7 @@ LIMITS = {
     "cutoff-vertex": Likeness(
         psnr=35, off_percent=0.15
     ),  # rasterd tests alpha in 8 bits, which moves the edge
+    "cutoff": Likeness(psnr=50, off_percent=0.02),  # one level of filtered alpha decides a few pixels
     "lines": Likeness(psnr=39, off_percent=0.1),  # GL leaves a line's end pixels open
     "mix": Likeness(psnr=47, off_percent=0.15),  # cutoffs again, and surfaces that cross
     "trilinear": Likeness(psnr=52, off_percent=0),  # llvmpipe picks one mip level for four pixels
