@@ -20,9 +20,7 @@ TIME = 0.7
 
 # Limits by the start of a feature's name, each a little under what rounding alone leaves.
 LIMITS = {
-    "cutoff-vertex": Likeness(
-        psnr=35, off_percent=0.15
-    ),  # rasterd tests alpha in 8 bits, which moves the edge
+    "cutoff-vertex": Likeness(psnr=35, off_percent=0.15),  # alpha in 8 bits moves the edge
     "cutoff": Likeness(psnr=50, off_percent=0.02),  # one level of filtered alpha decides a few pixels
     "lines": Likeness(psnr=39, off_percent=0.1),  # GL leaves a line's end pixels open
     "mix": Likeness(psnr=47, off_percent=0.15),  # cutoffs again, and surfaces that cross
