@@ -30,11 +30,16 @@ struct member {
 	int worker;
 };
 
+// The tasks that one thread starts on. Neighbouring tasks read the same data, so they stay together.
+struct share {
+	_Alignas(64) atomic_size_t next;
+	size_t end;
+};
+
 struct pool {
 	struct beacon round; // odd while a loop is open to members
 	struct beacon inside; // members that may be reading the loop
-	_Alignas(64) atomic_size_t next;
-	_Alignas(64) size_t count;
+	struct share shares[POOL_MAX_THREADS];
 	pool_task *task;
 	void *context;
 	atomic_bool stopping;
@@ -62,8 +67,11 @@ static void beacon_wait_while(struct beacon *beacon, unsigned value) {
 }
 
 static void take_tasks(struct pool *pool, int worker) {
-	for (size_t index; (index = atomic_fetch_add(&pool->next, 1)) < pool->count;) {
-		pool->task(pool->context, index, worker);
+	for (int i = 0; i < pool->threads; i++) {
+		struct share *share = &pool->shares[(worker + i) % pool->threads];
+		for (size_t index; (index = atomic_fetch_add(&share->next, 1)) < share->end;) {
+			pool->task(pool->context, index, worker);
+		}
 	}
 }
 
@@ -132,10 +140,12 @@ int pool_threads(const struct pool *pool) {
 }
 
 void pool_run(struct pool *pool, size_t count, pool_task *task, void *context) {
-	pool->count = count;
 	pool->task = task;
 	pool->context = context;
-	atomic_store(&pool->next, 0);
+	for (int i = 0; i < pool->threads; i++) {
+		atomic_store_explicit(&pool->shares[i].next, count * i / pool->threads, memory_order_relaxed);
+		pool->shares[i].end = count * (i + 1) / pool->threads;
+	}
 	if (count <= 1) {
 		take_tasks(pool, 0);
 		return;

@@ -6,6 +6,7 @@
 enum {
 	BATCH_SIZE = 256,
 	BATCH_ROOM = BATCH_SIZE + 2 * BLOCK_PIXELS,
+	LEVEL_BITS = 15, // in the fraction of a mip level
 };
 
 enum attribute {
@@ -19,20 +20,20 @@ enum attribute {
 
 struct batch {
 	int count; // whole vectors of places
-	float least_level, greatest_level;
 	ALIGNED float values[ATTRIBUTE_COUNT][BATCH_ROOM];
-	float mip_level[BATCH_ROOM];
-	struct channels texels[BATCH_ROOM / LANES];
+	float scale[BATCH_ROOM]; // one over the divisor
+	int32_t mip_level[BATCH_ROOM];
+	float tints[2][BATCH_ROOM]; // the bits of the struct channels that multiply the texture
 	int32_t colors[BATCH_ROOM];
 };
 
-INLINE void batch_load(const struct batch *batch, int attribute, int count, int place, vf *values) {
+INLINE void batch_load(const struct batch *batch, int attribute, int count, size_t place, vf *values) {
 	unrolled (i, count) {
 		values[i] = vf_load(batch->values[attribute + i] + place);
 	}
 }
 
-INLINE void batch_store(struct batch *batch, int attribute, int count, int place, const vf *values) {
+INLINE void batch_store(struct batch *batch, int attribute, int count, size_t place, const vf *values) {
 	unrolled (i, count) {
 		vf_store(batch->values[attribute + i] + place, values[i]);
 	}
@@ -45,4 +46,5 @@ struct recipe {
 	enum raster_lighting lighting;
 	bool needs_position; // for lighting
 	bool interpolates_color, interpolates_alpha;
+	bool is_flat; // each primitive has one colour, and so needs no planes but a texture's
 };

@@ -83,7 +83,7 @@ void canvas_end_view(struct canvas *canvas, float opacity) {
 		int32_t *pixels = canvas->pixels[i / PARTS] + i % PARTS * LANES;
 		struct channels backdrop = channels_unpack(vi_load(canvas->backdrop[i / PARTS] + i % PARTS * LANES));
 		vi_store(pixels,
-			channels_pack(channels_lerp(backdrop, channels_unpack(vi_load(pixels)), vs_pair(share, share))));
+			channels_pack(channels_lerp(backdrop, channels_unpack(vi_load(pixels)), vs_twice(share))));
 	}
 }
 

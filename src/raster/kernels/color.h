@@ -39,7 +39,7 @@ INLINE vi pixels_alpha(vi pixels) {
 // The result's own alpha means nothing.
 INLINE vi pixels_blend(vi under, vi over) {
 	// The top byte, twice, stretches 255 to FRACTION_ONE.
-	vs alpha = vs_pair(pixels_alpha(over), pixels_alpha(over));
+	vs alpha = vs_twice(pixels_alpha(over));
 	return channels_pack(
 		channels_lerp(channels_unpack(under), channels_unpack(over), alpha << 7 | alpha >> 1));
 }

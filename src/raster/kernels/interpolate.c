@@ -2,130 +2,180 @@
 
 #include "raster/texture.h"
 
+enum { LONG_RUN = 3 }; // vectors to a primitive, which make it worth loops of its own
+
+// Fragments of one primitive, or of many. The last vector may run over the end.
+struct run {
+	bool is_mixed; // a constant
+	size_t place, begin, end;
+	const struct group *restrict group;
+	const int32_t *restrict packed;
+	struct batch *restrict batch;
+};
+
 // A vector of fragments. Their primitives are among the LANES from `first`, so a shuffle does for a gather.
 struct window {
-	bool is_mixed; // a constant
+	bool is_mixed;
 	size_t first;
 	vorder order;
 	vf x, y;
 };
 
-struct constants {
-	struct recipe recipe;
-	bool needs_level;
-	float squared_width, squared_height, last_level;
-	float ray_x, ray_y, ray_step; // from a pixel to eye space, at a distance of 1
+INLINE struct window open_window(struct run run, size_t at) {
+	vi packed = vi_load(run.packed + at);
+	struct window window = { run.is_mixed, run.place, .x = vf_from(packed & 0xff),
+		.y = vf_from(packed >> FRAGMENT_Y_SHIFT & 0xff) };
+	if (run.is_mixed) {
+		window.first = (uint32_t)run.packed[at] >> FRAGMENT_PLACE_SHIFT;
+		window.order = vorder_from_lanes((packed >> FRAGMENT_PLACE_SHIFT) - (int)window.first);
+	}
+	return window;
+}
+
+// A value of each primitive, as a run reads it. One that all its fragments share is loaded only once.
+struct term {
+	const float *values;
+	vf shared;
 };
 
-INLINE vf fetch(const float *terms, const struct window *window) {
-	return window->is_mixed ? vf_permute(vf_load(terms + window->first), window->order)
-							: vf_splat(terms[window->first]);
+INLINE struct term term_open(struct run run, const float *values) {
+	return (struct term){ values, vf_splat(values[run.place]) };
 }
 
-INLINE vf evaluate_exactly(const struct plane *plane, const struct window *window) {
-	return fetch(plane->slope_x, window) * window->x +
-		(fetch(plane->slope_y, window) * window->y + fetch(plane->origin, window));
+INLINE vf term_at(struct term term, const struct window *window) {
+	return window->is_mixed ? vf_permute(vf_load(term.values + window->first), window->order) : term.shared;
 }
 
-INLINE vf evaluate(const struct plane *plane, const struct window *window) {
-	return vf_madd(fetch(plane->slope_x, window), window->x,
-		vf_madd(fetch(plane->slope_y, window), window->y, fetch(plane->origin, window)));
+struct linear {
+	struct term origin, slope_x, slope_y;
+};
+
+INLINE struct linear linear_open(struct run run, const struct plane *plane) {
+	return (struct linear){ term_open(run, plane->origin), term_open(run, plane->slope_x),
+		term_open(run, plane->slope_y) };
 }
 
-// Packed lanes have no neighbours to take differences with, so the derivatives come from the planes.
-INLINE vf find_level(const struct group *group, const struct window *window,
-	const struct constants *constants, const vf uv[2], vf scale) {
-	const struct plane *u = &group->attributes[ATTRIBUTE_UV], *v = u + 1;
-	vf divisor_x = fetch(group->divisor.slope_x, window), divisor_y = fetch(group->divisor.slope_y, window);
-	vf u_x = (fetch(u->slope_x, window) - uv[0] * divisor_x) * scale,
-	   v_x = (fetch(v->slope_x, window) - uv[1] * divisor_x) * scale;
-	vf u_y = (fetch(u->slope_y, window) - uv[0] * divisor_y) * scale,
-	   v_y = (fetch(v->slope_y, window) - uv[1] * divisor_y) * scale;
-	vf squared_step = vf_max(u_x * u_x * constants->squared_width + v_x * v_x * constants->squared_height,
-		u_y * u_y * constants->squared_width + v_y * v_y * constants->squared_height);
+INLINE vf linear_at(const struct linear *linear, const struct window *window, bool exact) {
+	vf origin = term_at(linear->origin, window), slope_x = term_at(linear->slope_x, window),
+	   slope_y = term_at(linear->slope_y, window);
+	return exact ? slope_x * window->x + (slope_y * window->y + origin)
+				 : vf_madd(slope_x, window->x, vf_madd(slope_y, window->y, origin));
+}
+
+INLINE vi level_at(const struct term terms[STEP_TERMS], const struct window *window, vf scale) {
+	vf square = term_at(terms[STEP_SQUARE], window);
+	vf across = (square * window->y + term_at(terms[STEP_ACROSS_SLOPE], window)) * window->y +
+		term_at(terms[STEP_ACROSS_ORIGIN], window);
+	vf down = (square * window->x + term_at(terms[STEP_DOWN_SLOPE], window)) * window->x +
+		term_at(terms[STEP_DOWN_ORIGIN], window);
+	scale *= scale;
+	vf squared_step = vf_clamp(vf_max(across, down) * (scale * scale), 1, 1 << 2 * (MAX_LEVELS - 2));
 	// The bits of a float are roughly its logarithm, and squaring it first halves the error.
-	squared_step = vf_max(squared_step, vf_splat(1));
-	return vf_min(vf_from((vi)(squared_step * squared_step) - (vi)vf_splat(1)) * 0x1p-25f,
-		vf_splat(constants->last_level));
+	return ((vi)(squared_step * squared_step) - (vi)vf_splat(1)) >> (25 - LEVEL_BITS);
 }
 
-INLINE void interpolate_vector(const struct group *group, const struct window *window,
-	const struct constants *constants, struct batch *restrict batch, int place, vf level_range[2]) {
-	const struct recipe *recipe = &constants->recipe;
-	vf scale = 1 / evaluate_exactly(&group->divisor, window), values[3];
-	if (recipe->texture) {
+// Also finds the scale that corrects the other attributes for perspective.
+INLINE void interpolate_uvs(struct run run, bool textured, bool needs_level) {
+	const struct plane *planes = run.group->attributes + ATTRIBUTE_UV;
+	struct linear divisor = linear_open(run, &run.group->divisor),
+				  uv[2] = { linear_open(run, &planes[0]), linear_open(run, &planes[1]) };
+	struct term steps[STEP_TERMS];
+	unrolled (i, STEP_TERMS) {
+		steps[i] = term_open(run, run.group->steps[i]);
+	}
+	for (size_t at = run.begin; at < run.end; at += LANES) {
+		struct window window = open_window(run, at);
+		vf scale = 1 / linear_at(&divisor, &window, true);
+		vf_store(run.batch->scale + at, scale);
+		unrolled (i, 2 * textured) {
+			vf_store(run.batch->values[ATTRIBUTE_UV + i] + at, linear_at(&uv[i], &window, true) * scale);
+		}
+		if (needs_level) {
+			vi_store(run.batch->mip_level + at, level_at(steps, &window, scale));
+		}
+	}
+}
+
+// From a pixel of the tile to eye space, at a distance of 1.
+struct rays {
+	float x, y, step;
+};
+
+// With `rays`, finds positions too.
+INLINE void interpolate_planes(struct run run, int attribute, int count, const struct rays *rays) {
+	struct linear linears[3];
+	unrolled (i, count) {
+		linears[i] = linear_open(run, &run.group->attributes[attribute + i]);
+	}
+	struct term distance = term_open(run, run.group->distance);
+	for (size_t at = run.begin; at < run.end; at += LANES) {
+		struct window window = open_window(run, at);
+		vf scale = vf_load(run.batch->scale + at);
+		unrolled (i, count) {
+			vf_store(run.batch->values[attribute + i] + at,
+				linear_at(&linears[i], &window, attribute == ATTRIBUTE_ALPHA) * scale);
+		}
+		if (rays) {
+			vf z = term_at(distance, &window) * -scale;
+			batch_store(run.batch, ATTRIBUTE_POSITION, 3, at,
+				(vf[]){ vf_madd(window.x, vf_splat(-rays->step), vf_splat(-rays->x)) * z,
+					vf_madd(window.y, vf_splat(rays->step), vf_splat(-rays->y)) * z, z });
+		}
+	}
+}
+
+INLINE void spread_tints(struct run run) {
+	struct term tints[2] = { term_open(run, run.group->tints[0]), term_open(run, run.group->tints[1]) };
+	for (size_t at = run.begin; at < run.end; at += LANES) {
+		struct window window = open_window(run, at);
 		unrolled (i, 2) {
-			values[i] = evaluate_exactly(&group->attributes[ATTRIBUTE_UV + i], window) * scale;
-		}
-		batch_store(batch, ATTRIBUTE_UV, 2, place, values);
-		if (constants->needs_level) {
-			vf level = find_level(group, window, constants, values, scale);
-			vf_store(batch->mip_level + place, level);
-			level_range[0] = vf_min(level_range[0], level);
-			level_range[1] = vf_max(level_range[1], level);
+			vf_store(run.batch->tints[i] + at, term_at(tints[i], &window));
 		}
 	}
-	if (recipe->interpolates_color) {
-		unrolled (i, 3) {
-			values[i] = evaluate(&group->attributes[ATTRIBUTE_COLOR + i], window) * scale;
-		}
-		batch_store(batch, ATTRIBUTE_COLOR, 3, place, values);
+}
+
+INLINE void interpolate_run(struct run run, const struct recipe *recipe, struct rays rays) {
+	if (!recipe->texture) {
+		interpolate_uvs(run, false, false);
+	} else if (recipe->texture->level_count == 1) {
+		interpolate_uvs(run, true, false);
+	} else {
+		interpolate_uvs(run, true, true);
 	}
-	if (recipe->interpolates_alpha) {
-		vf_store(batch->values[ATTRIBUTE_ALPHA] + place,
-			evaluate_exactly(&group->attributes[ATTRIBUTE_ALPHA], window) * scale);
-	}
-	if (recipe->lighting != RASTER_LIGHTING_PIXEL) {
+	if (recipe->is_flat) {
+		spread_tints(run);
 		return;
 	}
-	unrolled (i, 3) {
-		values[i] = evaluate(&group->attributes[ATTRIBUTE_NORMAL + i], window) * scale;
+	if (recipe->interpolates_color) {
+		interpolate_planes(run, ATTRIBUTE_COLOR, 3, NULL);
 	}
-	batch_store(batch, ATTRIBUTE_NORMAL, 3, place, values);
-	if (recipe->needs_position) {
-		vf distance = fetch(group->distance, window) * scale;
-		values[0] = vf_madd(window->x, vf_splat(constants->ray_step), vf_splat(constants->ray_x)) * distance;
-		values[1] = vf_madd(window->y, vf_splat(-constants->ray_step), vf_splat(constants->ray_y)) * distance;
-		values[2] = -distance;
-		batch_store(batch, ATTRIBUTE_POSITION, 3, place, values);
+	if (recipe->interpolates_alpha) {
+		interpolate_planes(run, ATTRIBUTE_ALPHA, 1, NULL);
+	}
+	if (recipe->lighting == RASTER_LIGHTING_PIXEL && recipe->needs_position) {
+		interpolate_planes(run, ATTRIBUTE_NORMAL, 3, &rays);
+	} else if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
+		interpolate_planes(run, ATTRIBUTE_NORMAL, 3, NULL);
 	}
 }
 
-static struct constants find_constants(const struct tile *tile, const struct recipe *recipe) {
+void interpolate_batch(struct tile *tile, const struct recipe *recipe, const struct fragments *fragments) {
 	const struct view *view = tile->view;
-	struct constants constants = { .recipe = *recipe, .ray_step = 1 / view->focal_length };
-	constants.ray_x = ((float)tile->frame.x + 0.5f - view->center_x) * constants.ray_step;
-	constants.ray_y = (view->center_y - (float)tile->frame.y - 0.5f) * constants.ray_step;
-	if (recipe->texture) {
-		float width = (float)texture_width(recipe->texture, 0),
-			  height = (float)texture_height(recipe->texture, 0);
-		constants.needs_level = recipe->texture->level_count > 1;
-		constants.squared_width = width * width;
-		constants.squared_height = height * height;
-		constants.last_level = (float)(recipe->texture->level_count - 1);
+	float step = 1 / view->focal_length;
+	struct rays rays = { ((float)tile->frame.x + 0.5f - view->center_x) * step,
+		(view->center_y - (float)tile->frame.y - 0.5f) * step, step };
+	struct run run = { .group = &tile->group, .packed = fragments->packed, .batch = &tile->batch };
+	int first = fragments->first_place, last = fragments->last_place;
+	if (tile->batch.count < (last - first) * LONG_RUN) {
+		run.is_mixed = true;
+		run.end = (size_t)tile->batch.count * LANES;
+		interpolate_run(run, recipe, rays);
+		return;
 	}
-	return constants;
-}
-
-void interpolate_batch(struct tile *tile, const struct recipe *recipe, const int32_t *fragments) {
-	struct constants constants = find_constants(tile, recipe);
-	struct batch *batch = &tile->batch;
-	vf level_range[2] = { vf_splat(MAX_LEVELS), vf_splat(0) };
-	for (int place = 0, end = batch->count * LANES; place < end; place += LANES) {
-		vi packed = vi_load(fragments + place);
-		int first = fragments[place] >> FRAGMENT_PLACE_SHIFT;
-		struct window window = {
-			.first = first, .x = vf_from(packed & 0xff), .y = vf_from(packed >> FRAGMENT_Y_SHIFT & 0xff)
-		};
-		if (first == fragments[place + LANES - 1] >> FRAGMENT_PLACE_SHIFT) {
-			interpolate_vector(&tile->group, &window, &constants, batch, place, level_range);
-		} else {
-			window.is_mixed = true;
-			window.order = vorder_from_lanes((packed >> FRAGMENT_PLACE_SHIFT) - first);
-			interpolate_vector(&tile->group, &window, &constants, batch, place, level_range);
-		}
-	}
-	if (constants.needs_level) {
-		vf_range(level_range[0], level_range[1], &batch->least_level, &batch->greatest_level);
+	for (int place = first; place <= last; place++) {
+		run.place = place;
+		run.begin = run.end;
+		run.end = place < last ? fragments->ends[place] : tile->batch.count * LANES;
+		interpolate_run(run, recipe, rays);
 	}
 }

@@ -3,10 +3,15 @@
 
 #include "raster/kernels/tile.h"
 
-// A fragment is x | y << 8 | its primitive's place in the group << 16. From one to the next, that place
-// stays or grows by one.
 enum { FRAGMENT_Y_SHIFT = 8, FRAGMENT_PLACE_SHIFT = 16 };
 
+struct fragments {
+	// Each is x | y << 8 | its primitive's place in the group << 16. That place stays or grows by one.
+	ALIGNED int32_t packed[BATCH_ROOM];
+	int first_place, last_place;
+	int ends[GROUP_SIZE]; // of each primitive's fragments, by its place
+};
+
 // Fills tile->batch, whose count is set, with what the recipe needs.
-void interpolate_batch(struct tile *tile, const struct recipe *recipe, const int32_t *fragments)
+void interpolate_batch(struct tile *tile, const struct recipe *recipe, const struct fragments *fragments)
 	PER_ISA(interpolate_batch);

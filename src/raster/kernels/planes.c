@@ -2,6 +2,7 @@
 
 #include "raster/kernels/light.h"
 #include "raster/kernels/tile.h"
+#include "raster/texture.h"
 
 // Where one vector of primitives is in memory.
 struct records {
@@ -176,9 +177,15 @@ INLINE void find_weights(const struct tile *tile, enum raster_primitive primitiv
 	cross(corners[1], corners[2], weights->one);
 	cross(corners[2], corners[0], weights->second);
 	cross(corners[0], corners[1], weights->third);
-	*distance = (corners[0][0] * weights->one[0] + corners[0][1] * weights->one[1] +
-					corners[0][2] * weights->one[2]) *
-		unit;
+	// Scaled so that the divisor is at most 1 in the tile, and its fourth power stays in range.
+	const vf *one = weights->one;
+	scale = 1 / ((vf_abs(one[0]) + vf_abs(one[1])) * (float)TILE_SIZE + vf_abs(one[2]));
+	*distance = (corners[0][0] * one[0] + corners[0][1] * one[1] + corners[0][2] * one[2]) * scale * unit;
+	unrolled (i, 3) {
+		weights->one[i] *= scale;
+		weights->second[i] *= scale;
+		weights->third[i] *= scale;
+	}
 }
 
 INLINE void store_plane(struct plane *plane, int first, const vf terms[3]) {
@@ -203,33 +210,111 @@ INLINE void set_up_attributes(
 	}
 }
 
-void planes_set_up(struct tile *tile, const struct recipe *recipe) {
+// Packed fragments have no neighbours to take differences with, so the derivatives come from the planes.
+static void set_up_steps(struct group *group, const struct raster_texture *texture, int first) {
+	vf divisor_x = vf_load(group->divisor.slope_x + first), divisor_y = vf_load(group->divisor.slope_y + first),
+	   divisor = vf_load(group->divisor.origin + first);
+	vf terms[STEP_TERMS] = { 0 };
+	unrolled (i, 2) {
+		const struct plane *plane = &group->attributes[ATTRIBUTE_UV + i];
+		float size = (float)(i ? texture_height(texture, 0) : texture_width(texture, 0));
+		vf x = vf_load(plane->slope_x + first), y = vf_load(plane->slope_y + first),
+		   origin = vf_load(plane->origin + first);
+		vf twist = (x * divisor_y - y * divisor_x) * size, across = (x * divisor - origin * divisor_x) * size,
+		   down = (y * divisor - origin * divisor_y) * size;
+		terms[STEP_SQUARE] += twist * twist;
+		terms[STEP_ACROSS_SLOPE] += 2 * twist * across;
+		terms[STEP_ACROSS_ORIGIN] += across * across;
+		terms[STEP_DOWN_SLOPE] -= 2 * twist * down;
+		terms[STEP_DOWN_ORIGIN] += down * down;
+	}
+	unrolled (i, STEP_TERMS) {
+		vf_store(group->steps[i] + first, terms[i]);
+	}
+}
+
+// Whether each primitive has the same value at all its corners.
+static bool corners_agree(const struct tile *tile, int attribute, int count) {
+	for (int first = 0; first < tile->group.count; first += LANES) {
+		for (int i = attribute; i < attribute + count; i++) {
+			const float *values = tile->batch.values[i] + 3 * first;
+			vm same = vf_equal(vf_load(values), vf_load(values + LANES)) &
+				vf_equal(vf_load(values), vf_load(values + 2 * LANES));
+			if (vm_any(~same)) {
+				return false;
+			}
+		}
+	}
+	return true;
+}
+
+static void store_flat_colors(struct tile *tile, const struct recipe *recipe, int first) {
+	const float *diffuse = recipe->shader->material->diffuse;
+	vf rgba[4];
+	unrolled (i, 4) {
+		rgba[i] = (i < 3 ? recipe->interpolates_color : recipe->interpolates_alpha)
+			? vf_load(tile->batch.values[ATTRIBUTE_COLOR + i] + 3 * first)
+			: vf_splat(diffuse[i]);
+	}
+	struct channels color = channels_quantize(rgba, recipe->texture ? FRACTION_ONE : 255);
+	vf_store(tile->group.tints[0] + first, (vf)color.blue_red);
+	vf_store(tile->group.tints[1] + first, (vf)color.green_alpha);
+	vi_store(tile->group.colors + first, channels_pack(color));
+}
+
+static void set_up_planes(struct tile *tile, const struct recipe *recipe, int first) {
 	struct group *group = &tile->group;
-	for (int first = 0; first < group->count; first += LANES) {
+	struct weights weights;
+	vf distance;
+	find_weights(tile, recipe->shader->primitive, first, &weights, &distance);
+	store_plane(&group->divisor, first, weights.one);
+	vf_store(group->distance + first, distance);
+	if (recipe->texture) {
+		set_up_attributes(tile, ATTRIBUTE_UV, 2, false, first, &weights);
+		set_up_steps(group, recipe->texture, first);
+	}
+	if (recipe->is_flat) {
+		return;
+	}
+	if (recipe->interpolates_color) {
+		set_up_attributes(
+			tile, ATTRIBUTE_COLOR, 3, recipe->lighting == RASTER_LIGHTING_VERTEX, first, &weights);
+	}
+	if (recipe->interpolates_alpha) {
+		set_up_attributes(tile, ATTRIBUTE_ALPHA, 1, false, first, &weights);
+	}
+	if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
+		set_up_attributes(tile, ATTRIBUTE_NORMAL, 3, false, first, &weights);
+	}
+}
+
+void planes_set_up(struct tile *tile, struct recipe *recipe) {
+	int count = tile->group.count;
+	bool reads_vertices = recipe->texture || recipe->lighting != RASTER_LIGHTING_NONE ||
+		recipe->interpolates_color || recipe->interpolates_alpha;
+	for (int first = 0; reads_vertices && first < count; first += LANES) {
 		fetch_vertices(tile, recipe, first);
 	}
+	// Every pixel of a flat face is then lit as its corners are.
+	if (recipe->lighting == RASTER_LIGHTING_PIXEL && !recipe->needs_position &&
+		corners_agree(tile, ATTRIBUTE_NORMAL, 3) &&
+		(!recipe->interpolates_color || corners_agree(tile, ATTRIBUTE_COLOR, 3))) {
+		recipe->lighting = RASTER_LIGHTING_VERTEX;
+		recipe->interpolates_color = true;
+	}
 	if (recipe->lighting == RASTER_LIGHTING_VERTEX) {
-		tile->batch.count = 3 * howmany(group->count, LANES);
+		tile->batch.count = 3 * howmany(count, LANES);
 		light_batch(&tile->batch, tile->view, recipe);
 	}
-	for (int first = 0; first < group->count; first += LANES) {
-		struct weights weights;
-		vf distance;
-		find_weights(tile, recipe->shader->primitive, first, &weights, &distance);
-		store_plane(&group->divisor, first, weights.one);
-		vf_store(group->distance + first, distance);
-		if (recipe->texture) {
-			set_up_attributes(tile, ATTRIBUTE_UV, 2, false, first, &weights);
+	recipe->is_flat = recipe->lighting != RASTER_LIGHTING_PIXEL &&
+		(!recipe->interpolates_color || corners_agree(tile, ATTRIBUTE_COLOR, 3)) &&
+		(!recipe->interpolates_alpha || corners_agree(tile, ATTRIBUTE_ALPHA, 1));
+	for (int first = 0; first < count; first += LANES) {
+		if (recipe->is_flat) {
+			store_flat_colors(tile, recipe, first);
 		}
-		if (recipe->interpolates_color) {
-			set_up_attributes(
-				tile, ATTRIBUTE_COLOR, 3, recipe->lighting == RASTER_LIGHTING_VERTEX, first, &weights);
-		}
-		if (recipe->interpolates_alpha) {
-			set_up_attributes(tile, ATTRIBUTE_ALPHA, 1, false, first, &weights);
-		}
-		if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
-			set_up_attributes(tile, ATTRIBUTE_NORMAL, 3, false, first, &weights);
+		if (!recipe->is_flat || recipe->texture) {
+			set_up_planes(tile, recipe, first);
 		}
 	}
 }

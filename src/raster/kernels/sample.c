@@ -2,13 +2,7 @@
 
 #include "raster/texture.h"
 
-enum { FRACTION_BITS = 15, TEXEL = 1 << FRACTION_BITS };
-
-// The squares of four texels that one vector of places reads from one level.
-struct footprint {
-	ALIGNED int32_t corner[LANES];
-	vs across, down;
-};
+enum { FRACTION_BITS = LEVEL_BITS, TEXEL = 1 << FRACTION_BITS };
 
 struct level {
 	vf width, height; // in 1/TEXEL
@@ -30,14 +24,14 @@ INLINE vf wrap(vf coordinate, enum raster_wrap mode) {
 	return vf_clamp(coordinate, 0, 1);
 }
 
-INLINE void load_uv(const struct batch *batch, int vector, enum raster_wrap mode, vf uv[2]) {
+INLINE void load_uv(const struct batch *batch, size_t vector, enum raster_wrap mode, vf uv[2]) {
 	batch_load(batch, ATTRIBUTE_UV, 2, vector * LANES, uv);
 	uv[0] = wrap(uv[0], mode);
 	uv[1] = wrap(uv[1], mode);
 }
 
 INLINE vs fraction_of(vi fixed) {
-	return vs_pair(fixed & (TEXEL - 1), fixed & (TEXEL - 1));
+	return vs_twice(fixed & (TEXEL - 1));
 }
 
 // Texel centres are half a texel in, and the border adds a whole one.
@@ -46,6 +40,86 @@ INLINE void locate(const vf uv[2], struct level level, int32_t stride, struct fo
 	vi_store(footprint->corner, (y >> FRACTION_BITS) * stride + (x >> FRACTION_BITS) + level.origin);
 	footprint->across = fraction_of(x);
 	footprint->down = fraction_of(y);
+}
+
+static void plan_nearest(
+	const struct batch *batch, const struct raster_texture *texture, struct sample_plan *restrict plan) {
+	float width = (float)texture_width(texture, 0), height = (float)texture_height(texture, 0);
+	for (int i = 0; i < batch->count; i++) {
+		vf uv[2];
+		load_uv(batch, i, texture->wrap, uv);
+		vi x = vi_truncate(vf_min(uv[0] * width, vf_splat(width - 1))),
+		   y = vi_truncate(vf_min(uv[1] * height, vf_splat(height - 1)));
+		vi_store(plan->fine[i].corner, (y + 1) * texture->stride + x + 1);
+	}
+}
+
+// `base` is the finer level of every place, or -1 if they differ.
+INLINE void plan_as(const struct batch *batch, const struct raster_texture *texture, int base,
+	bool two_levels, struct sample_plan *restrict plan) {
+	struct level fine, coarse;
+	if (base >= 0) {
+		fine = level_from(vi_splat(texture->sizes[base]), vi_splat(texture->origins[base]));
+		coarse = level_from(vi_splat(texture->sizes[base + 1]), vi_splat(texture->origins[base + 1]));
+	}
+	int32_t stride = texture->stride;
+	enum raster_wrap mode = texture->wrap;
+	for (size_t i = 0, count = batch->count; i < count; i++) {
+		vf uv[2];
+		load_uv(batch, i, mode, uv);
+		vi level = vi_load(batch->mip_level + i * LANES);
+		if (base < 0) {
+			vi whole = level >> LEVEL_BITS;
+			fine = level_from(vi_lookup(texture->sizes, whole), vi_lookup(texture->origins, whole));
+			coarse = level_from(vi_lookup(texture->sizes, whole + 1), vi_lookup(texture->origins, whole + 1));
+		}
+		locate(uv, fine, stride, &plan->fine[i]);
+		if (two_levels) {
+			locate(uv, coarse, stride, &plan->coarse[i]);
+			plan->coarseness[i] = fraction_of(level);
+		}
+}
+}
+
+// Neighbouring places share cache lines, so the first and last of every eight find nearly all.
+INLINE void prefetch(const struct raster_texture *texture, const struct footprint *footprints, size_t count) {
+	const uint32_t *texels = texture->texels, *below = texels + texture->stride;
+	for (size_t at = 0; at + 7 < count * LANES; at += 8) {
+		__builtin_prefetch(texels + footprints[at / LANES].corner[at % LANES]);
+		__builtin_prefetch(below + footprints[(at + 7) / LANES].corner[(at + 7) % LANES]);
+	}
+}
+
+static void find_level_range(const struct batch *batch, int *least, int *greatest) {
+	vi lows = vi_load(batch->mip_level), highs = lows;
+	for (int i = 1; i < batch->count; i++) {
+		lows = vi_min(lows, vi_load(batch->mip_level + i * LANES));
+		highs = vi_max(highs, vi_load(batch->mip_level + i * LANES));
+	}
+	float low, high;
+	vf_range(vf_from(lows), vf_from(highs), &low, &high);
+	*least = (int)low;
+	*greatest = (int)high;
+}
+
+void sample_plan(const struct batch *batch, const struct raster_texture *texture, struct sample_plan *plan) {
+	int least = 0, greatest = 0;
+	if (texture->level_count > 1) {
+		find_level_range(batch, &least, &greatest);
+	}
+	unsigned base = least >> LEVEL_BITS;
+	plan->two_levels = greatest > (int)base << LEVEL_BITS;
+	if (texture->filter == RASTER_FILTER_NEAREST) {
+		plan_nearest(batch, texture, plan);
+	} else if (!plan->two_levels) {
+		plan_as(batch, texture, base % MAX_LEVELS, false, plan);
+	} else if (greatest >> LEVEL_BITS == (int)base) {
+		plan_as(batch, texture, base % MAX_LEVELS, true, plan);
+	} else {
+		plan_as(batch, texture, -1, true, plan);
+	}
+	prefetch(texture, plan->fine, batch->count);
+	prefetch(texture, plan->coarse, plan->two_levels ? batch->count : 0);
 }
 
 INLINE struct channels filter_row(const uint32_t *texels, const struct footprint *footprint) {
@@ -59,76 +133,31 @@ INLINE struct channels filter(
 	return channels_lerp(filter_row(texels, footprint), filter_row(below, footprint), footprint->down);
 }
 
-static void sample_nearest(struct batch *batch, const struct raster_texture *texture) {
-	float width = (float)texture_width(texture, 0), height = (float)texture_height(texture, 0);
-	for (int i = 0; i < batch->count; i++) {
-		vf uv[2];
-		load_uv(batch, i, texture->wrap, uv);
-		vi x = vi_truncate(vf_min(uv[0] * width, vf_splat(width - 1))),
-		   y = vi_truncate(vf_min(uv[1] * height, vf_splat(height - 1)));
-		vi_store(batch->colors + i * LANES, (y + 1) * texture->stride + x + 1);
-	}
-	for (int i = 0; i < batch->count; i++) {
-		vi texels, unused;
-		vi_gather_pairs(texture->texels, batch->colors + i * LANES, &texels, &unused);
-		batch->texels[i] = channels_unpack(texels);
-	}
+INLINE void store_tinted(struct batch *batch, size_t vector, struct channels texel) {
+	texel.blue_red = vs_scale(texel.blue_red, (vs)vf_load(batch->tints[0] + vector * LANES));
+	texel.green_alpha = vs_scale(texel.green_alpha, (vs)vf_load(batch->tints[1] + vector * LANES));
+	vi_store(batch->colors + vector * LANES, channels_pack(texel));
 }
 
-struct plan {
-	struct footprint fine[BATCH_ROOM / LANES], coarse[BATCH_ROOM / LANES];
-	vs coarseness[BATCH_ROOM / LANES];
-};
-
-// `base` is the finer level of every place, or -1 if they differ.
-INLINE void plan_as(const struct batch *batch, const struct raster_texture *texture, int base,
-	bool two_levels, struct plan *restrict plan) {
-	struct level fine, coarse;
-	if (base >= 0) {
-		fine = level_from(vi_splat(texture->sizes[base]), vi_splat(texture->origins[base]));
-		coarse = level_from(vi_splat(texture->sizes[base + 1]), vi_splat(texture->origins[base + 1]));
-	}
-	for (int i = 0; i < batch->count; i++) {
-		vf uv[2];
-		load_uv(batch, i, texture->wrap, uv);
-		vi level =
-			two_levels ? vi_truncate(vf_load(batch->mip_level + i * LANES) * (float)TEXEL) : vi_splat(0);
-		if (base < 0) {
-			vi whole = level >> FRACTION_BITS;
-			fine = level_from(vi_lookup(texture->sizes, whole), vi_lookup(texture->origins, whole));
-			coarse = level_from(vi_lookup(texture->sizes, whole + 1), vi_lookup(texture->origins, whole + 1));
-		}
-		locate(uv, fine, texture->stride, &plan->fine[i]);
-		if (two_levels) {
-			locate(uv, coarse, texture->stride, &plan->coarse[i]);
-			plan->coarseness[i] = fraction_of(level);
-		}
-	}
-}
-
-// Addresses first and texels after, so that many cache misses are under way at once.
-void sample_batch(struct batch *batch, const struct raster_texture *texture) {
-	if (texture->filter == RASTER_FILTER_NEAREST) {
-		sample_nearest(batch, texture);
-		return;
-	}
-	struct plan plan;
-	int base = texture->level_count > 1 ? (int)batch->least_level : 0;
-	bool two_levels = texture->level_count > 1 && batch->greatest_level > (float)base;
-	if (!two_levels) {
-		plan_as(batch, texture, MAX(base, 0), false, &plan);
-	} else if (batch->greatest_level < (float)(base + 1)) {
-		plan_as(batch, texture, MAX(base, 0), true, &plan);
-	} else {
-		plan_as(batch, texture, -1, true, &plan);
-	}
+void sample_filter(
+	struct batch *restrict batch, const struct raster_texture *texture, const struct sample_plan *plan) {
 	const uint32_t *texels = texture->texels, *below = texels + texture->stride;
-	int count = batch->count;
-	for (int i = 0; i < count; i++) {
-		batch->texels[i] = filter(texels, below, &plan.fine[i]);
-	}
-	for (int i = 0; two_levels && i < count; i++) {
-		batch->texels[i] =
-			channels_lerp(batch->texels[i], filter(texels, below, &plan.coarse[i]), plan.coarseness[i]);
+	size_t count = batch->count;
+	if (texture->filter == RASTER_FILTER_NEAREST) {
+		for (size_t i = 0; i < count; i++) {
+			vi texel, unused;
+			vi_gather_pairs(texels, plan->fine[i].corner, &texel, &unused);
+			store_tinted(batch, i, channels_unpack(texel));
+		}
+	} else if (!plan->two_levels) {
+		for (size_t i = 0; i < count; i++) {
+			store_tinted(batch, i, filter(texels, below, &plan->fine[i]));
+		}
+	} else {
+		for (size_t i = 0; i < count; i++) {
+			store_tinted(batch, i,
+				channels_lerp(filter(texels, below, &plan->fine[i]), filter(texels, below, &plan->coarse[i]),
+					plan->coarseness[i]));
+		}
 	}
 }

@@ -45,76 +45,100 @@ static struct patch *gather_group(struct tile *tile, struct patch *patch, const 
 }
 
 // Takes patches while their pixels fit in one batch, and returns the first that does not.
-static struct patch *pack_fragments(
-	struct tile *tile, struct patch *patch, const struct patch *end, int32_t *restrict fragments) {
+// Without `fragments`, gives each pixel its primitive's colour.
+INLINE struct patch *pack_pixels(
+	struct tile *tile, struct patch *patch, const struct patch *end, struct fragments *restrict fragments) {
+	int32_t *packed = fragments ? fragments->packed : tile->batch.colors;
 	size_t count = 0;
 	for (; patch < end && count <= BATCH_SIZE - BLOCK_PIXELS; patch++) {
+		size_t place = patch->place, block = patch->block;
 		unsigned pixels = covered_pixels(patch->coverage);
-		vi columns = block_x(patch->block) | patch->place << FRAGMENT_PLACE_SHIFT;
-		if (pixels == (1 << BLOCK_PIXELS) - 1) {
-			unrolled (part, PARTS) {
-				vi_store(fragments + count + part * LANES,
-					columns | block_y(patch->block, part) << FRAGMENT_Y_SHIFT);
-			}
-			count += BLOCK_PIXELS;
-			continue;
+		vi values[PARTS];
+		unrolled (part, PARTS) {
+			values[part] = fragments ? block_x(block) | block_y(block, part) << FRAGMENT_Y_SHIFT |
+					(int)place << FRAGMENT_PLACE_SHIFT
+									 : vi_splat(tile->group.colors[place]);
 		}
+		if (pixels == (1 << BLOCK_PIXELS) - 1) {
+			unrolled (part, PARTS) { vi_store(packed + count + part * LANES, values[part]); }
+			count += BLOCK_PIXELS;
+		} else {
 		unrolled (part, PARTS) {
 			unsigned bits = pixels >> part * LANES & ALL_LANES;
-			vi_store(fragments + count,
-				vi_permute(columns | block_y(patch->block, part) << FRAGMENT_Y_SHIFT, vorder_compress(bits)));
+			vi_store(packed + count, fragments ? vi_permute(values[part], vorder_compress(bits)) : values[part]);
 			count += lanes_count(bits);
 		}
+		}
+		if (fragments) {
+			fragments->ends[place] = (int)count;
+		}
 	}
-	vi_store(fragments + count, vi_splat(fragments[count - 1]));
+	unrolled (i, 2) {
+		vi_store(packed + count + i * LANES, vi_splat(packed[count - 1]));
+	}
 	tile->batch.count = (int)howmany(count, LANES);
 	tile->worker->stats.counters[RASTER_FRAGMENTS_SHADED] += count;
 	tile->worker->stats.counters[RASTER_LANES_SHADED] += roundup(count, LANES);
 	return patch;
 }
 
-INLINE void combine_as(
-	struct batch *batch, const struct recipe *recipe, bool color_varies, bool alpha_varies) {
+INLINE void quantize_as(struct batch *restrict batch, const struct recipe *recipe, bool alpha_varies, bool textured) {
 	const float *diffuse = recipe->shader->material->diffuse;
 	vf rgba[4] = { vf_splat(diffuse[0]), vf_splat(diffuse[1]), vf_splat(diffuse[2]), vf_splat(diffuse[3]) };
-	bool textured = recipe->texture;
-	float one = textured ? FRACTION_ONE : 255;
-	for (int i = 0, count = batch->count; i < count; i++) {
-		batch_load(batch, ATTRIBUTE_COLOR, color_varies ? 3 : 0, i * LANES, rgba);
-		batch_load(batch, ATTRIBUTE_ALPHA, alpha_varies ? 1 : 0, i * LANES, rgba + 3);
-		struct channels color = channels_quantize(rgba, one);
+	for (size_t at = 0, end = (size_t)batch->count * LANES; at < end; at += LANES) {
+		batch_load(batch, ATTRIBUTE_COLOR, alpha_varies ? 4 : 3, at, rgba);
+		struct channels color = channels_quantize(rgba, textured ? FRACTION_ONE : 255);
 		if (textured) {
-			color.blue_red = vs_scale(batch->texels[i].blue_red, color.blue_red);
-			color.green_alpha = vs_scale(batch->texels[i].green_alpha, color.green_alpha);
+			vf_store(batch->tints[0] + at, (vf)color.blue_red);
+			vf_store(batch->tints[1] + at, (vf)color.green_alpha);
+		} else {
+			vi_store(batch->colors + at, channels_pack(color));
 		}
-		vi_store(batch->colors + i * LANES, channels_pack(color));
 	}
 }
 
-static void color_batch(struct tile *tile, const struct recipe *recipe, const int32_t *fragments) {
+// To tints if there is a texture, and else to colours.
+static void quantize_batch(struct batch *batch, const struct recipe *recipe) {
+	if (recipe->interpolates_alpha) {
+		quantize_as(batch, recipe, true, recipe->texture);
+	} else if (recipe->texture) {
+		quantize_as(batch, recipe, false, true);
+	} else {
+		quantize_as(batch, recipe, false, false);
+	}
+}
+
+// Fills tile->batch.colors for some of the patches, and returns the first that is left.
+static struct patch *color_batch(
+	struct tile *tile, const struct recipe *recipe, struct patch *patches, const struct patch *end) {
+	if (recipe->is_flat && !recipe->texture) {
+		return pack_pixels(tile, patches, end, NULL);
+	}
 	struct batch *batch = &tile->batch;
-	bool color_varies = recipe->interpolates_color || recipe->lighting == RASTER_LIGHTING_PIXEL;
-	if (color_varies || recipe->interpolates_alpha || recipe->texture) {
-		interpolate_batch(tile, recipe, fragments);
+	struct fragments fragments;
+	struct patch *next = pack_pixels(tile, patches, end, &fragments);
+	fragments.first_place = patches->place;
+	fragments.last_place = next[-1].place;
+	interpolate_batch(tile, recipe, &fragments);
+	struct sample_plan plan;
+	if (recipe->texture) {
+		sample_plan(batch, recipe->texture, &plan);
 	}
 	if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
 		light_batch(batch, tile->view, recipe);
 	}
+	if (!recipe->is_flat) {
+		quantize_batch(batch, recipe);
+	}
 	if (recipe->texture) {
-		sample_batch(batch, recipe->texture);
+		sample_filter(batch, recipe->texture, &plan);
 	}
-	if (recipe->interpolates_alpha) {
-		combine_as(batch, recipe, color_varies, true);
-	} else if (color_varies) {
-		combine_as(batch, recipe, true, false);
-	} else {
-		combine_as(batch, recipe, false, false);
-	}
+	return next;
 }
 
 INLINE vm below_cutoff(vi colors, const struct shader *shader) {
-	// A cutoff written as a level over 255 keeps that level.
-	return vf_less(vf_from(pixels_alpha(colors)), vf_splat(shader->material->alpha_cutoff * 255 - 0x1p-10f));
+	// Alpha is held in levels, so the cutoff is too: an alpha that equals it is kept.
+	return vi_less(pixels_alpha(colors), quantize(vf_splat(shader->material->alpha_cutoff), 255));
 }
 
 // Turns each colour's alpha into the share that it has in the blend.
@@ -155,9 +179,7 @@ void shade_patches(struct tile *tile, struct patch *patches, struct patch *end, 
 		tile->worker->stats.counters[RASTER_PRIMITIVES_SHADED] += tile->group.count;
 		planes_set_up(tile, &recipe);
 		for (struct patch *next; patches < group_end; patches = next) {
-			ALIGNED int32_t fragments[BATCH_ROOM];
-			next = pack_fragments(tile, patches, group_end, fragments);
-			color_batch(tile, &recipe, fragments);
+			next = color_batch(tile, &recipe, patches, group_end);
 			if (goal == SHADE_TEST_ALPHA) {
 				cut_patches(patches, next, tile->batch.colors, recipe.shader);
 				continue;

@@ -28,6 +28,10 @@ INLINE vs vs_pair(vi low, vi high) {
 	return (vs)vsliq_n_s32(low, high, 16);
 }
 
+INLINE vs vs_twice(vi a) {
+	return vtrnq_s16((vs)a, (vs)a).val[0];
+}
+
 // A mask would be done in place, and cost a copy.
 INLINE vs vs_low_bytes(vi a) {
 	return (vs)vtrnq_u8((uint8x16_t)a, vdupq_n_u8(0)).val[0];

@@ -69,6 +69,7 @@ INLINE vf vf_floor(vf a);
 INLINE vi vi_round(vf a);
 INLINE vi vi_truncate(vf a);
 INLINE vs vs_pair(vi low, vi high); // the low halves of both; `low` is below 2^16
+INLINE vs vs_twice(vi a); // the low half in both; `a` is below 2^16
 INLINE vs vs_low_bytes(vi a);
 INLINE vs vs_scale(vs a, vs fraction); // a * fraction / 2^15, rounded; |a| < 2^13
 

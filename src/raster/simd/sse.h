@@ -63,6 +63,9 @@ INLINE vi vi_max(vi a, vi b) {
 INLINE vf vf_floor(vf a) {
 	return floor_by_truncating(a);
 }
+INLINE vs vs_twice(vi a) {
+	return vs_pair(a, a);
+}
 INLINE vs vs_scale(vs a, vs fraction) {
 	return ((vs)_mm_mulhi_epi16((vx)(a * 4), (vx)fraction) + 1) >> 1;
 }

@@ -68,4 +68,7 @@ INLINE vf vf_floor(vf a) {
 INLINE vs vs_scale(vs a, vs fraction) {
 	return (vs)X86(mulhrs_epi16)((vx)a, (vx)fraction);
 }
+INLINE vs vs_twice(vi a) {
+	return (vs)X86(shuffle_epi8)((vx)a, (vx)((vi_lanes() & 3) * 0x04040404 + 0x01000100));
+}
 #endif
