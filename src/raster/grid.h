@@ -34,6 +34,10 @@ static inline bool area_is_empty(struct area area) {
 	return area.left >= area.right || area.top >= area.bottom;
 }
 
+static inline bool area_contains(struct area outer, struct area inner) {
+	return outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
+}
+
 static inline struct area area_move(struct area area, int x, int y) {
 	return (struct area){ area.left + x, area.top + y, area.right + x, area.bottom + y };
 }

@@ -111,7 +111,7 @@ static bool normalize(double vector[3]) {
 
 static void store_cone(struct raster_mesh *mesh, size_t index, const float *positions) {
 	const struct cluster *cluster = &mesh->clusters[index];
-	double normals[CLUSTER_SIZE][3], axis[3] = { 0 };
+	double normals[CLUSTER_SIZE][3] = { 0 }, axis[3] = { 0 };
 	int count = 0;
 	for (int i = 0; i < cluster->primitive_count; i++) {
 		double edges[2][3];

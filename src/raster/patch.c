@@ -3,25 +3,28 @@
 #include "raster/mesh.h"
 #include "raster/pass.h"
 
-struct patch *patches_keep_visible(struct opaque_patches *patches) {
+struct patch_range patches_find_visible(struct opaque_patches *patches) {
+	if (!patches->overlap) {
+		return (struct patch_range){ patches->items, patches->items + patches->count };
+	}
 	uint64_t covered[TILE_BLOCKS] = { 0 };
-	struct patch *kept = patches->items + patches->count;
+	struct patch *end = patches->visible + LENGTH(patches->visible), *kept = end;
 	for (size_t i = patches->count; i-- > 0;) {
 		const struct patch *patch = &patches->items[i];
 		uint64_t hidden = covered[patch->block], shown = patch->coverage & ~hidden;
 		covered[patch->block] = hidden | shown;
-		memmove(kept - 1, patch, sizeof(*patch));
+		kept[-1] = *patch;
 		kept[-1].coverage = shown;
 		kept -= shown != 0;
 	}
-	return kept;
+	return (struct patch_range){ kept, end };
 }
 
 void patches_compact(struct opaque_patches *patches) {
-	const struct patch *kept = patches_keep_visible(patches);
-	patches->count -= kept - patches->items;
+	struct patch_range visible = patches_find_visible(patches);
+	patches->count = visible.end - visible.first;
 	patches->linked = 0;
-	memmove(patches->items, kept, patches->count * sizeof(*kept));
+	memmove(patches->items, visible.first, patches->count * sizeof(struct patch));
 }
 
 static uint64_t place_in_scene(uint32_t source, const struct array *visits, const struct draw *draws) {
@@ -30,17 +33,18 @@ static uint64_t place_in_scene(uint32_t source, const struct array *visits, cons
 		draws[visit->draw].mesh->clusters[visit->cluster].numbers[source % CLUSTER_SIZE];
 }
 
-uint64_t patches_break_tie(struct opaque_patches *patches, struct patch challenger,
-	const struct array *visits, const struct draw *draws) {
+uint64_t patches_break_tie(struct opaque_patches *patches, size_t index, uint64_t tied,
+const struct array *visits, const struct draw *draws) {
+struct patch challenger = patches->items[index];
 	if (patches->linked == 0) {
 		memset(patches->latest, 0, sizeof(patches->latest));
 	}
-	while (patches->linked < patches->count) {
+	while (patches->linked < index) {
 		struct patch *patch = &patches->items[patches->linked++];
 		patch->link = patches->latest[patch->block];
 		patches->latest[patch->block] = (uint16_t)patches->linked;
 	}
-	uint64_t place = place_in_scene(challenger.source, visits, draws), open = challenger.coverage, won = 0;
+	uint64_t place = place_in_scene(challenger.source, visits, draws), open = tied, won = 0;
 	for (unsigned link = patches->latest[challenger.block]; link && open;
 		 link = patches->items[link - 1].link) {
 		const struct patch *holder = &patches->items[link - 1];

@@ -26,13 +26,23 @@ enum {
 
 struct opaque_patches {
 	size_t count;
+	bool overlap; // some patch covers part of an earlier one
 	size_t linked; // so many are chained by block, which only ties need
 	uint16_t latest[TILE_BLOCKS]; // plus one, like each link
-	struct patch items[OPAQUE_PATCH_ROOM];
+struct patch items[OPAQUE_PATCH_ROOM];
+	struct patch visible[MOST_VISIBLE_PATCHES + 1];
+};
+
+struct patch_range {
+	struct patch *first, *end;
 };
 
 static inline uint64_t full_coverage(int samples) {
 	return UINT64_MAX >> (64 - BLOCK_PIXELS * samples);
+}
+
+static inline uint64_t every_sample(unsigned pixels) {
+	return pixels * (uint64_t)0x0001000100010001;
 }
 
 static inline unsigned covered_pixels(uint64_t coverage) {
@@ -40,10 +50,10 @@ static inline unsigned covered_pixels(uint64_t coverage) {
 	return (uint16_t)(coverage | coverage >> 16);
 }
 
-// Cuts each patch to what shows, and returns the first of those that are left. They end where all did.
-struct patch *patches_keep_visible(struct opaque_patches *patches);
+// Copies out the parts that no later patch covers.
+struct patch_range patches_find_visible(struct opaque_patches *patches);
 // Makes room for MOST_VISIBLE_PATCHES more.
 void patches_compact(struct opaque_patches *patches);
-// Of the samples in which `challenger` is as near as what shows, those where it is earlier in the scene.
-uint64_t patches_break_tie(struct opaque_patches *patches, struct patch challenger,
+// Of the samples in which a patch is as near as those before it, the ones where it is earlier in the scene.
+uint64_t patches_break_tie(struct opaque_patches *patches, size_t index, uint64_t tied,
 	const struct array *visits, const struct draw *draws);

@@ -169,7 +169,7 @@ static int clip_and_project(const struct assembly *assembly, int index, quad *pr
 		vertices[i / 4][i % 4] = clip[i % 4][i / 4];
 	}
 	count = clip_primitive(vertices, count, positions, assembly->draw->to_clip);
-	for (int first = 0; first == 0 || first < CLIP_MAX_VERTICES; first += LANES) {
+	for (int first = 0; first < CLIP_MAX_VERTICES; first += LANES) {
 		const void *records[LANES];
 		unrolled (lane, LANES) {
 			records[lane] = vertices[first + lane];

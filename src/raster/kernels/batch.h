@@ -6,7 +6,8 @@
 enum {
 	BATCH_SIZE = 256,
 	BATCH_ROOM = BATCH_SIZE + 2 * BLOCK_PIXELS,
-	LEVEL_BITS = 15, // in the fraction of a mip level
+	BATCH_VECTORS = BATCH_ROOM / LANES,
+LEVEL_BITS = 15, // in the fraction of a mip level
 };
 
 enum attribute {
@@ -18,13 +19,19 @@ enum attribute {
 	ATTRIBUTE_COUNT = ATTRIBUTE_POSITION + 3,
 };
 
+// The colours that multiply a texture: the bits of each half of a struct channels.
+struct tints {
+	ALIGNED float halves[2][BATCH_ROOM];
+};
+
 struct batch {
 	int count; // whole vectors of places
 	ALIGNED float values[ATTRIBUTE_COUNT][BATCH_ROOM];
 	float scale[BATCH_ROOM]; // one over the divisor
 	int32_t mip_level[BATCH_ROOM];
-	float tints[2][BATCH_ROOM]; // the bits of the struct channels that multiply the texture
-	int32_t colors[BATCH_ROOM];
+	
+	struct tints *tints;
+ALIGNED int32_t colors[BATCH_ROOM];
 };
 
 INLINE void batch_load(const struct batch *batch, int attribute, int count, size_t place, vf *values) {

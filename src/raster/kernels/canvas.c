@@ -30,7 +30,7 @@ void canvas_fill(struct canvas *canvas, struct area area, const float rgba[4]) {
 	if (alpha == 0) {
 		return;
 	}
-	if (memcmp(&area, &canvas->area, sizeof(area)) == 0 && (canvas->is_solid || alpha == 255)) {
+	if (area_contains(area, canvas->area) && (canvas->is_solid || alpha == 255)) {
 		canvas->is_solid = true;
 		canvas->solid_color = pixels_blend(vi_splat(canvas->solid_color), color)[0];
 		return;
@@ -124,7 +124,7 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 		}
 		// A block that was not split starts each sample from the first. A branch would be a toss-up.
 		int32_t *rest = canvas->samples[block][0];
-		const int32_t *from = pixels + (-is_split & (rest - pixels));
+		const int32_t *starts[] = { pixels, rest }, *from = starts[is_split];
 		unrolled (sample, samples - 1) {
 			draw_sample(rest + sample * BLOCK_PIXELS, from + sample * BLOCK_PIXELS * is_split, spread,
 				coverage, sample + 1, blend);

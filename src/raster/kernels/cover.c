@@ -1,247 +1,259 @@
 #include "raster/kernels/cover.h"
 
-// What a loop is specialised for. Always a constant, so that it folds away.
-struct style {
+#include <math.h>
+
+enum { BIG_SPAN = 6 }; // blocks each way, from which a shape is likely to fill some
+
+enum cover_goal {
+	COVER_OPAQUE,
+	COVER_BLEND,
+	COVER_CANDIDATES, // keeps ties too
+};
+
+// One vector of shapes on its way.
+struct covering {
+	enum cover_goal goal;
 	int samples;
 	int sides; // 0 when the coverage is known
-	bool opaque;
+	const int32_t *sources;
 };
 
-// One lane of tile->edges.
-struct shape {
-	const struct edges *edges;
-	size_t lane;
-	uint32_t source;
-};
-
-// Returns the samples that are inside and nearer than `before`. An opaque style leaves the nearer depths in
-// `after`, and says whether any was a tie.
-INLINE uint64_t test_samples(const struct shape *shape, size_t block, uint64_t known, const float *before,
-	float *after, bool *tied, struct style style) {
-	const struct edges *edges = shape->edges;
-	size_t lane = shape->lane;
-	vi values[4][PARTS] = { 0 };
-	vf middles[PARTS];
-	unrolled (part, PARTS) {
-		unrolled (edge, style.sides) {
-			vi b = vi_splat(edges->b[edge][lane]);
-			values[edge][part] = part ? values[edge][part - 1] + b * QUADS
-									  : edges->a[edge][lane] * block_x(block) + b * block_y(block, 0);
-		}
-		middles[part] = depth_at_pixels(edges_plane(edges, lane), block, part);
-	}
-	uint64_t passed = 0;
-	vm equal = { 0 };
-	unrolled (sample, style.samples) {
-		vi limits[4] = { 0 };
-		unrolled (edge, style.sides) {
-			limits[edge] = vi_splat(edges->limit[edge][sample][lane]);
-		}
-		vf to_sample = vf_splat(edges->to_sample[sample][lane]);
-		vm nearer[PARTS];
-		unrolled (part, PARTS) {
-			int first = sample * BLOCK_PIXELS + part * LANES;
-			vm inside = style.sides ? (vm) ~(vm){ 0 } : vm_from_bits((unsigned)(known >> first));
-			unrolled (edge, style.sides) {
-				inside &= vi_less(limits[edge], values[edge][part]);
-			}
-			vf depth = vf_keep(inside, style.samples > 1 ? middles[part] + to_sample : middles[part]);
-			vf old = vf_load(before + first);
-			nearer[part] = vf_less(old, depth);
-			if (style.opaque) {
-				equal |= vf_equal(old, depth);
-				vf_store(after + first, vf_max(depth, old));
-			}
-		}
-		passed |= (uint64_t)vm_bits16(nearer) << sample * BLOCK_PIXELS;
-	}
-	*tied = style.opaque && vm_any(equal);
-	return passed;
+INLINE uint64_t join_halves(int32_t low, int32_t high, int samples) {
+	return samples == 1 ? (uint32_t)low : (uint32_t)low | (uint64_t)(uint32_t)high << 32;
 }
 
-// Finds the ties by testing again, against depths that are further by the least step.
-static __attribute__((noinline)) uint64_t break_tie(
-	struct tile *tile, size_t lane, const struct patch *patch, uint64_t known, bool is_known) {
-	struct shape shape = { &tile->edges, lane, patch->source };
-	int samples = tile->frame.samples, sides = is_known ? 0 : tile->shapes.sides;
-	const float *depths = depth_samples(&tile->depth, patch->block, samples);
-	float further[MAX_SAMPLES * BLOCK_PIXELS];
-	for (int i = 0; i < samples * BLOCK_PIXELS; i += LANES) {
-		vf_store(further + i, (vf)((vi)vf_load(depths + i) - 1));
-	}
-	struct style style = { samples == 1 ? 1 : MAX_SAMPLES, MIN(sides, 4), false };
-	struct patch ties = *patch;
-	bool unused;
-	ties.coverage =
-		test_samples(&shape, patch->block, known, further, NULL, &unused, style) & ~patch->coverage;
-	tile->opaque.count = patch - tile->opaque.items;
-	return patches_break_tie(&tile->opaque, ties, tile->visits, tile->view->draws);
-}
-
-INLINE struct patch *cover_block(struct tile *tile, const struct shape *shape, size_t block, uint64_t known,
-	struct patch *next, struct style style) {
+// Most pairs overlap nothing, or are clearly behind or in front. The rest are kept, to be tested at the end.
+INLINE void merge_opaque(struct tile *restrict tile, size_t live, const int32_t *sources, int samples) {
 	struct depth_buffer *buffer = &tile->depth;
-	const float *before = depth_read(buffer, block, style.samples);
-	bool tied;
-	uint64_t coverage =
-		test_samples(shape, block, known, before, depth_samples(buffer, block, style.samples), &tied, style);
-	*next = (struct patch){ coverage, shape->source, (uint8_t)block, 0,
-		style.opaque ? 0 : (uint16_t)shape->lane };
-	if (__builtin_expect(tied, false)) {
-		next->coverage = coverage |= break_tie(tile, shape->lane, next, known, style.sides == 0);
-	}
-	if (style.opaque) {
-		buffer->state[block] = BLOCK_SAMPLED;
-		buffer->nearest[block] = DEPTH_STALE;
-	}
-	return next + (coverage != 0);
-}
-
-INLINE struct patch *cover_small(
-	struct tile *tile, const struct shape *shape, struct patch *next, struct style style) {
-	const struct edges *edges = shape->edges;
-	size_t corner = edges->top[shape->lane] * TILE_COLUMNS + edges->left[shape->lane];
-	each_bit (place, (uint32_t)edges->touched[shape->lane]) {
-		size_t block = corner + place / SMALL_SPAN * (TILE_COLUMNS - SMALL_SPAN) + place;
-		if (edges->nearest[shape->lane] >= tile->depth.farthest[block]) {
-			next = cover_block(tile, shape, block, 0, next, style);
+	const struct pairs *pairs = &tile->pairs;
+	size_t count = buffer->patches.count;
+	uint64_t overlaps = 0, contests = 0;
+	for (size_t k = 0; k < live; k++) {
+		size_t i = (uint32_t)pairs->live[k], name = (uint32_t)pairs->names[i];
+		size_t block = name % TILE_BLOCKS, lane = name >> PAIR_LANE_SHIFT;
+		uint64_t open = join_halves(buffer->open[0][block], buffer->open[1][block], samples);
+		uint64_t coverage = join_halves(pairs->coverage[0][i], pairs->coverage[1][i], samples);
+		float nearest = pairs->nearest[i], farthest = pairs->farthest[i];
+		if (__builtin_expect((coverage & ~open) || farthest <= DEPTH_FAR, false)) {
+			coverage &= open | -(uint64_t)(nearest >= buffer->farthest[block]);
+			uint64_t overlap = coverage & (~open | -(uint64_t)(farthest <= DEPTH_FAR));
+			uint64_t contest = overlap & -(uint64_t)(farthest <= buffer->nearest[block]);
+			buffer->contested[block] |= contest;
+			contests |= contest;
+			overlaps |= overlap;
+			// Over samples that are taken, a patch can only bring what shows nearer.
+			farthest = (float[]){ INFINITY, farthest }[(coverage & open) != 0];
 		}
+		buffer->patches.items[count] = (struct patch){ coverage, sources[lane], (uint8_t)block, 0, 0 };
+		buffer->planes[count] = tile->edges.planes[lane];
+		count += coverage != 0;
+		open &= ~coverage;
+		buffer->open[0][block] = (int32_t)open;
+		if (samples > 1) {
+			buffer->open[1][block] = (int32_t)(open >> 32);
+		}
+		buffer->farthest[block] = MIN(farthest, buffer->farthest[block]);
+		buffer->nearest[block] = MAX(nearest, buffer->nearest[block]);
 	}
-	return next;
+	buffer->patches.count = count;
+	buffer->patches.overlap |= overlaps != 0;
+	buffer->is_contested |= contests != 0;
 }
 
-struct block_list {
-	int count;
-	int32_t blocks[TILE_BLOCKS + LANES];
-};
-
-INLINE void list_blocks(struct block_list *list, int first, unsigned bits) {
-	vi_store(list->blocks + list->count, vi_permute(vi_lanes(), vorder_compress(bits)) + first);
-	list->count += lanes_count(bits);
+static void merge_pending(struct tile *tile, size_t live, const struct covering *covering) {
+	struct depth_buffer *buffer = &tile->depth;
+	const struct pairs *pairs = &tile->pairs;
+	struct patch *next = tile->pending + tile->pending_count;
+	for (size_t k = 0; k < live; k++) {
+		size_t i = (uint32_t)pairs->live[k], name = (uint32_t)pairs->names[i];
+		size_t block = name % TILE_BLOCKS, lane = name >> PAIR_LANE_SHIFT;
+		uint64_t open = join_halves(buffer->open[0][block], buffer->open[1][block], MAX_SAMPLES);
+		uint64_t coverage = join_halves(pairs->coverage[0][i], pairs->coverage[1][i], MAX_SAMPLES);
+		bool reaches_far = pairs->farthest[i] <= DEPTH_FAR;
+		if (!reaches_far && pairs->nearest[i] < buffer->farthest[block]) {
+			coverage &= open;
+		} else if (pairs->farthest[i] <= buffer->nearest[block] && (reaches_far || (coverage & ~open))) {
+			coverage &= depth_test(buffer, block, &tile->edges.planes[lane], covering->goal == COVER_CANDIDATES);
+		}
+		*next = (struct patch){ coverage, covering->sources[lane], (uint8_t)block, 0, (uint16_t)lane };
+		next += coverage != 0;
+	}
+	tile->pending_count = next - tile->pending;
 }
 
-INLINE void store_where(float *to, vm mask, vf value) {
-	vf_store(to, vf_select(mask, value, vf_load(to)));
+// Takes the pixels outside the view from the pairs, and returns how many are still live.
+static size_t trim_pairs(struct pairs *pairs, size_t live, struct area area) {
+	size_t kept = 0;
+	for (size_t k = 0; k < live; k++) {
+		int32_t i = pairs->live[kept] = pairs->live[k];
+		vm inside[PARTS];
+		unrolled (part, PARTS) {
+			inside[part] = block_within(pairs->names[i] % TILE_BLOCKS, part, area);
+		}
+		unrolled (half, 2) {
+			pairs->coverage[half][i] &= (int32_t)every_sample(vm_bits16(inside));
+		}
+		kept += pairs->coverage[0][i] || pairs->coverage[1][i];
+	}
+	return kept;
 }
 
-// Sorts blocks into those that the shape wins whole and those that need their samples tested.
-INLINE void survey_blocks(struct depth_buffer *buffer, const struct shape *shape, struct block_list *won,
-	struct block_list *open, struct style style) {
-	const struct edges *edges = shape->edges;
-	size_t lane = shape->lane;
-	struct depth_plane plane = edges_plane(edges, lane);
-	float slopes = fabsf(plane.slope_x) + fabsf(plane.slope_y);
-	float range = slopes * (BLOCK_SIZE / 2.f) + (fabsf(plane.origin) + slopes * TILE_SIZE) * 0x1p-21f;
-	float middle = plane.origin + (plane.slope_x + plane.slope_y) * ((BLOCK_SIZE - 1) / 2.f);
-	int left = edges->left[lane], right = edges->right[lane], top = edges->top[lane],
-		bottom = edges->bottom[lane];
+static bool cuts_blocks(struct area area) {
+	return (area.left | area.top | area.right | area.bottom) % BLOCK_SIZE != 0;
+}
+
+static void merge_pairs(struct tile *tile, size_t count, const struct covering *covering) {
+	size_t live = pairs_measure(&tile->pairs, count, &tile->edges, covering->sides, covering->samples);
+	if (cuts_blocks(tile->frame.area)) {
+		live = trim_pairs(&tile->pairs, live, tile->frame.area);
+	}
+	if (covering->goal != COVER_OPAQUE) {
+		merge_pending(tile, live, covering);
+	} else if (covering->samples == 1) {
+		merge_opaque(tile, live, covering->sources, 1);
+	} else {
+		merge_opaque(tile, live, covering->sources, MAX_SAMPLES);
+	}
+}
+
+static void add_whole_blocks(
+	struct tile *restrict tile, size_t lane, const int32_t *blocks, size_t count, const struct covering *covering) {
+	struct depth_buffer *buffer = &tile->depth;
+	bool is_opaque = covering->goal == COVER_OPAQUE;
+	size_t *total = is_opaque ? &buffer->patches.count : &tile->pending_count;
+	struct patch *patches = (is_opaque ? buffer->patches.items : tile->pending) + *total;
+	struct patch patch = { full_coverage(covering->samples), covering->sources[lane], 0, 0, (uint16_t)lane };
+	for (size_t i = 0; i < count; i++) {
+		patch.block = (uint8_t)blocks[i];
+		patches[i] = patch;
+	}
+	struct depth_plane plane = tile->edges.planes[lane], *planes = buffer->planes + *total;
+	for (size_t i = 0; is_opaque && i < count; i++) {
+		planes[i] = plane;
+	}
+	*total += count;
+}
+
+INLINE void store_where(void *to, vm mask, vi value) {
+	vi_store(to, vi_select(mask, value, vi_load(to)));
+}
+
+INLINE void take_blocks(struct depth_buffer *buffer, size_t first, vm taken, vf nearest, vf farthest) {
+	buffer->patches.overlap |= vm_any(taken & vf_less(vf_splat(DEPTH_FAR), vf_load(buffer->nearest + first)));
+	store_where(buffer->nearest + first, taken, (vi)nearest);
+	store_where(buffer->farthest + first, taken, (vi)farthest);
+	store_where(buffer->open[0] + first, taken, vi_splat(0));
+	store_where(buffer->open[1] + first, taken, vi_splat(0));
+}
+
+// Lists a large shape's pairs after the first `count`, and returns the new count. With `takes_blocks`, those
+// that it wins whole become patches at once, so no earlier pair may be waiting.
+INLINE size_t survey_as(
+	struct tile *tile, size_t lane, size_t count, bool takes_blocks, const struct covering *covering, int sides) {
+	const struct edges *edges = &tile->edges;
+	struct depth_buffer *buffer = &tile->depth;
+	int32_t won[TILE_BLOCKS + LANES];
+	size_t won_count = 0;
+	int left = edges->left[lane], right = edges->right[lane], top = edges->top[lane], bottom = edges->bottom[lane];
 	for (int column = left / LANES * LANES; column <= right; column += LANES) {
 		vi columns = vi_lanes() + column, x = columns * BLOCK_SIZE, values[4];
 		vm spanned = vi_less(vi_splat(left - 1), columns) & vi_less(columns, vi_splat(right + 1));
-		unrolled (edge, style.sides) {
+		unrolled (edge, sides) {
 			values[edge] = edges->a[edge][lane] * x + edges->b[edge][lane] * top * BLOCK_SIZE;
 		}
-		vf across = middle + plane.slope_x * vf_from(x);
+		vf across = edges->middle[lane] + edges->slope_x[lane] * vf_from(x);
 		for (int row = top; row <= bottom; row++) {
-			int block = row * TILE_COLUMNS + column;
-			vf depth = across + plane.slope_y * (float)(row * BLOCK_SIZE), nearest = depth + range,
-			   farthest = depth - range;
-			vm touched = spanned & vf_less(vf_load(buffer->farthest + block), nearest);
-			vm filled = spanned & vf_less(vf_load(buffer->nearest + block), farthest);
-			unrolled (edge, style.sides) {
+			int first = row * TILE_COLUMNS + column;
+			vf depth = across + edges->slope_y[lane] * (float)(row * BLOCK_SIZE);
+			vf nearest = depth + edges->range[lane], farthest = depth - edges->range[lane];
+			vm touched = spanned & ~depth_hides_blocks(buffer, first, nearest);
+			unrolled (edge, sides) {
 				touched &= vi_less(vi_splat(edges->touch[edge][lane]), values[edge]);
-				filled &= vi_less(vi_splat(edges->fill[edge][lane]), values[edge]);
+			}
+			if (takes_blocks) {
+				vm lost = ~(spanned & vf_less(vf_load(buffer->nearest + first), farthest));
+				unrolled (edge, sides) {
+					lost |= vi_less(values[edge], vi_splat(edges->fill[edge][lane]));
+				}
+				touched &= lost;
+				if (vm_any(~lost)) {
+					won_count = append_lanes(won, won_count, vi_lanes() + first, vm_bits(~lost));
+					if (covering->goal == COVER_OPAQUE) {
+						take_blocks(buffer, first, ~lost, nearest, farthest);
+					}
+				}
+			}
+			count = append_lanes(tile->pairs.names, count, vi_lanes() + (first | (int)lane << PAIR_LANE_SHIFT), vm_bits(touched));
+			unrolled (edge, sides) {
 				values[edge] += edges->b[edge][lane] * BLOCK_SIZE;
-			}
-			list_blocks(open, block, vm_bits(touched & ~filled));
-			if (!vm_any(filled)) {
-				continue;
-			}
-			list_blocks(won, block, vm_bits(filled));
-			if (style.opaque) {
-				store_where(buffer->nearest + block, filled, nearest);
-				store_where(buffer->farthest + block, filled, farthest);
-				store_where(buffer->origin + block, filled, vf_splat(plane.origin));
-				store_where(buffer->slope_x + block, filled, vf_splat(plane.slope_x));
-				store_where(buffer->slope_y + block, filled, vf_splat(plane.slope_y));
-				vi_store(buffer->state + block,
-					vi_select(filled, vi_splat(BLOCK_PLANAR), vi_load(buffer->state + block)));
 			}
 		}
 	}
+	if (takes_blocks) {
+add_whole_blocks(tile, lane, won, won_count, covering);
+}
+return count;
 }
 
-INLINE struct patch *cover_large(
-	struct tile *tile, const struct shape *shape, struct patch *next, struct style style) {
-	struct block_list won, open;
-	won.count = open.count = 0;
-	survey_blocks(&tile->depth, shape, &won, &open, style);
-	for (int i = 0; i < won.count; i++) {
-		*next++ = (struct patch){ full_coverage(style.samples), shape->source, (uint8_t)won.blocks[i], 0,
-			(uint16_t)shape->lane };
-	}
-	for (int i = 0; i < open.count; i++) {
-		next = cover_block(tile, shape, open.blocks[i], 0, next, style);
-	}
-	return next;
-}
-
-INLINE struct patch *cover_as(struct tile *tile, int first, struct patch *next, struct style style) {
+static size_t list_large(struct tile *tile, size_t lane, size_t count, const struct covering *covering) {
 	const struct edges *edges = &tile->edges;
-	size_t count = MIN(tile->shapes.count - first, LANES);
-	for (size_t lane = 0; lane < count; lane++) {
-		struct shape shape = { edges, lane, tile->shapes.source[first + lane] };
-		next = edges->small >> lane & 1 ? cover_small(tile, &shape, next, style)
-										: cover_large(tile, &shape, next, style);
+	if (covering->sides == 4) {
+		return survey_as(tile, lane, count, false, covering, 4);
 	}
-	return next;
+	if (MIN(edges->right[lane] - edges->left[lane], edges->bottom[lane] - edges->top[lane]) < BIG_SPAN - 1 || cuts_blocks(tile->frame.area)) {
+		return survey_as(tile, lane, count, false, covering, 3);
+	}
+	merge_pairs(tile, count, covering);
+	return survey_as(tile, lane, 0, true, covering, 3);
 }
 
-INLINE struct patch *cover(struct tile *tile, int first, struct patch *next, bool opaque) {
-	if (tile->frame.samples == 1) {
-		return tile->shapes.sides == 3 ? cover_as(tile, first, next, (struct style){ 1, 3, opaque })
-									   : cover_as(tile, first, next, (struct style){ 1, 4, opaque });
+INLINE size_t list_small(struct tile *tile, size_t lane, size_t count) {
+	static const int32_t offsets[SMALL_SPAN * SMALL_SPAN] = { 0, 1, 2, 3, 16, 17, 18, 19, 32, 33, 34, 35, 48, 49, 50, 51 };
+	unsigned touched = tile->edges.touched[lane];
+	vi corner = vi_splat(tile->edges.corner[lane]);
+	unrolled (part, PARTS) {
+		count = append_lanes(
+			tile->pairs.names, count, corner + vi_load(offsets + part * LANES), touched >> part * LANES & ALL_LANES);
 	}
-	return tile->shapes.sides == 3 ? cover_as(tile, first, next, (struct style){ MAX_SAMPLES, 3, opaque })
-								   : cover_as(tile, first, next, (struct style){ MAX_SAMPLES, 4, opaque });
+	return count;
 }
 
-static struct patch *make_opaque_room(struct opaque_patches *opaque) {
-	if (opaque->count > OPAQUE_PATCH_ROOM - PATCHES_PER_VECTOR) {
-		patches_compact(opaque);
+static void cover(struct tile *tile, int first, enum cover_goal goal) {
+	struct edges *edges = &tile->edges;
+	struct covering covering = { goal, tile->frame.samples, tile->shapes.sides, tile->shapes.source + first };
+	edges_set_up(edges, &tile->shapes, first, &tile->frame);
+	depth_make_room(&tile->depth);
+size_t count = 0;
+	unsigned small = edges->small;
+	for (size_t lane = 0, lanes = MIN(tile->shapes.count - first, LANES); lane < lanes; lane++) {
+		if (count > ENOUGH_PAIRS) {
+			merge_pairs(tile, count, &covering);
+			count = 0;
+		}
+		count = small >> lane & 1 ? list_small(tile, lane, count) : list_large(tile, lane, count, &covering);
 	}
-	return opaque->items + opaque->count;
+	merge_pairs(tile, count, &covering);
 }
 
 void cover_opaque(struct tile *tile, int first) {
-	edges_set_up(&tile->edges, &tile->shapes, first, &tile->frame);
-	tile->opaque.count = cover(tile, first, make_opaque_room(&tile->opaque), true) - tile->opaque.items;
+	cover(tile, first, COVER_OPAQUE);
 }
 
 void cover_pending(struct tile *tile, int first, bool with_ties) {
-	struct edges *edges = &tile->edges;
-	edges_set_up(edges, &tile->shapes, first, &tile->frame);
-	vf origin = vf_load(edges->origin);
-	vf_store(edges->origin, with_ties ? origin + DEPTH_SLACK * vf_load(edges->nearest) : origin);
-	tile->pending_count = cover(tile, first, tile->pending + tile->pending_count, false) - tile->pending;
-	vf_store(edges->origin, origin);
+	cover(tile, first, with_ties ? COVER_CANDIDATES : COVER_BLEND);
 }
 
-void cover_commit_pending(struct tile *tile) {
-	struct patch *next = make_opaque_room(&tile->opaque);
-	for (const struct patch *patch = tile->pending; patch < tile->pending + tile->pending_count; patch++) {
-		struct shape shape = { &tile->edges, patch->link, patch->source };
-		if (!patch->coverage) {
-			continue;
+void cover_commit_pending(struct tile *tile, int first) {
+	struct covering covering = { COVER_OPAQUE, tile->frame.samples, 0, tile->shapes.source + first };
+	for (size_t done = 0; done < tile->pending_count; done += TILE_BLOCKS) {
+		size_t count = MIN(tile->pending_count - done, TILE_BLOCKS);
+		for (size_t i = 0; i < count; i++) {
+			const struct patch *patch = &tile->pending[done + i];
+			tile->pairs.names[i] = patch->block | patch->link << PAIR_LANE_SHIFT;
+			tile->pairs.coverage[0][i] = (int32_t)patch->coverage;
+			tile->pairs.coverage[1][i] = (int32_t)(patch->coverage >> 32);
 		}
-		if (tile->frame.samples == 1) {
-			next =
-				cover_block(tile, &shape, patch->block, patch->coverage, next, (struct style){ 1, 0, true });
-		} else {
-			next = cover_block(
-				tile, &shape, patch->block, patch->coverage, next, (struct style){ MAX_SAMPLES, 0, true });
-		}
+		merge_pairs(tile, count, &covering);
 	}
-	tile->opaque.count = next - tile->opaque.items;
 	tile->pending_count = 0;
 }

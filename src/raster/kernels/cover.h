@@ -5,10 +5,10 @@
 
 // These take the vector of tile->shapes that starts at `first`.
 
-// Writes depth, and adds to tile->opaque.
+// Adds to the patches of tile->depth.
 void cover_opaque(struct tile *tile, int first) PER_ISA(cover_opaque);
 // Leaves depth alone, and adds to tile->pending. Each patch links to its shape's lane.
-// `with_ties` also takes samples that are about as near as what is there.
+// `with_ties` also takes samples that are just as near as what is there.
 void cover_pending(struct tile *tile, int first, bool with_ties) PER_ISA(cover_pending);
 // Makes opaque the patches that the last cover_pending() found, as far as they still pass.
-void cover_commit_pending(struct tile *tile) PER_ISA(cover_commit_pending);
+void cover_commit_pending(struct tile *tile, int first) PER_ISA(cover_commit_pending);

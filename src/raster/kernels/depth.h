@@ -1,29 +1,34 @@
-// A tile's z-buffer. A block that one surface covers keeps only that surface's plane.
+// A tile's z-buffer. It keeps patches, and works out depths only at samples that bounds leave in doubt.
 #pragma once
 
-#include <math.h>
-
 #include "raster/kernels/kernel.h"
+#include "raster/patch.h"
 
 // The share of a depth that bounds allow for rounding.
 #define DEPTH_SLACK 0x1p-14f
-// As a block's nearest depth, says that its samples have changed since its bounds were found.
-#define DEPTH_STALE INFINITY
+// Above zero, which is the depth of a sample that a shape does not cover.
+#define DEPTH_FAR 0x1p-100f
 
 // Depth at the middle of the tile's first pixel, and its change per pixel.
 struct depth_plane {
-	float origin, slope_x, slope_y;
+	_Alignas(16) float origin;
+	float slope_x, slope_y;
 };
 
-enum block_depths { BLOCK_CLEAR, BLOCK_SAMPLED, BLOCK_PLANAR };
-
 struct depth_buffer {
-	// For each block. No sample is further than `farthest`, or nearer than `nearest`.
-	ALIGNED float farthest[TILE_BLOCKS], nearest[TILE_BLOCKS];
-	int32_t state[TILE_BLOCKS]; // enum block_depths
-	float origin[TILE_BLOCKS], slope_x[TILE_BLOCKS], slope_y[TILE_BLOCKS];
-	float clear[MAX_SAMPLES * BLOCK_PIXELS]; // stands in for the samples of any clear block
-	float samples[TILE_BLOCKS * MAX_SAMPLES * BLOCK_PIXELS]; // by block, then sample, then pixel
+	// For each block: the halves of the coverage that nothing has yet, and bounds on the depths of the rest.
+	ALIGNED int32_t open[2][TILE_BLOCKS];
+	float farthest[TILE_BLOCKS], nearest[TILE_BLOCKS];
+	uint64_t contested[TILE_BLOCKS]; // samples where the last patch may not be the nearest
+	uint16_t rows[TILE_BLOCKS]; // in `samples`: the block's own, or the last, which is all far
+	float samples[(TILE_BLOCKS + 1) * MAX_SAMPLES * BLOCK_PIXELS]; // by row, then sample, then pixel
+	bool is_contested;
+	int sample_count;
+	size_t settled; // so many patches are in `samples`
+	const struct array *visits; // these two say which of two patches is earlier in the scene
+	const struct draw *draws;
+	struct opaque_patches patches;
+	struct depth_plane planes[OPAQUE_PATCH_ROOM]; // for each patch
 };
 
 // The standard positions, in subpixels from the middle of the pixel.
@@ -35,36 +40,20 @@ INLINE int sample_y(int samples, int sample) {
 	return samples == 1 ? 0 : (int[]){ -96, -32, 32, 96 }[sample];
 }
 
-// Every depth is the sum of these two, so that equal planes give equal bits.
-INLINE vf depth_at_pixels(struct depth_plane plane, size_t block, int part) {
-	return plane.origin + plane.slope_x * vf_load(block_columns[block % TILE_COLUMNS].real) +
-		plane.slope_y * vf_load(block_rows[block / TILE_COLUMNS].real + part * LANES);
+// Which of a vector of blocks are wholly nearer than `depth`.
+INLINE vm depth_hides_blocks(const struct depth_buffer *buffer, size_t first, vf depth) {
+	return vi_equal(vi_load(buffer->open[0] + first) | vi_load(buffer->open[1] + first), vi_splat(0)) &
+		vf_less(depth, vf_load(buffer->farthest + first));
 }
 
-INLINE vf depth_to_sample(vf slope_x, vf slope_y, int samples, int sample) {
-	return slope_x * ((float)sample_x(samples, sample) / SUBPIXELS) +
-		slope_y * ((float)sample_y(samples, sample) / SUBPIXELS);
-}
-
-INLINE float *depth_samples(struct depth_buffer *buffer, size_t block, int samples) {
-	return buffer->samples + block * samples * BLOCK_PIXELS;
-}
-
-// Turns a planar block into a sampled one.
-void depth_sample_plane(struct depth_buffer *buffer, size_t block, int samples) PER_ISA(depth_sample_plane);
-
-// Where to read a block's depths.
-INLINE const float *depth_read(struct depth_buffer *buffer, size_t block, int samples) {
-	if (__builtin_expect(buffer->state[block] == BLOCK_PLANAR, false)) {
-		depth_sample_plane(buffer, block, samples);
-	}
-	// Arithmetic, since a branch would be a toss-up.
-	return buffer->clear +
-		(-(ptrdiff_t)buffer->state[block] & (depth_samples(buffer, block, samples) - buffer->clear));
-}
-
-// Clears `area` to the far plane, and lets nothing pass in the rest of the blocks that it reaches.
-void depth_clear(struct depth_buffer *buffer, struct area area, int samples) PER_ISA(depth_clear);
-// Whether all of `blocks` is nearer than `depth`. Brings their bounds up to date.
-bool depth_hides(struct depth_buffer *buffer, struct area blocks, float depth, int samples)
-	PER_ISA(depth_hides);
+void depth_clear(struct depth_buffer *buffer, int samples, const struct array *visits, const struct draw *draws)
+	PER_ISA(depth_clear);
+// Whether all of `blocks` is nearer than `depth`.
+bool depth_hides(const struct depth_buffer *buffer, struct area blocks, float depth) PER_ISA(depth_hides);
+// Leaves room for the patches of a vector of shapes.
+void depth_make_room(struct depth_buffer *buffer) PER_ISA(depth_make_room);
+// The samples of a block in which a plane is nearer than every patch, or `with_ties`, no further.
+uint64_t depth_test(struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties)
+	PER_ISA(depth_test);
+// Returns the parts of the patches that show. No more may be added.
+struct patch_range depth_finish(struct depth_buffer *buffer) PER_ISA(depth_finish);

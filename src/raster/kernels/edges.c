@@ -1,32 +1,43 @@
 #include "raster/kernels/edges.h"
 
-enum { BLOCK_SHIFT = SUBPIXEL_BITS + 2 };
+enum {
+BLOCK_SHIFT = SUBPIXEL_BITS + 2,
+NARROW_LENGTH = (1 << 15) / BLOCK_SIZE, // of an edge, across plus down, in subpixels
+};
 
 // (x, y) is the edge's start, in subpixels from the tile's corner.
-INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, int samples) {
-	// Samples exactly on a top or left edge are inside.
+INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, int samples, bool is_narrow) {
+// Samples exactly on a top or left edge are inside.
 	vi bias = vi_select(vi_less(vi_splat(0), a * 2 + (vi)((vu)-b >> 31)), vi_splat(1), vi_splat(0));
 	// Whole pixels and subpixels apart, so that neither sum needs more than 32 bits.
 	vf estimate;
 	vi coarse = saturating_dot(a, x >> SUBPIXEL_BITS, b, y >> SUBPIXEL_BITS, &estimate);
 	vi fine =
 		a * (((x & (SUBPIXELS - 1)) - SUBPIXELS / 2)) + b * ((y & (SUBPIXELS - 1)) - SUBPIXELS / 2) - bias;
-	vi least = { 0 }, most = { 0 };
+	vi least = { 0 }, most = { 0 }, offsets[MAX_SAMPLES];
 	unrolled (sample, samples) {
 		vi limit = coarse +
 			((fine - a * sample_x(samples, sample) - b * sample_y(samples, sample)) >> SUBPIXEL_BITS);
-		vi_store(edges->limit[edge][sample], limit);
+		offsets[sample] = ~limit;
 		least = sample ? vi_min(least, limit) : limit;
 		most = sample ? vi_max(most, limit) : limit;
+	}
+	if (is_narrow) {
+unrolled (half, (samples + 1) / 2) {
+		vi next = samples == 1 ? offsets[0] + 2 * b : offsets[2 * half + 1];
+		offsets[2 * half] = (vi)vs_pair(offsets[2 * half] & 0xffff, next);
+	} }
+	unrolled (sample, samples) {
+		vi_store(edges->offsets[edge][sample], offsets[sample]);
 	}
 	vi rising = vi_max(a, vi_splat(0)) + vi_max(b, vi_splat(0));
 	vi_store(edges->a[edge], a);
 	vi_store(edges->b[edge], b);
 	vi_store(edges->touch[edge], least - rising * (BLOCK_SIZE - 1));
-	vi_store(edges->fill[edge], most - (a + b - rising) * (BLOCK_SIZE - 1));
+	vi_store(edges->fill[edge], most + 1 - (a + b - rising) * (BLOCK_SIZE - 1));
 }
 
-INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3], int samples) {
+INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3]) {
 	vi x1 = x[1] - x[0], y1 = y[1] - y[0], x2 = x[2] - x[0], y2 = y[2] - y[0];
 	vf estimate;
 	vi exact = saturating_dot(x1, y2, -y1, x2, &estimate);
@@ -36,13 +47,13 @@ INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], cons
 	vf slope_y = (rise2 * vf_from(x1) - rise1 * vf_from(x2)) * scale;
 	vf_store(edges->slope_x, slope_x);
 	vf_store(edges->slope_y, slope_y);
-	unrolled (sample, samples) {
-		vf_store(edges->to_sample[sample], depth_to_sample(slope_x, slope_y, samples, sample));
-	}
-	vf_store(edges->origin,
-		depth[0] -
-			(slope_x * vf_from(x[0] - SUBPIXELS / 2) + slope_y * vf_from(y[0] - SUBPIXELS / 2)) *
-				(1.f / SUBPIXELS));
+	vf origin = depth[0] -
+			(slope_x * vf_from(x[0] - SUBPIXELS / 2) + slope_y * vf_from(y[0] - SUBPIXELS / 2)) * (1.f / SUBPIXELS);
+	vf slopes = vf_abs(slope_x) + vf_abs(slope_y);
+	vi_store_records((quad *)edges->planes, (vi[]){ (vi)origin, (vi)slope_x, (vi)slope_y, (vi)origin });
+	vf_store(edges->middle, origin + (slope_x + slope_y) * ((BLOCK_SIZE - 1) / 2.f));
+	vf_store(edges->range, slopes * (BLOCK_SIZE / 2.f) + (vf_abs(origin) + slopes * (float)TILE_SIZE) * 0x1p-21f);
+	vf_store(edges->farthest, vf_max(vf_min(vf_min(depth[0], depth[1]), depth[2]) * (1 - DEPTH_SLACK), vf_splat(0)));
 	vf_store(edges->nearest, vf_max(vf_max(depth[0], depth[1]), depth[2]) * (1 + DEPTH_SLACK));
 }
 
@@ -89,11 +100,18 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	}
 	x[3] = x[0] + x[2] - x[1];
 	y[3] = y[0] + y[2] - y[1];
+	vi a[4], b[4], longest = { 0 };
 	unrolled (edge, sides) {
-		int next = (edge + 1) % sides;
-		set_up_edge(edges, edge, x[edge], y[edge], y[edge] - y[next], x[next] - x[edge], samples);
+		a[edge] = y[edge] - y[(edge + 1) % sides];
+		b[edge] = x[(edge + 1) % sides] - x[edge];
+		longest |= vi_max(a[edge], -a[edge]) + vi_max(b[edge], -b[edge]);
 	}
-	set_up_depth(edges, x, y, depth, samples);
+	unsigned live = lanes_below(shapes->count - first);
+	edges->is_narrow = !(live & vm_bits(vi_less(vi_splat(NARROW_LENGTH - 1), longest)));
+	unrolled (edge, sides) {
+		set_up_edge(edges, edge, x[edge], y[edge], a[edge], b[edge], samples, edges->is_narrow);
+	}
+	set_up_depth(edges, x, y, depth);
 
 	struct span across = block_span(x, sides, samples, frame->area.left, frame->area.right);
 	struct span down = block_span(y, sides, samples, frame->area.top, frame->area.bottom);
@@ -102,8 +120,9 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	vi_store(edges->top, down.first);
 	vi_store(edges->bottom, down.last);
 	vi span = vi_max(across.last - across.first, down.last - down.first) + 1;
-	edges->small = vm_bits(vi_less(span, vi_splat(SMALL_SPAN + 1))) & lanes_below(shapes->count - first);
-	if (edges->small & vm_bits(vi_less(vi_splat(3), span))) {
+	edges->small = vm_bits(vi_less(span, vi_splat(SMALL_SPAN + 1))) & live;
+vi_store(edges->corner, vi_lanes() << PAIR_LANE_SHIFT | (down.first * TILE_COLUMNS + across.first));
+if (edges->small & vm_bits(vi_less(vi_splat(3), span))) {
 		vi_store(edges->touched, find_touched(edges, across, down, sides, SMALL_SPAN));
 	} else if (edges->small & vm_bits(vi_less(vi_splat(2), span))) {
 		vi_store(edges->touched, find_touched(edges, across, down, sides, 3));

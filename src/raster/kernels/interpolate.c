@@ -126,10 +126,11 @@ INLINE void interpolate_planes(struct run run, int attribute, int count, const s
 
 INLINE void spread_tints(struct run run) {
 	struct term tints[2] = { term_open(run, run.group->tints[0]), term_open(run, run.group->tints[1]) };
-	for (size_t at = run.begin; at < run.end; at += LANES) {
-		struct window window = open_window(run, at);
-		unrolled (i, 2) {
-			vf_store(run.batch->tints[i] + at, term_at(tints[i], &window));
+	struct tints *spread = run.batch->tints;
+for (size_t at = run.begin; at < run.end; at += LANES) {
+struct window window = open_window(run, at);
+unrolled (i, 2) {
+vf_store(spread->halves[i] + at, term_at(tints[i], &window));
 		}
 	}
 }

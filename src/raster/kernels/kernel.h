@@ -16,7 +16,7 @@
 		 bit##_rest &= bit##_rest - 1)
 
 // A block is PARTS vectors, each of QUADS rows.
-enum { PARTS = BLOCK_PIXELS / LANES };
+enum { PARTS = BLOCK_PIXELS / LANES, CACHE_LINE = 64 };
 
 INLINE vi block_x(size_t block) {
 	return vi_load(block_columns[block % TILE_COLUMNS].whole);

@@ -6,7 +6,7 @@
 // A highlight fainter than 2 to this power does not show.
 static const float faintest_highlight = -12;
 
-enum { BATCH_VECTORS = BATCH_ROOM / LANES };
+
 
 struct workings {
 	size_t count;

@@ -81,15 +81,6 @@ INLINE void plan_as(const struct batch *batch, const struct raster_texture *text
 }
 }
 
-// Neighbouring places share cache lines, so the first and last of every eight find nearly all.
-INLINE void prefetch(const struct raster_texture *texture, const struct footprint *footprints, size_t count) {
-	const uint32_t *texels = texture->texels, *below = texels + texture->stride;
-	for (size_t at = 0; at + 7 < count * LANES; at += 8) {
-		__builtin_prefetch(texels + footprints[at / LANES].corner[at % LANES]);
-		__builtin_prefetch(below + footprints[(at + 7) / LANES].corner[(at + 7) % LANES]);
-	}
-}
-
 static void find_level_range(const struct batch *batch, int *least, int *greatest) {
 	vi lows = vi_load(batch->mip_level), highs = lows;
 	for (int i = 1; i < batch->count; i++) {
@@ -107,7 +98,9 @@ void sample_plan(const struct batch *batch, const struct raster_texture *texture
 	if (texture->level_count > 1) {
 		find_level_range(batch, &least, &greatest);
 	}
-	unsigned base = least >> LEVEL_BITS;
+	plan->texture = texture;
+plan->count = batch->count;
+unsigned base = least >> LEVEL_BITS;
 	plan->two_levels = greatest > (int)base << LEVEL_BITS;
 	if (texture->filter == RASTER_FILTER_NEAREST) {
 		plan_nearest(batch, texture, plan);
@@ -118,8 +111,7 @@ void sample_plan(const struct batch *batch, const struct raster_texture *texture
 	} else {
 		plan_as(batch, texture, -1, true, plan);
 	}
-	prefetch(texture, plan->fine, batch->count);
-	prefetch(texture, plan->coarse, plan->two_levels ? batch->count : 0);
+	
 }
 
 INLINE struct channels filter_row(const uint32_t *texels, const struct footprint *footprint) {
@@ -133,31 +125,68 @@ INLINE struct channels filter(
 	return channels_lerp(filter_row(texels, footprint), filter_row(below, footprint), footprint->down);
 }
 
-INLINE void store_tinted(struct batch *batch, size_t vector, struct channels texel) {
-	texel.blue_red = vs_scale(texel.blue_red, (vs)vf_load(batch->tints[0] + vector * LANES));
-	texel.green_alpha = vs_scale(texel.green_alpha, (vs)vf_load(batch->tints[1] + vector * LANES));
-	vi_store(batch->colors + vector * LANES, channels_pack(texel));
+// What a plan will read. With one level, that level stands in for both.
+struct forecast {
+	const uint32_t *texels, *below;
+	const struct footprint *fine, *coarse;
+	size_t last;
+};
+
+INLINE struct forecast forecast_from(const struct sample_plan *plan) {
+	const uint32_t *texels = plan->texture->texels;
+	return (struct forecast){ texels, texels + plan->texture->stride, plan->fine,
+		plan->two_levels ? plan->coarse : plan->fine, plan->count - 1 };
 }
 
-void sample_filter(
-	struct batch *restrict batch, const struct raster_texture *texture, const struct sample_plan *plan) {
-	const uint32_t *texels = texture->texels, *below = texels + texture->stride;
-	size_t count = batch->count;
-	if (texture->filter == RASTER_FILTER_NEAREST) {
-		for (size_t i = 0; i < count; i++) {
-			vi texel, unused;
-			vi_gather_pairs(texels, plan->fine[i].corner, &texel, &unused);
-			store_tinted(batch, i, channels_unpack(texel));
+// Neighbouring places share cache lines, so the first and last of a vector find nearly all.
+INLINE void prefetch_vector(const struct forecast *forecast, size_t vector, bool two_levels) {
+	vector = MIN(vector, forecast->last);
+	unrolled (level, 1 + two_levels) {
+		const int32_t *corners = (level ? forecast->coarse : forecast->fine)[vector].corner;
+		unrolled (i, (LANES + 7) / 8) {
+			__builtin_prefetch(forecast->texels + corners[8 * i]);
+			__builtin_prefetch(forecast->below + corners[MIN(8 * i + 7, LANES - 1)]);
 		}
-	} else if (!plan->two_levels) {
-		for (size_t i = 0; i < count; i++) {
-			store_tinted(batch, i, filter(texels, below, &plan->fine[i]));
+	}
+}
+
+void sample_prefetch(const struct sample_plan *plan) {
+	struct forecast forecast = forecast_from(plan);
+	for (size_t i = 0; i < plan->count; i++) {
+		prefetch_vector(&forecast, i, true);
+	}
+}
+
+INLINE void filter_as(const struct sample_plan *plan, const struct sample_plan *next, const struct tints *tints,
+	int32_t *restrict colors, int levels) {
+	const uint32_t *texels = plan->texture->texels, *below = texels + plan->texture->stride;
+	struct forecast forecast = forecast_from(next);
+	for (size_t i = 0; i < plan->count; i++) {
+		prefetch_vector(&forecast, i, levels == 2);
+		struct channels texel;
+		if (levels == 0) {
+			vi nearest, unused;
+			vi_gather_pairs(texels, plan->fine[i].corner, &nearest, &unused);
+			texel = channels_unpack(nearest);
+		} else {
+			texel = filter(texels, below, &plan->fine[i]);
 		}
+		if (levels == 2) {
+			texel = channels_lerp(texel, filter(texels, below, &plan->coarse[i]), plan->coarseness[i]);
+		}
+		texel.blue_red = vs_scale(texel.blue_red, (vs)vf_load(tints->halves[0] + i * LANES));
+		texel.green_alpha = vs_scale(texel.green_alpha, (vs)vf_load(tints->halves[1] + i * LANES));
+		vi_store(colors + i * LANES, channels_pack(texel));
+	}
+}
+
+void sample_filter(const struct sample_plan *plan, const struct sample_plan *next, const struct tints *tints,
+	int32_t *colors) {
+	if (plan->texture->filter == RASTER_FILTER_NEAREST) {
+		filter_as(plan, next, tints, colors, 0);
+	} else if (plan->two_levels) {
+		filter_as(plan, next, tints, colors, 2);
 	} else {
-		for (size_t i = 0; i < count; i++) {
-			store_tinted(batch, i,
-				channels_lerp(filter(texels, below, &plan->fine[i]), filter(texels, below, &plan->coarse[i]),
-					plan->coarseness[i]));
-		}
+		filter_as(plan, next, tints, colors, 1);
 	}
 }

@@ -10,14 +10,17 @@ struct footprint {
 };
 
 struct sample_plan {
+	const struct raster_texture *texture;
+	size_t count; // of vectors
 	bool two_levels;
-	struct footprint fine[BATCH_ROOM / LANES], coarse[BATCH_ROOM / LANES];
-	vs coarseness[BATCH_ROOM / LANES];
+	struct footprint fine[BATCH_VECTORS], coarse[BATCH_VECTORS];
+	vs coarseness[BATCH_VECTORS];
 };
 
 // From uvs, and mip levels if the texture has them.
 void sample_plan(const struct batch *batch, const struct raster_texture *texture, struct sample_plan *plan)
 	PER_ISA(sample_plan);
-// Multiplies batch->tints by the texels, into batch->colors.
-void sample_filter(struct batch *batch, const struct raster_texture *texture, const struct sample_plan *plan)
-	PER_ISA(sample_filter);
+void sample_prefetch(const struct sample_plan *plan) PER_ISA(sample_prefetch);
+// Multiplies tints by the texels, and meanwhile prefetches for `next`.
+void sample_filter(const struct sample_plan *plan, const struct sample_plan *next, const struct tints *tints,
+	int32_t *colors) PER_ISA(sample_filter);

@@ -84,13 +84,14 @@ INLINE struct patch *pack_pixels(
 
 INLINE void quantize_as(struct batch *restrict batch, const struct recipe *recipe, bool alpha_varies, bool textured) {
 	const float *diffuse = recipe->shader->material->diffuse;
+struct tints *tints = batch->tints;
 	vf rgba[4] = { vf_splat(diffuse[0]), vf_splat(diffuse[1]), vf_splat(diffuse[2]), vf_splat(diffuse[3]) };
 	for (size_t at = 0, end = (size_t)batch->count * LANES; at < end; at += LANES) {
 		batch_load(batch, ATTRIBUTE_COLOR, alpha_varies ? 4 : 3, at, rgba);
 		struct channels color = channels_quantize(rgba, textured ? FRACTION_ONE : 255);
 		if (textured) {
-			vf_store(batch->tints[0] + at, (vf)color.blue_red);
-			vf_store(batch->tints[1] + at, (vf)color.green_alpha);
+			vf_store(tints->halves[0] + at, (vf)color.blue_red);
+			vf_store(tints->halves[1] + at, (vf)color.green_alpha);
 		} else {
 			vi_store(batch->colors + at, channels_pack(color));
 		}
@@ -108,22 +109,30 @@ static void quantize_batch(struct batch *batch, const struct recipe *recipe) {
 	}
 }
 
-// Fills tile->batch.colors for some of the patches, and returns the first that is left.
-static struct patch *color_batch(
-	struct tile *tile, const struct recipe *recipe, struct patch *patches, const struct patch *end) {
-	if (recipe->is_flat && !recipe->texture) {
-		return pack_pixels(tile, patches, end, NULL);
-	}
-	struct batch *batch = &tile->batch;
-	struct fragments fragments;
-	struct patch *next = pack_pixels(tile, patches, end, &fragments);
-	fragments.first_place = patches->place;
-	fragments.last_place = next[-1].place;
-	interpolate_batch(tile, recipe, &fragments);
+// A batch that lacks only its texels, if it has a texture. It waits for them while the next is begun.
+struct draft {
+	struct patch *patches, *end;
+	const struct shader *shader;
 	struct sample_plan plan;
-	if (recipe->texture) {
-		sample_plan(batch, recipe->texture, &plan);
+	struct tints tints;
+};
+
+// Takes as many patches as fit. Without a texture, fills tile->batch.colors.
+static void begin_draft(
+	struct tile *tile, const struct recipe *recipe, struct patch *patches, const struct patch *end, struct draft *draft) {
+	struct batch *batch = &tile->batch;
+	draft->patches = patches;
+	draft->shader = recipe->shader;
+	if (recipe->is_flat && !recipe->texture) {
+		draft->end = pack_pixels(tile, patches, end, NULL);
+		return;
 	}
+	struct fragments fragments;
+	draft->end = pack_pixels(tile, patches, end, &fragments);
+	fragments.first_place = patches->place;
+	fragments.last_place = draft->end[-1].place;
+	batch->tints = &draft->tints;
+	interpolate_batch(tile, recipe, &fragments);
 	if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
 		light_batch(batch, tile->view, recipe);
 	}
@@ -131,9 +140,8 @@ static struct patch *color_batch(
 		quantize_batch(batch, recipe);
 	}
 	if (recipe->texture) {
-		sample_filter(batch, recipe->texture, &plan);
+		sample_plan(batch, recipe->texture, &draft->plan);
 	}
-	return next;
 }
 
 INLINE vm below_cutoff(vi colors, const struct shader *shader) {
@@ -142,15 +150,15 @@ INLINE vm below_cutoff(vi colors, const struct shader *shader) {
 }
 
 // Turns each colour's alpha into the share that it has in the blend.
-static void weigh_colors(struct batch *batch, const struct shader *shader) {
+static void weigh_colors(int32_t *all_colors, size_t count, const struct shader *shader) {
 	if (shader->blends_by_alpha && shader->opacity == 1 && !(shader->material->alpha_cutoff > 0)) {
 		return;
 	}
-	for (int place = 0; place < batch->count * LANES; place += LANES) {
-		vi colors = vi_load(batch->colors + place);
+	for (size_t place = 0; place < count * LANES; place += LANES) {
+vi colors = vi_load(all_colors + place);
 		vf alpha = shader->blends_by_alpha ? vf_from(pixels_alpha(colors)) : vf_splat(255);
 		vi share = vi_round(vf_keep(~below_cutoff(colors, shader), alpha * shader->opacity));
-		vi_store(batch->colors + place, (colors & 0xffffff) | share << 24);
+		vi_store(all_colors + place, (colors & 0xffffff) | share << 24);
 	}
 }
 
@@ -164,8 +172,26 @@ static void cut_patches(
 			cut[part] = below_cutoff(vi_permute(vi_load(colors), vorder_expand(bits)), shader);
 			colors += lanes_count(bits);
 		}
-		patch->coverage &= ~(vm_bits16(cut) * (uint64_t)0x0001000100010001);
+		patch->coverage &= ~every_sample(vm_bits16(cut));
 	}
+}
+
+// `next` is the draft to prefetch for.
+static void finish_draft(struct tile *tile, const struct draft *draft, const struct draft *next, enum shade_goal goal) {
+	int32_t *colors = tile->batch.colors;
+	size_t count = tile->batch.count;
+	if (draft->shader->material->texture) {
+		sample_filter(&draft->plan, &next->plan, &draft->tints, colors);
+		count = draft->plan.count;
+	}
+	if (goal == SHADE_TEST_ALPHA) {
+		cut_patches(draft->patches, draft->end, colors, draft->shader);
+		return;
+	}
+	if (goal == SHADE_BLEND) {
+		weigh_colors(colors, count, draft->shader);
+	}
+	canvas_draw(&tile->canvas, draft->patches, draft->end, colors, tile->frame.samples, goal == SHADE_BLEND);
 }
 
 void shade_patches(struct tile *tile, struct patch *patches, struct patch *end, enum shade_goal goal) {
@@ -173,23 +199,34 @@ void shade_patches(struct tile *tile, struct patch *patches, struct patch *end, 
 		return;
 	}
 	worker_charge(tile->pass, tile->worker, RASTER_STAGE_COVER);
+	struct draft drafts[2], *waiting = NULL;
 	while (patches < end) {
 		struct recipe recipe = find_recipe(tile->view, patch_shader(tile, patches), goal);
 		const struct patch *group_end = gather_group(tile, patches, end);
 		tile->worker->stats.counters[RASTER_PRIMITIVES_SHADED] += tile->group.count;
 		planes_set_up(tile, &recipe);
-		for (struct patch *next; patches < group_end; patches = next) {
-			next = color_batch(tile, &recipe, patches, group_end);
-			if (goal == SHADE_TEST_ALPHA) {
-				cut_patches(patches, next, tile->batch.colors, recipe.shader);
+		if (waiting && !recipe.texture) {
+			finish_draft(tile, waiting, waiting, goal);
+			waiting = NULL;
+		}
+		while (patches < group_end) {
+			struct draft *draft = &drafts[waiting == drafts];
+			begin_draft(tile, &recipe, patches, group_end, draft);
+			patches = draft->end;
+			if (!recipe.texture) {
+				finish_draft(tile, draft, draft, goal);
 				continue;
 			}
-			if (goal == SHADE_BLEND) {
-				weigh_colors(&tile->batch, recipe.shader);
+			if (waiting) {
+				finish_draft(tile, waiting, draft, goal);
+			} else {
+				sample_prefetch(&draft->plan);
 			}
-			canvas_draw(
-				&tile->canvas, patches, next, tile->batch.colors, tile->frame.samples, goal == SHADE_BLEND);
+			waiting = draft;
 		}
+	}
+	if (waiting) {
+		finish_draft(tile, waiting, waiting, goal);
 	}
 	worker_charge(tile->pass, tile->worker, RASTER_STAGE_SHADE);
 }

@@ -44,14 +44,34 @@ static uint64_t key_at(const struct tile *tile, size_t index) {
 	return ((const struct keyed *)tile->visits->items)[index].key;
 }
 
+INLINE void prefetch_span(const void *start, size_t size) {
+	for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
+		__builtin_prefetch((const char *)start + offset);
+	}
+}
+
+// A visit leads to its draw, that to its cluster, and that to its positions. Each is fetched a turn ahead.
+INLINE void prefetch_visits(const struct tile *tile, size_t index) {
+	const struct draw *draws = tile->view->draws;
+	size_t last = tile->visits->count - 1;
+	const struct visit *visit = source_visit(tile->visits, MIN(index + 3, last) * CLUSTER_SIZE);
+	prefetch_span(&draws[visit->draw], sizeof(struct draw));
+	visit = source_visit(tile->visits, MIN(index + 2, last) * CLUSTER_SIZE);
+	prefetch_span(&draws[visit->draw].mesh->clusters[visit->cluster], offsetof(struct cluster, vertices));
+	visit = source_visit(tile->visits, MIN(index + 1, last) * CLUSTER_SIZE);
+	const struct raster_mesh *mesh = draws[visit->draw].mesh;
+	prefetch_span(mesh->positions + mesh->clusters[visit->cluster].first_position, sizeof(float[3][CLUSTER_SIZE]));
+}
+
 // Fills tile->shapes, with none if the cluster is hidden, and returns its draw.
 static const struct draw *assemble_visit(struct tile *tile, size_t index) {
 	const struct visit *visit = source_visit(tile->visits, index * CLUSTER_SIZE);
 	const struct draw *draw = &tile->view->draws[visit->draw];
 	uint64_t *counters = tile->worker->stats.counters;
 	counters[RASTER_CLUSTER_VISITS]++;
+prefetch_visits(tile, index);
 	struct area blocks = { visit->left, visit->top, visit->right, visit->bottom };
-	if (index > 0 && depth_hides(&tile->depth, blocks, visit->nearest, tile->frame.samples)) {
+	if (index > 0 && depth_hides(&tile->depth, blocks, visit->nearest)) {
 		counters[RASTER_CLUSTER_VISITS_OCCLUDED]++;
 		tile->shapes.count = 0;
 		return draw;
@@ -72,14 +92,19 @@ static const struct draw *assemble_visit(struct tile *tile, size_t index) {
 
 static void cover_visit(struct tile *tile, size_t index) {
 	const struct draw *draw = assemble_visit(tile, index);
+	const struct cluster *cluster = &draw->mesh->clusters[source_visit(tile->visits, index * CLUSTER_SIZE)->cluster];
+	const float *vertices = draw->mesh->vertices + cluster->first_vertex;
 	for (int first = 0; first < tile->shapes.count; first += LANES) {
+		// Shading will want these. A few at a time, they hold nothing up.
+		prefetch_span(vertices + first * draw->mesh->vertex_floats, LANES * sizeof(struct vertex));
+		__builtin_prefetch(cluster->vertices[first % CLUSTER_SIZE]);
 		if (!draw->tests_alpha) {
 			cover_opaque(tile, first);
 			continue;
 		}
 		cover_pending(tile, first, true);
 		shade_patches(tile, tile->pending, tile->pending + tile->pending_count, SHADE_TEST_ALPHA);
-		cover_commit_pending(tile);
+		cover_commit_pending(tile, first);
 	}
 }
 
@@ -164,18 +189,19 @@ static void draw_view(struct tile *tile) {
 	const struct raster_view *source = tile->view->source;
 	size_t index = 0, count = tile->visits->count;
 	tile->frame.samples = source->samples;
-	tile->opaque.count = tile->opaque.linked = tile->pending_count = 0;
-	depth_clear(&tile->depth, tile->frame.area, source->samples);
+	tile->pending_count = 0;
+
+	depth_clear(&tile->depth, source->samples, tile->visits, tile->view->draws);
 	for (; index < count && key_at(tile, index) < blended_key && !pass_stopped(tile->pass); index++) {
 		cover_visit(tile, index);
 	}
-	if (index == count && tile->opaque.count == 0) {
+	if (index == count && tile->depth.patches.count == 0) {
 		return;
 	}
 	canvas_begin_view(&tile->canvas, source->opacity);
-	shade_patches(
-		tile, patches_keep_visible(&tile->opaque), tile->opaque.items + tile->opaque.count, SHADE_PAINT);
-	for (size_t end = index; index < count && !pass_stopped(tile->pass); index = end) {
+	struct patch_range visible = depth_finish(&tile->depth);
+shade_patches(tile, visible.first, visible.end, SHADE_PAINT);
+for (size_t end = index; index < count && !pass_stopped(tile->pass); index = end) {
 		while (end < count && key_at(tile, end) == key_at(tile, index)) {
 			end++;
 		}

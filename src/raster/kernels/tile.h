@@ -2,7 +2,7 @@
 #pragma once
 
 #include "raster/kernels/canvas.h"
-#include "raster/kernels/edges.h"
+#include "raster/kernels/pairs.h"
 #include "raster/kernels/planes.h"
 
 enum {
@@ -18,11 +18,11 @@ struct tile {
 	struct tile_frame frame;
 	size_t pending_count;
 	struct edges edges;
+struct pairs pairs;
 	struct group group;
 	struct batch batch;
 	struct shapes shapes;
-	struct depth_buffer depth;
 	struct canvas canvas;
 	struct patch pending[PENDING_PATCHES + PATCHES_PER_VECTOR]; // to blend, or to test against a cutoff
-	struct opaque_patches opaque;
+	struct depth_buffer depth;
 };

@@ -3,6 +3,9 @@
 
 #include "raster/tables.h"
 
+INLINE vm vi_equal(vi a, vi b) {
+ return a == b;
+}
 INLINE vm vi_less(vi a, vi b) {
 	return a < b;
 }

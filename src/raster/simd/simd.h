@@ -28,6 +28,13 @@
 // A short loop of fixed length, which must vanish for its vectors to stay in registers.
 #define unrolled(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
 
+// Makes the compiler finish a value here, where it would reorder a long chain and run out of registers.
+#ifdef __SSE2__
+#define keep_order(vector) __asm__ volatile("" : "+v"(vector))
+#else
+#define keep_order(vector) __asm__ volatile("" : "+w"(vector))
+#endif
+
 enum { QUADS = LANES / 4, ALL_LANES = (1 << LANES) - 1 };
 
 typedef float vf __attribute__((vector_size(4 * LANES)));
@@ -48,6 +55,7 @@ typedef vi vm;
 INLINE vm vf_less(vf a, vf b);
 INLINE vm vf_equal(vf a, vf b);
 INLINE vm vi_less(vi a, vi b);
+INLINE vm vi_equal(vi a, vi b);
 INLINE vi vi_select(vm mask, vi yes, vi no);
 INLINE vi vi_select_bits(uint32_t bits, int first, vi yes, vi no); // by bit `first` + lane
 INLINE unsigned vm_bits(vm mask);
@@ -69,7 +77,7 @@ INLINE vf vf_floor(vf a);
 INLINE vi vi_round(vf a);
 INLINE vi vi_truncate(vf a);
 INLINE vs vs_pair(vi low, vi high); // the low halves of both; `low` is below 2^16
-INLINE vs vs_twice(vi a); // the low half in both; `a` is below 2^16
+INLINE vs vs_twice(vi a); // the low half in both
 INLINE vs vs_low_bytes(vi a);
 INLINE vs vs_scale(vs a, vs fraction); // a * fraction / 2^15, rounded; |a| < 2^13
 
@@ -213,7 +221,7 @@ INLINE void vi_store_records(quad *records, vi fields[4]) {
 		quad quads[QUADS];
 		vi_split(fields[row], quads);
 		unrolled (i, QUADS) {
-			records[4 * i + row] = quads[i];
+			memcpy(records + 4 * i + row, &quads[i], sizeof(quad));
 		}
 	}
 }

@@ -64,7 +64,7 @@ INLINE vf vf_floor(vf a) {
 	return floor_by_truncating(a);
 }
 INLINE vs vs_twice(vi a) {
-	return vs_pair(a, a);
+	return (vs)_mm_shufflehi_epi16(_mm_shufflelo_epi16((vx)a, 0xa0), 0xa0);
 }
 INLINE vs vs_scale(vs a, vs fraction) {
 	return ((vs)_mm_mulhi_epi16((vx)(a * 4), (vx)fraction) + 1) >> 1;
