@@ -125,54 +125,61 @@ INLINE struct channels filter(
 	return channels_lerp(filter_row(texels, footprint), filter_row(below, footprint), footprint->down);
 }
 
-// What a plan will read. With one level, that level stands in for both.
-struct forecast {
-	const uint32_t *texels, *below;
-	const struct footprint *fine, *coarse;
-	size_t last;
-};
-
-INLINE struct forecast forecast_from(const struct sample_plan *plan) {
-	const uint32_t *texels = plan->texture->texels;
-	return (struct forecast){ texels, texels + plan->texture->stride, plan->fine,
-		plan->two_levels ? plan->coarse : plan->fine, plan->count - 1 };
+// Hides where a pointer came from, or the compiler would add the stride again for every texel.
+INLINE const uint32_t *row_below(const struct raster_texture *texture) {
+	const uint32_t *below = texture->texels + texture->stride;
+	__asm__("" : "+r"(below));
+	return below;
 }
 
-// Neighbouring places share cache lines, so the first and last of a vector find nearly all.
-INLINE void prefetch_vector(const struct forecast *forecast, size_t vector, bool two_levels) {
-	vector = MIN(vector, forecast->last);
-	unrolled (level, 1 + two_levels) {
-		const int32_t *corners = (level ? forecast->coarse : forecast->fine)[vector].corner;
-		unrolled (i, (LANES + 7) / 8) {
-			__builtin_prefetch(forecast->texels + corners[8 * i]);
-			__builtin_prefetch(forecast->below + corners[MIN(8 * i + 7, LANES - 1)]);
-		}
+// Neighbouring places share cache lines, so those at the ends of a block's rows find nearly all.
+INLINE void prefetch_vector(const uint32_t *texels, const uint32_t *below, const struct footprint *footprint) {
+	unrolled (row, QUADS) {
+		__builtin_prefetch(texels + footprint->corner[4 * row]);
+		__builtin_prefetch(below + footprint->corner[4 * row + 3]);
 	}
 }
 
 void sample_prefetch(const struct sample_plan *plan) {
-	struct forecast forecast = forecast_from(plan);
+	const uint32_t *texels = plan->texture->texels, *below = row_below(plan->texture);
 	for (size_t i = 0; i < plan->count; i++) {
-		prefetch_vector(&forecast, i, true);
+		prefetch_vector(texels, below, &plan->fine[i]);
+		prefetch_vector(texels, below, plan->two_levels ? &plan->coarse[i] : &plan->fine[i]);
 	}
 }
 
+enum filter_step {
+	FILTER_NEAREST,
+	FILTER_ONE_LEVEL,
+	FILTER_COARSE, // comes first, and leaves its texels in `coarse`
+	FILTER_FINE,
+};
+
 INLINE void filter_as(const struct sample_plan *plan, const struct sample_plan *next, const struct tints *tints,
-	int32_t *restrict colors, int levels) {
-	const uint32_t *texels = plan->texture->texels, *below = texels + plan->texture->stride;
-	struct forecast forecast = forecast_from(next);
-	for (size_t i = 0; i < plan->count; i++) {
-		prefetch_vector(&forecast, i, levels == 2);
+	struct channels *restrict coarse, int32_t *restrict colors, enum filter_step step) {
+	const uint32_t *texels = plan->texture->texels, *below = row_below(plan->texture);
+	const struct footprint *footprints = step == FILTER_COARSE ? plan->coarse : plan->fine;
+	// Where the next plan has nothing to match, this one is prefetched again, which does no harm.
+	bool matches = next->texture == plan->texture && (step != FILTER_COARSE || next->two_levels);
+	const struct footprint *ahead = !matches ? footprints : step == FILTER_COARSE ? next->coarse : next->fine;
+	for (size_t i = 0, count = plan->count, next_count = next->count; i < count; i++) {
+		if (i < next_count) {
+			prefetch_vector(texels, below, &ahead[i]);
+		}
 		struct channels texel;
-		if (levels == 0) {
+		if (step == FILTER_NEAREST) {
 			vi nearest, unused;
-			vi_gather_pairs(texels, plan->fine[i].corner, &nearest, &unused);
+			vi_gather_pairs(texels, footprints[i].corner, &nearest, &unused);
 			texel = channels_unpack(nearest);
 		} else {
-			texel = filter(texels, below, &plan->fine[i]);
+			texel = filter(texels, below, &footprints[i]);
 		}
-		if (levels == 2) {
-			texel = channels_lerp(texel, filter(texels, below, &plan->coarse[i]), plan->coarseness[i]);
+		if (step == FILTER_COARSE) {
+			coarse[i] = texel;
+			continue;
+		}
+		if (step == FILTER_FINE) {
+			texel = channels_lerp(texel, coarse[i], plan->coarseness[i]);
 		}
 		texel.blue_red = vs_scale(texel.blue_red, (vs)vf_load(tints->halves[0] + i * LANES));
 		texel.green_alpha = vs_scale(texel.green_alpha, (vs)vf_load(tints->halves[1] + i * LANES));
@@ -182,11 +189,16 @@ INLINE void filter_as(const struct sample_plan *plan, const struct sample_plan *
 
 void sample_filter(const struct sample_plan *plan, const struct sample_plan *next, const struct tints *tints,
 	int32_t *colors) {
+	struct channels coarse[BATCH_VECTORS];
+	if (next->texture != plan->texture) {
+		sample_prefetch(next);
+	}
 	if (plan->texture->filter == RASTER_FILTER_NEAREST) {
-		filter_as(plan, next, tints, colors, 0);
+		filter_as(plan, next, tints, coarse, colors, FILTER_NEAREST);
 	} else if (plan->two_levels) {
-		filter_as(plan, next, tints, colors, 2);
+		filter_as(plan, next, tints, coarse, colors, FILTER_COARSE);
+		filter_as(plan, next, tints, coarse, colors, FILTER_FINE);
 	} else {
-		filter_as(plan, next, tints, colors, 1);
+		filter_as(plan, next, tints, coarse, colors, FILTER_ONE_LEVEL);
 	}
 }
