@@ -46,6 +46,17 @@ INLINE void batch_store(struct batch *batch, int attribute, int count, size_t pl
 	}
 }
 
+// A finished colour is a tint if a texture is still to multiply it, and else a pixel.
+INLINE void batch_store_color(struct batch *batch, struct tints *tints, size_t place, const vf rgba[4], bool textured) {
+	struct channels color = channels_quantize(rgba, textured ? FRACTION_ONE : 255);
+	if (textured) {
+		vf_store(tints->halves[0] + place, (vf)color.blue_red);
+		vf_store(tints->halves[1] + place, (vf)color.green_alpha);
+	} else {
+		vi_store(batch->colors + place, channels_pack(color));
+	}
+}
+
 // Which attributes a shader needs. What is not needed is not fetched, set up or interpolated.
 struct recipe {
 	const struct shader *shader;

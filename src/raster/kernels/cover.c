@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BIG_SPAN = 6 }; // blocks each way, from which a shape is likely to fill some
+
 
 enum cover_goal {
 	COVER_OPAQUE,
@@ -146,11 +146,11 @@ INLINE void take_blocks(struct depth_buffer *buffer, size_t first, vm taken, vf 
 	store_where(buffer->open[1] + first, taken, vi_splat(0));
 }
 
-// Lists a large shape's pairs after the first `count`, and returns the new count. With `takes_blocks`, those
-// that it wins whole become patches at once, so no earlier pair may be waiting.
-INLINE size_t survey_as(
-	struct tile *tile, size_t lane, size_t count, bool takes_blocks, const struct covering *covering, int sides) {
-	const struct edges *edges = &tile->edges;
+// Makes patches of the blocks that a large shape wins whole, lists pairs for the rest, and returns how many.
+INLINE size_t survey_as(struct tile *tile, size_t lane, const struct covering *covering, int sides) {
+	size_t count = 0;
+	bool takes_blocks = !cuts_blocks(tile->frame.area);
+const struct edges *edges = &tile->edges;
 	struct depth_buffer *buffer = &tile->depth;
 	int32_t won[TILE_BLOCKS + LANES];
 	size_t won_count = 0;
@@ -189,22 +189,26 @@ INLINE size_t survey_as(
 			}
 		}
 	}
-	if (takes_blocks) {
-add_whole_blocks(tile, lane, won, won_count, covering);
-}
+	add_whole_blocks(tile, lane, won, won_count, covering);
 return count;
 }
 
 static size_t list_large(struct tile *tile, size_t lane, size_t count, const struct covering *covering) {
-	const struct edges *edges = &tile->edges;
-	if (covering->sides == 4) {
-		return survey_as(tile, lane, count, false, covering, 4);
-	}
-	if (MIN(edges->right[lane] - edges->left[lane], edges->bottom[lane] - edges->top[lane]) < BIG_SPAN - 1 || cuts_blocks(tile->frame.area)) {
-		return survey_as(tile, lane, count, false, covering, 3);
-	}
+	// The pairs that wait come first, as their patches must.
 	merge_pairs(tile, count, covering);
-	return survey_as(tile, lane, 0, true, covering, 3);
+	return covering->sides == 3 ? survey_as(tile, lane, covering, 3) : survey_as(tile, lane, covering, 4);
+}
+
+INLINE size_t list_thin(struct tile *tile, size_t lane, size_t count) {
+	const struct edges *edges = &tile->edges;
+	for (int row = 0, last = edges->bottom[lane] - edges->top[lane]; row <= last; row++) {
+		vi names = vi_lanes() + edges->row_starts[row][lane];
+		unrolled (part, PARTS) {
+			vi_store(tile->pairs.names + count + part * LANES, names + part * LANES);
+		}
+		count += edges->row_lengths[row][lane];
+	}
+	return count;
 }
 
 INLINE size_t list_small(struct tile *tile, size_t lane, size_t count) {
@@ -224,13 +228,13 @@ static void cover(struct tile *tile, int first, enum cover_goal goal) {
 	edges_set_up(edges, &tile->shapes, first, &tile->frame);
 	depth_make_room(&tile->depth);
 size_t count = 0;
-	unsigned small = edges->small;
+	unsigned small = edges->small, thin = edges->thin;
 	for (size_t lane = 0, lanes = MIN(tile->shapes.count - first, LANES); lane < lanes; lane++) {
 		if (count > ENOUGH_PAIRS) {
 			merge_pairs(tile, count, &covering);
 			count = 0;
 		}
-		count = small >> lane & 1 ? list_small(tile, lane, count) : list_large(tile, lane, count, &covering);
+		count = small >> lane & 1 ? list_small(tile, lane, count) : thin >> lane & 1 ? list_thin(tile, lane, count) : list_large(tile, lane, count, &covering);
 	}
 	merge_pairs(tile, count, &covering);
 }

@@ -2,6 +2,7 @@
 
 enum {
 BLOCK_SHIFT = SUBPIXEL_BITS + 2,
+THIN = 16 * SUBPIXELS,
 NARROW_LENGTH = (1 << 15) / BLOCK_SIZE, // of an edge, across plus down, in subpixels
 };
 
@@ -37,7 +38,8 @@ unrolled (half, (samples + 1) / 2) {
 	vi_store(edges->fill[edge], most + 1 - (a + b - rising) * (BLOCK_SIZE - 1));
 }
 
-INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3]) {
+// Returns twice the area of the first three corners.
+INLINE vf set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3]) {
 	vi x1 = x[1] - x[0], y1 = y[1] - y[0], x2 = x[2] - x[0], y2 = y[2] - y[0];
 	vf estimate;
 	vi exact = saturating_dot(x1, y2, -y1, x2, &estimate);
@@ -55,6 +57,7 @@ INLINE void set_up_depth(struct edges *edges, const vi x[3], const vi y[3], cons
 	vf_store(edges->range, slopes * (BLOCK_SIZE / 2.f) + (vf_abs(origin) + slopes * (float)TILE_SIZE) * 0x1p-21f);
 	vf_store(edges->farthest, vf_max(vf_min(vf_min(depth[0], depth[1]), depth[2]) * (1 - DEPTH_SLACK), vf_splat(0)));
 	vf_store(edges->nearest, vf_max(vf_max(depth[0], depth[1]), depth[2]) * (1 + DEPTH_SLACK));
+return estimate;
 }
 
 INLINE struct span block_span(const vi corners[3], int sides, int samples, int low, int high) {
@@ -89,6 +92,34 @@ INLINE vi find_touched(const struct edges *edges, struct span across, struct spa
 	return touched;
 }
 
+// Finds where each edge crosses each row of blocks, erring outwards by no more than rounding needs.
+INLINE void find_rows(struct edges *edges, struct span across, struct span down, int sides) {
+	vf origins[4], slopes[4];
+	vm is_left[4];
+	unrolled (edge, sides) {
+		vi a = vi_load(edges->a[edge]), b = vi_load(edges->b[edge]);
+		is_left[edge] = vi_less(vi_splat(-1), a);
+		vf scale = 1.f / BLOCK_SIZE / (vf_from(a) + 0x1p-20f);
+		vf origin = (vf_from(vi_load(edges->touch[edge]) - b * down.first * BLOCK_SIZE) + 0.5f) * scale;
+		slopes[edge] = vf_from(b * -BLOCK_SIZE) * scale;
+		vf error = (vf_abs(origin) + vf_abs(slopes[edge]) * (float)TILE_COLUMNS) * 0x1p-20f + 0x1p-16f;
+		origins[edge] = origin + vf_select(is_left[edge], 1 - error, 1 + error);
+	}
+	vi names = vi_lanes() << PAIR_LANE_SHIFT | down.first * TILE_COLUMNS;
+	for (int row = 0; edges->thin & vm_bits(vi_less(down.first + row - 1, down.last)); row++) {
+		vf low = vf_from(across.first), high = vf_from(across.last + 1);
+		unrolled (edge, sides) {
+			vf crossing = origins[edge] + slopes[edge] * (float)row;
+			low = vf_max(vf_keep(is_left[edge], crossing), low);
+			high = vf_select(is_left[edge], high, vf_min(crossing, high));
+		}
+		high = vf_max(high, vf_splat(0));
+vi first = vi_truncate(vf_min(low, high)), end = vi_truncate(high);
+		vi_store(edges->row_starts[row], names + first + row * TILE_COLUMNS);
+		vi_store(edges->row_lengths[row], end - first);
+	}
+}
+
 INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes, int first,
 	const struct tile_frame *frame, int sides, int samples) {
 	vi x[4], y[4];
@@ -104,14 +135,14 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	unrolled (edge, sides) {
 		a[edge] = y[edge] - y[(edge + 1) % sides];
 		b[edge] = x[(edge + 1) % sides] - x[edge];
-		longest |= vi_max(a[edge], -a[edge]) + vi_max(b[edge], -b[edge]);
+		longest = vi_max(longest, vi_max(a[edge], -a[edge]) + vi_max(b[edge], -b[edge]));
 	}
 	unsigned live = lanes_below(shapes->count - first);
 	edges->is_narrow = !(live & vm_bits(vi_less(vi_splat(NARROW_LENGTH - 1), longest)));
 	unrolled (edge, sides) {
 		set_up_edge(edges, edge, x[edge], y[edge], a[edge], b[edge], samples, edges->is_narrow);
 	}
-	set_up_depth(edges, x, y, depth);
+	vf area = set_up_depth(edges, x, y, depth);
 
 	struct span across = block_span(x, sides, samples, frame->area.left, frame->area.right);
 	struct span down = block_span(y, sides, samples, frame->area.top, frame->area.bottom);
@@ -122,6 +153,10 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	vi span = vi_max(across.last - across.first, down.last - down.first) + 1;
 	edges->small = vm_bits(vi_less(span, vi_splat(SMALL_SPAN + 1))) & live;
 vi_store(edges->corner, vi_lanes() << PAIR_LANE_SHIFT | (down.first * TILE_COLUMNS + across.first));
+edges->thin = live & ~edges->small & vm_bits(vf_less(area, vf_from(longest) * (float)THIN));
+	if (edges->thin) {
+		find_rows(edges, across, down, sides);
+	}
 if (edges->small & vm_bits(vi_less(vi_splat(3), span))) {
 		vi_store(edges->touched, find_touched(edges, across, down, sides, SMALL_SPAN));
 	} else if (edges->small & vm_bits(vi_less(vi_splat(2), span))) {

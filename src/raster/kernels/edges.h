@@ -22,7 +22,9 @@ float slope_x[LANES], slope_y[LANES];
 	// For a shape within SMALL_SPAN blocks each way: a bit for each that it touches, row by row.
 	int32_t touched[LANES];
 	int32_t corner[LANES]; // the name of the pair for its top left block
-	unsigned small;
+	// For a thin one, in each row from its top: the name of the first pair, and how many there are.
+int32_t row_starts[TILE_COLUMNS][LANES], row_lengths[TILE_COLUMNS][LANES];
+unsigned small, thin; // the rest are likely to fill some blocks
 	// 16 bits will do within a block. Each even offset then also holds the next sample's, in its high half, or
 	// with one sample the offset two rows down.
 	bool is_narrow;

@@ -74,8 +74,7 @@ INLINE vi level_at(const struct term terms[STEP_TERMS], const struct window *win
 	return ((vi)(squared_step * squared_step) - (vi)vf_splat(1)) >> (25 - LEVEL_BITS);
 }
 
-// Also finds the scale that corrects the other attributes for perspective.
-INLINE void interpolate_uvs(struct run run, bool textured, bool needs_level) {
+INLINE void interpolate_uvs(struct run run, bool needs_level) {
 	const struct plane *planes = run.group->attributes + ATTRIBUTE_UV;
 	struct linear divisor = linear_open(run, &run.group->divisor),
 				  uv[2] = { linear_open(run, &planes[0]), linear_open(run, &planes[1]) };
@@ -87,7 +86,7 @@ INLINE void interpolate_uvs(struct run run, bool textured, bool needs_level) {
 		struct window window = open_window(run, at);
 		vf scale = 1 / linear_at(&divisor, &window, true);
 		vf_store(run.batch->scale + at, scale);
-		unrolled (i, 2 * textured) {
+		unrolled (i, 2) {
 			vf_store(run.batch->values[ATTRIBUTE_UV + i] + at, linear_at(&uv[i], &window, true) * scale);
 		}
 		if (needs_level) {
@@ -101,22 +100,48 @@ struct rays {
 	float x, y, step;
 };
 
-// With `rays`, finds positions too.
-INLINE void interpolate_planes(struct run run, int attribute, int count, const struct rays *rays) {
-	struct linear linears[3];
-	unrolled (i, count) {
-		linears[i] = linear_open(run, &run.group->attributes[attribute + i]);
+// What corrects a plane for perspective. A texture's coordinates come first, and have found it.
+INLINE vf scale_at(struct run run, const struct linear *divisor, const struct window *window, size_t at, bool textured) {
+	return textured ? vf_load(run.batch->scale + at) : 1 / linear_at(divisor, window, true);
+}
+
+enum color_goal { TO_FLOATS, TO_TINTS, TO_PIXELS };
+
+// With three channels, alpha is the given one.
+INLINE void interpolate_colors(struct run run, int channels, float alpha, enum color_goal goal) {
+	struct linear divisor = linear_open(run, &run.group->divisor), linears[4];
+	unrolled (i, channels) {
+		linears[i] = linear_open(run, &run.group->attributes[ATTRIBUTE_COLOR + i]);
+	}
+	struct tints *tints = run.batch->tints;
+	for (size_t at = run.begin; at < run.end; at += LANES) {
+		struct window window = open_window(run, at);
+		vf scale = scale_at(run, &divisor, &window, at, goal == TO_TINTS), rgba[4] = { [3] = vf_splat(alpha) };
+		unrolled (i, channels) {
+			rgba[i] = linear_at(&linears[i], &window, i == 3) * scale;
+		}
+		if (goal == TO_FLOATS) {
+			batch_store(run.batch, ATTRIBUTE_COLOR, channels, at, rgba);
+		} else {
+			batch_store_color(run.batch, tints, at, rgba, goal == TO_TINTS);
+		}
+	}
+}
+
+// The normals are to no particular length. With `rays`, finds positions too.
+INLINE void interpolate_normals(struct run run, const struct rays *rays, bool textured) {
+	struct linear divisor = linear_open(run, &run.group->divisor), linears[3];
+	unrolled (i, 3) {
+		linears[i] = linear_open(run, &run.group->attributes[ATTRIBUTE_NORMAL + i]);
 	}
 	struct term distance = term_open(run, run.group->distance);
 	for (size_t at = run.begin; at < run.end; at += LANES) {
 		struct window window = open_window(run, at);
-		vf scale = vf_load(run.batch->scale + at);
-		unrolled (i, count) {
-			vf_store(run.batch->values[attribute + i] + at,
-				linear_at(&linears[i], &window, attribute == ATTRIBUTE_ALPHA) * scale);
+		unrolled (i, 3) {
+			vf_store(run.batch->values[ATTRIBUTE_NORMAL + i] + at, linear_at(&linears[i], &window, false));
 		}
 		if (rays) {
-			vf z = term_at(distance, &window) * -scale;
+			vf z = -term_at(distance, &window) * scale_at(run, &divisor, &window, at, textured);
 			batch_store(run.batch, ATTRIBUTE_POSITION, 3, at,
 				(vf[]){ vf_madd(window.x, vf_splat(-rays->step), vf_splat(-rays->x)) * z,
 					vf_madd(window.y, vf_splat(rays->step), vf_splat(-rays->y)) * z, z });
@@ -135,28 +160,40 @@ vf_store(spread->halves[i] + at, term_at(tints[i], &window));
 	}
 }
 
-INLINE void interpolate_run(struct run run, const struct recipe *recipe, struct rays rays) {
-	if (!recipe->texture) {
-		interpolate_uvs(run, false, false);
-	} else if (recipe->texture->level_count == 1) {
-		interpolate_uvs(run, true, false);
-	} else {
-		interpolate_uvs(run, true, true);
+INLINE void interpolate_for_lighting(struct run run, const struct recipe *recipe, struct rays rays) {
+	if (recipe->interpolates_alpha) {
+		interpolate_colors(run, 4, 0, TO_FLOATS);
+	} else if (recipe->interpolates_color) {
+		interpolate_colors(run, 3, 0, TO_FLOATS);
 	}
+	if (!recipe->needs_position) {
+		interpolate_normals(run, NULL, false);
+	} else if (recipe->texture) {
+		interpolate_normals(run, &rays, true);
+	} else {
+		interpolate_normals(run, &rays, false);
+	}
+}
+
+INLINE void interpolate_run(struct run run, const struct recipe *recipe, struct rays rays) {
+	if (recipe->texture && recipe->texture->level_count > 1) {
+		interpolate_uvs(run, true);
+	} else if (recipe->texture) {
+		interpolate_uvs(run, false);
+	}
+	float alpha = recipe->shader->material->diffuse[3];
 	if (recipe->is_flat) {
 		spread_tints(run);
-		return;
-	}
-	if (recipe->interpolates_color) {
-		interpolate_planes(run, ATTRIBUTE_COLOR, 3, NULL);
-	}
-	if (recipe->interpolates_alpha) {
-		interpolate_planes(run, ATTRIBUTE_ALPHA, 1, NULL);
-	}
-	if (recipe->lighting == RASTER_LIGHTING_PIXEL && recipe->needs_position) {
-		interpolate_planes(run, ATTRIBUTE_NORMAL, 3, &rays);
 	} else if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
-		interpolate_planes(run, ATTRIBUTE_NORMAL, 3, NULL);
+		interpolate_for_lighting(run, recipe, rays);
+	} else if (recipe->interpolates_alpha && recipe->texture) {
+		interpolate_colors(run, 4, alpha, TO_TINTS);
+	} else if (recipe->interpolates_alpha) {
+		interpolate_colors(run, 4, alpha, TO_PIXELS);
+	} else if (recipe->texture) {
+		interpolate_colors(run, 3, alpha, TO_TINTS);
+	} else {
+		interpolate_colors(run, 3, alpha, TO_PIXELS);
 	}
 }
 

@@ -12,6 +12,6 @@ struct fragments {
 	int ends[GROUP_SIZE]; // of each primitive's fragments, by its place
 };
 
-// Fills tile->batch, whose count is set, with what the recipe needs.
+// Fills tile->batch, whose count is set, with what lighting needs, or without that with finished colours.
 void interpolate_batch(struct tile *tile, const struct recipe *recipe, const struct fragments *fragments)
 	PER_ISA(interpolate_batch);

@@ -177,10 +177,12 @@ INLINE void find_weights(const struct tile *tile, enum raster_primitive primitiv
 	cross(corners[1], corners[2], weights->one);
 	cross(corners[2], corners[0], weights->second);
 	cross(corners[0], corners[1], weights->third);
-	// Scaled so that the divisor is at most 1 in the tile, and its fourth power stays in range.
+	// Scaled so that the divisor is positive, and at most 1 in the tile: its fourth power then stays in range.
 	const vf *one = weights->one;
+	vf volume = corners[0][0] * one[0] + corners[0][1] * one[1] + corners[0][2] * one[2];
 	scale = 1 / ((vf_abs(one[0]) + vf_abs(one[1])) * (float)TILE_SIZE + vf_abs(one[2]));
-	*distance = (corners[0][0] * one[0] + corners[0][1] * one[1] + corners[0][2] * one[2]) * scale * unit;
+	scale = vf_select(vf_less(volume, vf_splat(0)), -scale, scale);
+	*distance = volume * scale * unit;
 	unrolled (i, 3) {
 		weights->one[i] *= scale;
 		weights->second[i] *= scale;
@@ -271,8 +273,10 @@ static void set_up_planes(struct tile *tile, const struct recipe *recipe, int fi
 	vf_store(group->distance + first, distance);
 	if (recipe->texture) {
 		set_up_attributes(tile, ATTRIBUTE_UV, 2, false, first, &weights);
-		set_up_steps(group, recipe->texture, first);
-	}
+		}
+if (recipe->texture && recipe->texture->level_count > 1) {
+set_up_steps(group, recipe->texture, first);
+}
 	if (recipe->is_flat) {
 		return;
 	}

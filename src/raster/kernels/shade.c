@@ -17,7 +17,7 @@ static struct recipe find_recipe(const struct view *view, const struct shader *s
 		.lighting = lighting,
 		.needs_position = light_needs_position(view, material),
 		.interpolates_color =
-			goal != SHADE_TEST_ALPHA && (shader->has_colors || lighting == RASTER_LIGHTING_VERTEX),
+			shader->has_colors || lighting == RASTER_LIGHTING_VERTEX,
 		.interpolates_alpha = goal != SHADE_PAINT && shader->has_colors,
 	};
 }
@@ -88,17 +88,10 @@ struct tints *tints = batch->tints;
 	vf rgba[4] = { vf_splat(diffuse[0]), vf_splat(diffuse[1]), vf_splat(diffuse[2]), vf_splat(diffuse[3]) };
 	for (size_t at = 0, end = (size_t)batch->count * LANES; at < end; at += LANES) {
 		batch_load(batch, ATTRIBUTE_COLOR, alpha_varies ? 4 : 3, at, rgba);
-		struct channels color = channels_quantize(rgba, textured ? FRACTION_ONE : 255);
-		if (textured) {
-			vf_store(tints->halves[0] + at, (vf)color.blue_red);
-			vf_store(tints->halves[1] + at, (vf)color.green_alpha);
-		} else {
-			vi_store(batch->colors + at, channels_pack(color));
-		}
-	}
+		batch_store_color(batch, tints, at, rgba, textured);
+}
 }
 
-// To tints if there is a texture, and else to colours.
 static void quantize_batch(struct batch *batch, const struct recipe *recipe) {
 	if (recipe->interpolates_alpha) {
 		quantize_as(batch, recipe, true, recipe->texture);
@@ -135,9 +128,7 @@ static void begin_draft(
 	interpolate_batch(tile, recipe, &fragments);
 	if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
 		light_batch(batch, tile->view, recipe);
-	}
-	if (!recipe->is_flat) {
-		quantize_batch(batch, recipe);
+quantize_batch(batch, recipe);
 	}
 	if (recipe->texture) {
 		sample_plan(batch, recipe->texture, &draft->plan);
