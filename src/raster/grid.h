@@ -35,7 +35,8 @@ static inline bool area_is_empty(struct area area) {
 }
 
 static inline bool area_contains(struct area outer, struct area inner) {
-	return outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
+	return outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right &&
+		outer.bottom >= inner.bottom;
 }
 
 static inline struct area area_move(struct area area, int x, int y) {

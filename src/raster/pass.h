@@ -12,10 +12,13 @@ struct visit {
 	uint64_t primitives; // a bit for each that may reach the tile
 	uint32_t draw, cluster;
 	float nearest; // depth
-	uint32_t next; // in the same worker's bin, plus one
+	uint32_t next; // of the first in a page: the last of the bin's page before, plus one
 	uint8_t left, top, right, bottom; // the blocks it may reach
-	bool needs_clipping;
+	bool needs_clipping, is_blended;
 };
+
+// A bin takes visits a page at a time, so that reading it is not one cache miss after another.
+enum { PAGE_VISITS = 8 };
 
 // Part of a large mesh, left for any worker to bin.
 struct cluster_run {
@@ -31,7 +34,7 @@ struct held_shape {
 };
 
 enum worker_array {
-	WORKER_VISITS, // struct visit
+	WORKER_VISITS, // pages of struct visit
 	WORKER_RUNS, // struct cluster_run
 	WORKER_TILE_VISITS, // struct keyed
 	WORKER_HELD_SHAPES, // struct held_shape

@@ -34,8 +34,8 @@ static uint64_t place_in_scene(uint32_t source, const struct array *visits, cons
 }
 
 uint64_t patches_break_tie(struct opaque_patches *patches, size_t index, uint64_t tied,
-const struct array *visits, const struct draw *draws) {
-struct patch challenger = patches->items[index];
+	const struct array *visits, const struct draw *draws) {
+	struct patch challenger = patches->items[index];
 	if (patches->linked == 0) {
 		memset(patches->latest, 0, sizeof(patches->latest));
 	}

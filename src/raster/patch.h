@@ -29,7 +29,7 @@ struct opaque_patches {
 	bool overlap; // some patch covers part of an earlier one
 	size_t linked; // so many are chained by block, which only ties need
 	uint16_t latest[TILE_BLOCKS]; // plus one, like each link
-struct patch items[OPAQUE_PATCH_ROOM];
+	struct patch items[OPAQUE_PATCH_ROOM];
 	struct patch visible[MOST_VISIBLE_PATCHES + 1];
 };
 

@@ -17,7 +17,7 @@ enum {
 };
 
 static const size_t item_sizes[WORKER_ARRAY_COUNT] = {
-	[WORKER_VISITS] = sizeof(struct visit),
+	[WORKER_VISITS] = sizeof(struct visit[PAGE_VISITS]),
 	[WORKER_RUNS] = sizeof(struct cluster_run),
 	[WORKER_TILE_VISITS] = sizeof(struct keyed),
 	[WORKER_HELD_SHAPES] = sizeof(struct held_shape),

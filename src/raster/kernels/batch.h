@@ -7,7 +7,7 @@ enum {
 	BATCH_SIZE = 256,
 	BATCH_ROOM = BATCH_SIZE + 2 * BLOCK_PIXELS,
 	BATCH_VECTORS = BATCH_ROOM / LANES,
-LEVEL_BITS = 15, // in the fraction of a mip level
+	LEVEL_BITS = 15, // in the fraction of a mip level
 };
 
 enum attribute {
@@ -29,9 +29,9 @@ struct batch {
 	ALIGNED float values[ATTRIBUTE_COUNT][BATCH_ROOM];
 	float scale[BATCH_ROOM]; // one over the divisor
 	int32_t mip_level[BATCH_ROOM];
-	
+
 	struct tints *tints;
-ALIGNED int32_t colors[BATCH_ROOM];
+	ALIGNED int32_t colors[BATCH_ROOM];
 };
 
 INLINE void batch_load(const struct batch *batch, int attribute, int count, size_t place, vf *values) {
@@ -47,7 +47,8 @@ INLINE void batch_store(struct batch *batch, int attribute, int count, size_t pl
 }
 
 // A finished colour is a tint if a texture is still to multiply it, and else a pixel.
-INLINE void batch_store_color(struct batch *batch, struct tints *tints, size_t place, const vf rgba[4], bool textured) {
+INLINE void batch_store_color(
+	struct batch *batch, struct tints *tints, size_t place, const vf rgba[4], bool textured) {
 	struct channels color = channels_quantize(rgba, textured ? FRACTION_ONE : 255);
 	if (textured) {
 		vf_store(tints->halves[0] + place, (vf)color.blue_red);

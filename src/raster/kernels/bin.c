@@ -93,23 +93,26 @@ static void find_footprints(const struct binner *binner, uint32_t first, struct 
 			vf_less(vf_max(high[0], high[1]), vf_splat(GUARD_HIGH)));
 }
 
-static void add_visit(
-	const struct binner *binner, struct visit visit, struct area pixels, int column, int row) {
-	struct visit *added = worker_push(binner->pass, binner->worker, WORKER_VISITS, sizeof(visit));
-	if (!added) {
-		return;
+INLINE void add_visit(
+	const struct binner *binner, const struct visit *visit, struct area pixels, int column, int row) {
+	struct array *pages = &binner->worker->arrays[WORKER_VISITS];
+	uint32_t *bin = worker_bin(binner->worker, binner->view, column, row), last = *bin, index = last;
+	if (index % PAGE_VISITS == 0) {
+		index = (uint32_t)pages->count * PAGE_VISITS;
+		if (!worker_push(binner->pass, binner->worker, WORKER_VISITS, sizeof(struct visit[PAGE_VISITS]))) {
+			return;
+		}
 	}
 	struct area inside =
 		area_intersect(area_move(pixels, -column * TILE_SIZE, -row * TILE_SIZE), tile_area(0, 0));
 	struct area blocks = area_cells(inside, BLOCK_SIZE);
-	uint32_t *bin = worker_bin(binner->worker, binner->view, column, row);
-	*added = visit;
-	added->left = (uint8_t)blocks.left;
-	added->top = (uint8_t)blocks.top;
-	added->right = (uint8_t)blocks.right;
-	added->bottom = (uint8_t)blocks.bottom;
-	added->next = *bin;
-	*bin = (uint32_t)binner->worker->arrays[WORKER_VISITS].count;
+	struct visit *added = (struct visit *)pages->items + index;
+	*added = (struct visit){ visit->primitives, visit->draw, visit->cluster, visit->nearest, last,
+		(uint8_t)blocks.left, (uint8_t)blocks.top, (uint8_t)blocks.right, (uint8_t)blocks.bottom,
+		visit->needs_clipping, visit->is_blended };
+	*bin = index + 1;
+	// Another core may have read this in the last frame, and asking for it now saves a wait.
+	__builtin_prefetch(added + 2, 1);
 }
 
 // Sets the shape's bit in the tiles that it reaches, among `tiles`, which `marks` lists row by row.
@@ -176,7 +179,7 @@ static void bin_primitives(
 			if (*marks) {
 				visit.primitives = *marks;
 				*marks = 0;
-				add_visit(binner, visit, pixels, column, row);
+				add_visit(binner, &visit, pixels, column, row);
 			}
 		}
 	}
@@ -193,6 +196,7 @@ static void bin_cluster(
 		.cluster = cluster,
 		.nearest = footprints->nearest[lane],
 		.needs_clipping = !(footprints->unclipped >> lane & 1),
+		.is_blended = binner->draw->blended,
 	};
 	struct area pixels = { footprints->left[lane], footprints->top[lane], footprints->right[lane],
 		footprints->bottom[lane] };
@@ -203,7 +207,7 @@ static void bin_cluster(
 	}
 	for (int row = tiles.top; row < tiles.bottom; row++) {
 		for (int column = tiles.left; column < tiles.right; column++) {
-			add_visit(binner, visit, pixels, column, row);
+			add_visit(binner, &visit, pixels, column, row);
 		}
 	}
 }
@@ -228,6 +232,10 @@ void bin_draw(struct pass *pass, struct worker *worker, const struct view *view,
 	const struct raster_draw *source = &view->source->draws[index];
 	if (!source->mesh || !(source->opacity > 0)) {
 		return;
+	}
+	for (size_t offset = 0; index + 2 < view->source->draw_count && offset < sizeof(struct draw);
+		 offset += CACHE_LINE) {
+		__builtin_prefetch((char *)&view->draws[index + 2] + offset, 1);
 	}
 	draw_prepare(&view->draws[index], view, source);
 	uint32_t clusters = source->mesh->cluster_count;

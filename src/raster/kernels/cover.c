@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-
-
 enum cover_goal {
 	COVER_OPAQUE,
 	COVER_BLEND,
@@ -23,7 +21,8 @@ INLINE uint64_t join_halves(int32_t low, int32_t high, int samples) {
 }
 
 // Most pairs overlap nothing, or are clearly behind or in front. The rest are kept, to be tested at the end.
-INLINE void merge_opaque(struct tile *restrict tile, size_t live, const int32_t *sources, int samples) {
+INLINE void merge_opaque(
+	struct tile *restrict tile, size_t live, const int32_t *sources, int samples, bool is_crowded) {
 	struct depth_buffer *buffer = &tile->depth;
 	const struct pairs *pairs = &tile->pairs;
 	size_t count = buffer->patches.count;
@@ -34,7 +33,8 @@ INLINE void merge_opaque(struct tile *restrict tile, size_t live, const int32_t 
 		uint64_t open = join_halves(buffer->open[0][block], buffer->open[1][block], samples);
 		uint64_t coverage = join_halves(pairs->coverage[0][i], pairs->coverage[1][i], samples);
 		float nearest = pairs->nearest[i], farthest = pairs->farthest[i];
-		if (__builtin_expect((coverage & ~open) || farthest <= DEPTH_FAR, false)) {
+		// In a crowd a branch would be a toss-up.
+		if (is_crowded || __builtin_expect((coverage & ~open) || farthest <= DEPTH_FAR, false)) {
 			coverage &= open | -(uint64_t)(nearest >= buffer->farthest[block]);
 			uint64_t overlap = coverage & (~open | -(uint64_t)(farthest <= DEPTH_FAR));
 			uint64_t contest = overlap & -(uint64_t)(farthest <= buffer->nearest[block]);
@@ -73,7 +73,8 @@ static void merge_pending(struct tile *tile, size_t live, const struct covering 
 		if (!reaches_far && pairs->nearest[i] < buffer->farthest[block]) {
 			coverage &= open;
 		} else if (pairs->farthest[i] <= buffer->nearest[block] && (reaches_far || (coverage & ~open))) {
-			coverage &= depth_test(buffer, block, &tile->edges.planes[lane], covering->goal == COVER_CANDIDATES);
+			coverage &=
+				depth_test(buffer, block, &tile->edges.planes[lane], covering->goal == COVER_CANDIDATES);
 		}
 		*next = (struct patch){ coverage, covering->sources[lane], (uint8_t)block, 0, (uint16_t)lane };
 		next += coverage != 0;
@@ -109,15 +110,22 @@ static void merge_pairs(struct tile *tile, size_t count, const struct covering *
 	}
 	if (covering->goal != COVER_OPAQUE) {
 		merge_pending(tile, live, covering);
+		return;
+	}
+	bool is_crowded = tile->depth.patches.overlap;
+	if (covering->samples == 1 && is_crowded) {
+		merge_opaque(tile, live, covering->sources, 1, true);
 	} else if (covering->samples == 1) {
-		merge_opaque(tile, live, covering->sources, 1);
+		merge_opaque(tile, live, covering->sources, 1, false);
+	} else if (is_crowded) {
+		merge_opaque(tile, live, covering->sources, MAX_SAMPLES, true);
 	} else {
-		merge_opaque(tile, live, covering->sources, MAX_SAMPLES);
+		merge_opaque(tile, live, covering->sources, MAX_SAMPLES, false);
 	}
 }
 
-static void add_whole_blocks(
-	struct tile *restrict tile, size_t lane, const int32_t *blocks, size_t count, const struct covering *covering) {
+static void add_whole_blocks(struct tile *restrict tile, size_t lane, const int32_t *blocks, size_t count,
+	const struct covering *covering) {
 	struct depth_buffer *buffer = &tile->depth;
 	bool is_opaque = covering->goal == COVER_OPAQUE;
 	size_t *total = is_opaque ? &buffer->patches.count : &tile->pending_count;
@@ -150,11 +158,12 @@ INLINE void take_blocks(struct depth_buffer *buffer, size_t first, vm taken, vf 
 INLINE size_t survey_as(struct tile *tile, size_t lane, const struct covering *covering, int sides) {
 	size_t count = 0;
 	bool takes_blocks = !cuts_blocks(tile->frame.area);
-const struct edges *edges = &tile->edges;
+	const struct edges *edges = &tile->edges;
 	struct depth_buffer *buffer = &tile->depth;
 	int32_t won[TILE_BLOCKS + LANES];
 	size_t won_count = 0;
-	int left = edges->left[lane], right = edges->right[lane], top = edges->top[lane], bottom = edges->bottom[lane];
+	int left = edges->left[lane], right = edges->right[lane], top = edges->top[lane],
+		bottom = edges->bottom[lane];
 	for (int column = left / LANES * LANES; column <= right; column += LANES) {
 		vi columns = vi_lanes() + column, x = columns * BLOCK_SIZE, values[4];
 		vm spanned = vi_less(vi_splat(left - 1), columns) & vi_less(columns, vi_splat(right + 1));
@@ -183,14 +192,15 @@ const struct edges *edges = &tile->edges;
 					}
 				}
 			}
-			count = append_lanes(tile->pairs.names, count, vi_lanes() + (first | (int)lane << PAIR_LANE_SHIFT), vm_bits(touched));
+			count = append_lanes(tile->pairs.names, count,
+				vi_lanes() + (first | (int)lane << PAIR_LANE_SHIFT), vm_bits(touched));
 			unrolled (edge, sides) {
 				values[edge] += edges->b[edge][lane] * BLOCK_SIZE;
 			}
 		}
 	}
 	add_whole_blocks(tile, lane, won, won_count, covering);
-return count;
+	return count;
 }
 
 static size_t list_large(struct tile *tile, size_t lane, size_t count, const struct covering *covering) {
@@ -212,12 +222,13 @@ INLINE size_t list_thin(struct tile *tile, size_t lane, size_t count) {
 }
 
 INLINE size_t list_small(struct tile *tile, size_t lane, size_t count) {
-	static const int32_t offsets[SMALL_SPAN * SMALL_SPAN] = { 0, 1, 2, 3, 16, 17, 18, 19, 32, 33, 34, 35, 48, 49, 50, 51 };
+	static const int32_t offsets[SMALL_SPAN * SMALL_SPAN] = { 0, 1, 2, 3, 16, 17, 18, 19, 32, 33, 34, 35, 48,
+		49, 50, 51 };
 	unsigned touched = tile->edges.touched[lane];
 	vi corner = vi_splat(tile->edges.corner[lane]);
 	unrolled (part, PARTS) {
-		count = append_lanes(
-			tile->pairs.names, count, corner + vi_load(offsets + part * LANES), touched >> part * LANES & ALL_LANES);
+		count = append_lanes(tile->pairs.names, count, corner + vi_load(offsets + part * LANES),
+			touched >> part * LANES & ALL_LANES);
 	}
 	return count;
 }
@@ -227,14 +238,16 @@ static void cover(struct tile *tile, int first, enum cover_goal goal) {
 	struct covering covering = { goal, tile->frame.samples, tile->shapes.sides, tile->shapes.source + first };
 	edges_set_up(edges, &tile->shapes, first, &tile->frame);
 	depth_make_room(&tile->depth);
-size_t count = 0;
+	size_t count = 0;
 	unsigned small = edges->small, thin = edges->thin;
 	for (size_t lane = 0, lanes = MIN(tile->shapes.count - first, LANES); lane < lanes; lane++) {
 		if (count > ENOUGH_PAIRS) {
 			merge_pairs(tile, count, &covering);
 			count = 0;
 		}
-		count = small >> lane & 1 ? list_small(tile, lane, count) : thin >> lane & 1 ? list_thin(tile, lane, count) : list_large(tile, lane, count, &covering);
+		count = small >> lane & 1 ? list_small(tile, lane, count)
+			: thin >> lane & 1    ? list_thin(tile, lane, count)
+								  : list_large(tile, lane, count, &covering);
 	}
 	merge_pairs(tile, count, &covering);
 }

@@ -8,7 +8,8 @@ INLINE float *row_samples(struct depth_buffer *buffer, size_t row, int samples) 
 	return buffer->samples + row * samples * BLOCK_PIXELS;
 }
 
-void depth_clear(struct depth_buffer *buffer, int samples, const struct array *visits, const struct draw *draws) {
+void depth_clear(
+	struct depth_buffer *buffer, int samples, const struct array *visits, const struct draw *draws) {
 	for (int block = 0; block < TILE_BLOCKS; block += LANES) {
 		vi_store(buffer->open[0] + block, vi_splat((int32_t)full_coverage(samples)));
 		vi_store(buffer->open[1] + block, vi_splat((int32_t)(full_coverage(samples) >> 32)));
@@ -58,20 +59,23 @@ INLINE vf find_depths(const struct depth_plane *plane, size_t block, int samples
 	return sample == first ? middle + offset : middle - offset;
 }
 
-INLINE uint64_t test_as(const float *held, size_t block, const struct depth_plane *plane, bool with_ties, int samples) {
+INLINE uint64_t test_as(
+	const float *held, size_t block, const struct depth_plane *plane, bool with_ties, int samples) {
 	uint64_t passed = 0;
 	unrolled (sample, samples) {
 		vm nearer[PARTS];
 		unrolled (part, PARTS) {
 			vi old = (vi)vf_load(held + sample * BLOCK_PIXELS + part * LANES);
-			nearer[part] = vf_less((vf)(old - (int)with_ties), find_depths(plane, block, samples, sample, part));
+			nearer[part] =
+				vf_less((vf)(old - (int)with_ties), find_depths(plane, block, samples, sample, part));
 		}
 		passed |= (uint64_t)vm_bits16(nearer) << sample * BLOCK_PIXELS;
 	}
 	return passed;
 }
 
-static uint64_t test_samples(struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties) {
+static uint64_t test_samples(
+	struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties) {
 	const float *held = row_samples(buffer, buffer->rows[block], buffer->sample_count);
 	return buffer->sample_count == 1 ? test_as(held, block, plane, with_ties, 1)
 									 : test_as(held, block, plane, with_ties, MAX_SAMPLES);
@@ -137,7 +141,8 @@ static void settle_all(struct depth_buffer *buffer) {
 	buffer->settled = buffer->patches.count;
 }
 
-uint64_t depth_test(struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties) {
+uint64_t depth_test(
+	struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties) {
 	if (buffer->settled < buffer->patches.count) {
 		settle_all(buffer);
 	}

@@ -46,14 +46,14 @@ INLINE vm depth_hides_blocks(const struct depth_buffer *buffer, size_t first, vf
 		vf_less(depth, vf_load(buffer->farthest + first));
 }
 
-void depth_clear(struct depth_buffer *buffer, int samples, const struct array *visits, const struct draw *draws)
-	PER_ISA(depth_clear);
+void depth_clear(struct depth_buffer *buffer, int samples, const struct array *visits,
+	const struct draw *draws) PER_ISA(depth_clear);
 // Whether all of `blocks` is nearer than `depth`.
 bool depth_hides(const struct depth_buffer *buffer, struct area blocks, float depth) PER_ISA(depth_hides);
 // Leaves room for the patches of a vector of shapes.
 void depth_make_room(struct depth_buffer *buffer) PER_ISA(depth_make_room);
 // The samples of a block in which a plane is nearer than every patch, or `with_ties`, no further.
-uint64_t depth_test(struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties)
-	PER_ISA(depth_test);
+uint64_t depth_test(struct depth_buffer *buffer, size_t block, const struct depth_plane *plane,
+	bool with_ties) PER_ISA(depth_test);
 // Returns the parts of the patches that show. No more may be added.
 struct patch_range depth_finish(struct depth_buffer *buffer) PER_ISA(depth_finish);

@@ -1,14 +1,14 @@
 #include "raster/kernels/edges.h"
 
 enum {
-BLOCK_SHIFT = SUBPIXEL_BITS + 2,
-THIN = 16 * SUBPIXELS,
-NARROW_LENGTH = (1 << 15) / BLOCK_SIZE, // of an edge, across plus down, in subpixels
+	BLOCK_SHIFT = SUBPIXEL_BITS + 2,
+	THIN = 16 * SUBPIXELS,
+	NARROW_LENGTH = (1 << 15) / BLOCK_SIZE, // of an edge, across plus down, in subpixels
 };
 
 // (x, y) is the edge's start, in subpixels from the tile's corner.
 INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, int samples, bool is_narrow) {
-// Samples exactly on a top or left edge are inside.
+	// Samples exactly on a top or left edge are inside.
 	vi bias = vi_select(vi_less(vi_splat(0), a * 2 + (vi)((vu)-b >> 31)), vi_splat(1), vi_splat(0));
 	// Whole pixels and subpixels apart, so that neither sum needs more than 32 bits.
 	vf estimate;
@@ -24,10 +24,11 @@ INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, i
 		most = sample ? vi_max(most, limit) : limit;
 	}
 	if (is_narrow) {
-unrolled (half, (samples + 1) / 2) {
-		vi next = samples == 1 ? offsets[0] + 2 * b : offsets[2 * half + 1];
-		offsets[2 * half] = (vi)vs_pair(offsets[2 * half] & 0xffff, next);
-	} }
+		unrolled (half, (samples + 1) / 2) {
+			vi next = samples == 1 ? offsets[0] + 2 * b : offsets[2 * half + 1];
+			offsets[2 * half] = (vi)vs_pair(offsets[2 * half] & 0xffff, next);
+		}
+	}
 	unrolled (sample, samples) {
 		vi_store(edges->offsets[edge][sample], offsets[sample]);
 	}
@@ -50,14 +51,17 @@ INLINE vf set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const 
 	vf_store(edges->slope_x, slope_x);
 	vf_store(edges->slope_y, slope_y);
 	vf origin = depth[0] -
-			(slope_x * vf_from(x[0] - SUBPIXELS / 2) + slope_y * vf_from(y[0] - SUBPIXELS / 2)) * (1.f / SUBPIXELS);
+		(slope_x * vf_from(x[0] - SUBPIXELS / 2) + slope_y * vf_from(y[0] - SUBPIXELS / 2)) *
+			(1.f / SUBPIXELS);
 	vf slopes = vf_abs(slope_x) + vf_abs(slope_y);
 	vi_store_records((quad *)edges->planes, (vi[]){ (vi)origin, (vi)slope_x, (vi)slope_y, (vi)origin });
 	vf_store(edges->middle, origin + (slope_x + slope_y) * ((BLOCK_SIZE - 1) / 2.f));
-	vf_store(edges->range, slopes * (BLOCK_SIZE / 2.f) + (vf_abs(origin) + slopes * (float)TILE_SIZE) * 0x1p-21f);
-	vf_store(edges->farthest, vf_max(vf_min(vf_min(depth[0], depth[1]), depth[2]) * (1 - DEPTH_SLACK), vf_splat(0)));
+	vf_store(
+		edges->range, slopes * (BLOCK_SIZE / 2.f) + (vf_abs(origin) + slopes * (float)TILE_SIZE) * 0x1p-21f);
+	vf_store(edges->farthest,
+		vf_max(vf_min(vf_min(depth[0], depth[1]), depth[2]) * (1 - DEPTH_SLACK), vf_splat(0)));
 	vf_store(edges->nearest, vf_max(vf_max(depth[0], depth[1]), depth[2]) * (1 + DEPTH_SLACK));
-return estimate;
+	return estimate;
 }
 
 INLINE struct span block_span(const vi corners[3], int sides, int samples, int low, int high) {
@@ -114,7 +118,7 @@ INLINE void find_rows(struct edges *edges, struct span across, struct span down,
 			high = vf_select(is_left[edge], high, vf_min(crossing, high));
 		}
 		high = vf_max(high, vf_splat(0));
-vi first = vi_truncate(vf_min(low, high)), end = vi_truncate(high);
+		vi first = vi_truncate(vf_min(low, high)), end = vi_truncate(high);
 		vi_store(edges->row_starts[row], names + first + row * TILE_COLUMNS);
 		vi_store(edges->row_lengths[row], end - first);
 	}
@@ -152,12 +156,12 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	vi_store(edges->bottom, down.last);
 	vi span = vi_max(across.last - across.first, down.last - down.first) + 1;
 	edges->small = vm_bits(vi_less(span, vi_splat(SMALL_SPAN + 1))) & live;
-vi_store(edges->corner, vi_lanes() << PAIR_LANE_SHIFT | (down.first * TILE_COLUMNS + across.first));
-edges->thin = live & ~edges->small & vm_bits(vf_less(area, vf_from(longest) * (float)THIN));
+	vi_store(edges->corner, vi_lanes() << PAIR_LANE_SHIFT | (down.first * TILE_COLUMNS + across.first));
+	edges->thin = live & ~edges->small & vm_bits(vf_less(area, vf_from(longest) * (float)THIN));
 	if (edges->thin) {
 		find_rows(edges, across, down, sides);
 	}
-if (edges->small & vm_bits(vi_less(vi_splat(3), span))) {
+	if (edges->small & vm_bits(vi_less(vi_splat(3), span))) {
 		vi_store(edges->touched, find_touched(edges, across, down, sides, SMALL_SPAN));
 	} else if (edges->small & vm_bits(vi_less(vi_splat(2), span))) {
 		vi_store(edges->touched, find_touched(edges, across, down, sides, 3));

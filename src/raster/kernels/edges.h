@@ -5,17 +5,18 @@
 #include "raster/kernels/depth.h"
 
 enum {
-SMALL_SPAN = 4, // blocks
-PAIR_LANE_SHIFT = 8,
+	SMALL_SPAN = 4, // blocks
+	PAIR_LANE_SHIFT = 8,
 };
 
 // A sample of pixel (x, y) is inside where a * x + b * y + offset >= 0, for every edge.
 struct edges {
 	ALIGNED int32_t a[4][LANES], b[4][LANES], offsets[4][MAX_SAMPLES][LANES];
-	// At a block's first pixel, a * x + b * y is above `touch` if any sample is inside, and from `fill` all are.
+	// At a block's first pixel, a * x + b * y is above `touch` if any sample is inside, and from `fill` all
+	// are.
 	int32_t touch[4][LANES], fill[4][LANES];
 	struct depth_plane planes[LANES];
-float slope_x[LANES], slope_y[LANES];
+	float slope_x[LANES], slope_y[LANES];
 	float middle[LANES], range[LANES]; // the depth in the first block, and how far that of any block strays
 	float nearest[LANES], farthest[LANES];
 	int32_t left[LANES], top[LANES], right[LANES], bottom[LANES]; // blocks, all inclusive
@@ -23,10 +24,10 @@ float slope_x[LANES], slope_y[LANES];
 	int32_t touched[LANES];
 	int32_t corner[LANES]; // the name of the pair for its top left block
 	// For a thin one, in each row from its top: the name of the first pair, and how many there are.
-int32_t row_starts[TILE_COLUMNS][LANES], row_lengths[TILE_COLUMNS][LANES];
-unsigned small, thin; // the rest are likely to fill some blocks
-	// 16 bits will do within a block. Each even offset then also holds the next sample's, in its high half, or
-	// with one sample the offset two rows down.
+	int32_t row_starts[TILE_COLUMNS][LANES], row_lengths[TILE_COLUMNS][LANES];
+	unsigned small, thin; // the rest are likely to fill some blocks
+	// 16 bits will do within a block. Each even offset then also holds the next sample's, in its high half,
+	// or with one sample the offset two rows down.
 	bool is_narrow;
 };
 
@@ -38,4 +39,3 @@ struct tile_frame {
 
 void edges_set_up(struct edges *edges, const struct shapes *shapes, int first, const struct tile_frame *frame)
 	PER_ISA(edges_set_up);
-

@@ -74,7 +74,8 @@ INLINE vi level_at(const struct term terms[STEP_TERMS], const struct window *win
 	return ((vi)(squared_step * squared_step) - (vi)vf_splat(1)) >> (25 - LEVEL_BITS);
 }
 
-INLINE void interpolate_uvs(struct run run, bool needs_level) {
+// Also finds the scale that corrects the other attributes for perspective.
+INLINE void interpolate_uvs(struct run run, bool textured, bool needs_level) {
 	const struct plane *planes = run.group->attributes + ATTRIBUTE_UV;
 	struct linear divisor = linear_open(run, &run.group->divisor),
 				  uv[2] = { linear_open(run, &planes[0]), linear_open(run, &planes[1]) };
@@ -86,7 +87,7 @@ INLINE void interpolate_uvs(struct run run, bool needs_level) {
 		struct window window = open_window(run, at);
 		vf scale = 1 / linear_at(&divisor, &window, true);
 		vf_store(run.batch->scale + at, scale);
-		unrolled (i, 2) {
+		unrolled (i, 2 * textured) {
 			vf_store(run.batch->values[ATTRIBUTE_UV + i] + at, linear_at(&uv[i], &window, true) * scale);
 		}
 		if (needs_level) {
@@ -100,23 +101,18 @@ struct rays {
 	float x, y, step;
 };
 
-// What corrects a plane for perspective. A texture's coordinates come first, and have found it.
-INLINE vf scale_at(struct run run, const struct linear *divisor, const struct window *window, size_t at, bool textured) {
-	return textured ? vf_load(run.batch->scale + at) : 1 / linear_at(divisor, window, true);
-}
-
 enum color_goal { TO_FLOATS, TO_TINTS, TO_PIXELS };
 
 // With three channels, alpha is the given one.
 INLINE void interpolate_colors(struct run run, int channels, float alpha, enum color_goal goal) {
-	struct linear divisor = linear_open(run, &run.group->divisor), linears[4];
+	struct linear linears[4];
 	unrolled (i, channels) {
 		linears[i] = linear_open(run, &run.group->attributes[ATTRIBUTE_COLOR + i]);
 	}
 	struct tints *tints = run.batch->tints;
 	for (size_t at = run.begin; at < run.end; at += LANES) {
 		struct window window = open_window(run, at);
-		vf scale = scale_at(run, &divisor, &window, at, goal == TO_TINTS), rgba[4] = { [3] = vf_splat(alpha) };
+		vf scale = vf_load(run.batch->scale + at), rgba[4] = { [3] = vf_splat(alpha) };
 		unrolled (i, channels) {
 			rgba[i] = linear_at(&linears[i], &window, i == 3) * scale;
 		}
@@ -129,8 +125,8 @@ INLINE void interpolate_colors(struct run run, int channels, float alpha, enum c
 }
 
 // The normals are to no particular length. With `rays`, finds positions too.
-INLINE void interpolate_normals(struct run run, const struct rays *rays, bool textured) {
-	struct linear divisor = linear_open(run, &run.group->divisor), linears[3];
+INLINE void interpolate_normals(struct run run, const struct rays *rays) {
+	struct linear linears[3];
 	unrolled (i, 3) {
 		linears[i] = linear_open(run, &run.group->attributes[ATTRIBUTE_NORMAL + i]);
 	}
@@ -141,7 +137,7 @@ INLINE void interpolate_normals(struct run run, const struct rays *rays, bool te
 			vf_store(run.batch->values[ATTRIBUTE_NORMAL + i] + at, linear_at(&linears[i], &window, false));
 		}
 		if (rays) {
-			vf z = -term_at(distance, &window) * scale_at(run, &divisor, &window, at, textured);
+			vf z = -term_at(distance, &window) * vf_load(run.batch->scale + at);
 			batch_store(run.batch, ATTRIBUTE_POSITION, 3, at,
 				(vf[]){ vf_madd(window.x, vf_splat(-rays->step), vf_splat(-rays->x)) * z,
 					vf_madd(window.y, vf_splat(rays->step), vf_splat(-rays->y)) * z, z });
@@ -152,10 +148,10 @@ INLINE void interpolate_normals(struct run run, const struct rays *rays, bool te
 INLINE void spread_tints(struct run run) {
 	struct term tints[2] = { term_open(run, run.group->tints[0]), term_open(run, run.group->tints[1]) };
 	struct tints *spread = run.batch->tints;
-for (size_t at = run.begin; at < run.end; at += LANES) {
-struct window window = open_window(run, at);
-unrolled (i, 2) {
-vf_store(spread->halves[i] + at, term_at(tints[i], &window));
+	for (size_t at = run.begin; at < run.end; at += LANES) {
+		struct window window = open_window(run, at);
+		unrolled (i, 2) {
+			vf_store(spread->halves[i] + at, term_at(tints[i], &window));
 		}
 	}
 }
@@ -166,20 +162,20 @@ INLINE void interpolate_for_lighting(struct run run, const struct recipe *recipe
 	} else if (recipe->interpolates_color) {
 		interpolate_colors(run, 3, 0, TO_FLOATS);
 	}
-	if (!recipe->needs_position) {
-		interpolate_normals(run, NULL, false);
-	} else if (recipe->texture) {
-		interpolate_normals(run, &rays, true);
+	if (recipe->needs_position) {
+		interpolate_normals(run, &rays);
 	} else {
-		interpolate_normals(run, &rays, false);
+		interpolate_normals(run, NULL);
 	}
 }
 
 INLINE void interpolate_run(struct run run, const struct recipe *recipe, struct rays rays) {
 	if (recipe->texture && recipe->texture->level_count > 1) {
-		interpolate_uvs(run, true);
+		interpolate_uvs(run, true, true);
 	} else if (recipe->texture) {
-		interpolate_uvs(run, false);
+		interpolate_uvs(run, true, false);
+	} else if (recipe->interpolates_color || recipe->needs_position) {
+		interpolate_uvs(run, false, false);
 	}
 	float alpha = recipe->shader->material->diffuse[3];
 	if (recipe->is_flat) {

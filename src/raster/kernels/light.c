@@ -6,8 +6,6 @@
 // A highlight fainter than 2 to this power does not show.
 static const float faintest_highlight = -12;
 
-
-
 struct workings {
 	size_t count;
 	bool is_shiny;
@@ -73,7 +71,8 @@ INLINE void aim_light(const struct batch *batch, struct raster_light light, bool
 		vf to_light[3], nearness = vf_splat(1);
 		unrolled (axis, 3) {
 			to_light[axis] = vf_splat(light.vector[axis]);
-			to_light[axis] -= is_point ? vf_load(batch->values[ATTRIBUTE_POSITION + axis] + i * LANES) : (vf){ 0 };
+			to_light[axis] -=
+				is_point ? vf_load(batch->values[ATTRIBUTE_POSITION + axis] + i * LANES) : (vf){ 0 };
 		}
 		if (is_point) {
 			vf square = dot(to_light, to_light);
@@ -130,7 +129,8 @@ INLINE void add_highlights(struct workings *work, struct ink ink, bool is_point)
 	for (size_t k = 0; k < count; k++) {
 		size_t i = lit[k];
 		vf highlight = exp_2(logarithms[k]);
-		add_ink(&ink, i, vf_keep(vf_less(vf_splat(0), powers[i]), is_point ? highlight * work->strength[i] : highlight));
+		add_ink(&ink, i,
+			vf_keep(vf_less(vf_splat(0), powers[i]), is_point ? highlight * work->strength[i] : highlight));
 	}
 }
 
@@ -154,13 +154,15 @@ INLINE void add_light(const struct batch *batch, const struct raster_light *ligh
 	}
 }
 
-static void begin_highlights(const struct batch *batch, const struct raster_material *material, struct workings *work) {
+static void begin_highlights(
+	const struct batch *batch, const struct raster_material *material, struct workings *work) {
 	work->half_shininess = material->shininess > 0 ? material->shininess / 2 : 0;
-	work->least_square = exp_2(vf_max(faintest_highlight / vf_splat(work->half_shininess), vf_splat(-100)))[0];
+	work->least_square =
+		exp_2(vf_max(faintest_highlight / vf_splat(work->half_shininess), vf_splat(-100)))[0];
 	normalize(batch, ATTRIBUTE_POSITION, -1, work->count, work->to_viewer);
 	for (size_t i = 0; i < work->count; i++) {
-		work->facing[i] =
-			dot_at(work->normal, i, (vf[]){ work->to_viewer[0][i], work->to_viewer[1][i], work->to_viewer[2][i] });
+		work->facing[i] = dot_at(
+			work->normal, i, (vf[]){ work->to_viewer[0][i], work->to_viewer[1][i], work->to_viewer[2][i] });
 	}
 }
 
@@ -191,12 +193,13 @@ void light_batch(struct batch *batch, const struct view *view, const struct reci
 		colors[channel] = (vf *)batch->values[ATTRIBUTE_COLOR + channel];
 		work.matte[channel] = tinted ? work.untinted[0][channel] : colors[channel];
 		work.gloss[channel] = tinted ? work.untinted[1][channel] : colors[channel];
-		unlit[channel] =
-			material->ambient[channel] * view->source->ambient[channel] + (tinted ? 0 : material->emission[channel]);
+		unlit[channel] = material->ambient[channel] * view->source->ambient[channel] +
+			(tinted ? 0 : material->emission[channel]);
 	}
 	fill(work.matte, work.count, unlit);
 	fill(work.gloss, tinted ? work.count : 0, material->emission);
-	for (const struct raster_light *light = view->lights; light < view->lights + view->source->light_count; light++) {
+	for (const struct raster_light *light = view->lights; light < view->lights + view->source->light_count;
+		 light++) {
 		if (light->kind == RASTER_LIGHT_POINT) {
 			add_light(batch, light, material, true, &work);
 		} else {
@@ -205,7 +208,8 @@ void light_batch(struct batch *batch, const struct view *view, const struct reci
 	}
 	for (size_t i = 0; tinted && i < work.count; i++) {
 		unrolled (channel, 3) {
-			colors[channel][i] = vf_madd(work.untinted[0][channel][i], colors[channel][i], work.untinted[1][channel][i]);
+			colors[channel][i] =
+				vf_madd(work.untinted[0][channel][i], colors[channel][i], work.untinted[1][channel][i]);
 		}
 	}
 }

@@ -34,7 +34,8 @@ INLINE vu sweep(vu outside, const struct walk *walk, const struct edges *edges, 
 		vi signs = { 0 };
 		unrolled (edge, style.sides) {
 			signs |= values[edge];
-			values[edge] = add(values[edge], (pixel + 1) % BLOCK_SIZE ? walk->across[edge] : walk->down[edge], style);
+			values[edge] =
+				add(values[edge], (pixel + 1) % BLOCK_SIZE ? walk->across[edge] : walk->down[edge], style);
 		}
 		outside = outside >> 1 | ((vu)signs & (style.is_narrow ? 0x80008000 : 0x80000000));
 		keep_order(outside);
@@ -42,12 +43,14 @@ INLINE vu sweep(vu outside, const struct walk *walk, const struct edges *edges, 
 	return outside;
 }
 
-INLINE void find_coverage(const struct edges *edges, vorder order, vi x, vi y, vi coverage[2], struct style style) {
+INLINE void find_coverage(
+	const struct edges *edges, vorder order, vi x, vi y, vi coverage[2], struct style style) {
 	struct walk walk;
 	unrolled (edge, style.sides) {
 		vi a = pick(edges->a[edge], order), b = pick(edges->b[edge], order), start = a * x + b * y;
 		// Further inside than it takes to fill the block makes no difference, and might not fit.
-		walk.start[edge] = spread(style.is_narrow ? vi_min(start, pick(edges->fill[edge], order)) : start, style);
+		walk.start[edge] =
+			spread(style.is_narrow ? vi_min(start, pick(edges->fill[edge], order)) : start, style);
 		walk.across[edge] = spread(a, style);
 		walk.down[edge] = spread(b - a * (BLOCK_SIZE - 1), style);
 	}
@@ -78,7 +81,8 @@ INLINE size_t measure_as(
 			vf_permute(vf_load(edges->slope_y), order) * vf_from(y);
 		vf range = vf_permute(vf_load(edges->range), order);
 		vf_store(pairs->nearest + first, vf_min(middle + range, vf_permute(vf_load(edges->nearest), order)));
-		vf_store(pairs->farthest + first, vf_max(middle - range, vf_permute(vf_load(edges->farthest), order)));
+		vf_store(
+			pairs->farthest + first, vf_max(middle - range, vf_permute(vf_load(edges->farthest), order)));
 
 		vi coverage[2] = { vi_load(pairs->coverage[0] + first), vi_load(pairs->coverage[1] + first) };
 		if (style.sides) {
@@ -87,12 +91,14 @@ INLINE size_t measure_as(
 		vi_store(pairs->coverage[0] + first, coverage[0]);
 		vi_store(pairs->coverage[1] + first, coverage[1]);
 		unsigned empty = vm_bits(vi_equal(coverage[0] | coverage[1], vi_splat(0)));
-		live = append_lanes(pairs->live, live, vi_lanes() + (int)first, lanes_below((int)(count - first)) & ~empty);
+		live = append_lanes(
+			pairs->live, live, vi_lanes() + (int)first, lanes_below((int)(count - first)) & ~empty);
 	}
 	return live;
 }
 
-INLINE size_t measure_sides(struct pairs *pairs, size_t count, const struct edges *edges, int sides, int samples) {
+INLINE size_t measure_sides(
+	struct pairs *pairs, size_t count, const struct edges *edges, int sides, int samples) {
 	if (samples == 1) {
 		return edges->is_narrow ? measure_as(pairs, count, edges, (struct style){ sides, 1, true })
 								: measure_as(pairs, count, edges, (struct style){ sides, 1, false });

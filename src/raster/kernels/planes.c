@@ -177,7 +177,8 @@ INLINE void find_weights(const struct tile *tile, enum raster_primitive primitiv
 	cross(corners[1], corners[2], weights->one);
 	cross(corners[2], corners[0], weights->second);
 	cross(corners[0], corners[1], weights->third);
-	// Scaled so that the divisor is positive, and at most 1 in the tile: its fourth power then stays in range.
+	// Scaled so that the divisor is positive, and at most 1 in the tile: its fourth power then stays in
+	// range.
 	const vf *one = weights->one;
 	vf volume = corners[0][0] * one[0] + corners[0][1] * one[1] + corners[0][2] * one[2];
 	scale = 1 / ((vf_abs(one[0]) + vf_abs(one[1])) * (float)TILE_SIZE + vf_abs(one[2]));
@@ -214,8 +215,8 @@ INLINE void set_up_attributes(
 
 // Packed fragments have no neighbours to take differences with, so the derivatives come from the planes.
 static void set_up_steps(struct group *group, const struct raster_texture *texture, int first) {
-	vf divisor_x = vf_load(group->divisor.slope_x + first), divisor_y = vf_load(group->divisor.slope_y + first),
-	   divisor = vf_load(group->divisor.origin + first);
+	vf divisor_x = vf_load(group->divisor.slope_x + first),
+	   divisor_y = vf_load(group->divisor.slope_y + first), divisor = vf_load(group->divisor.origin + first);
 	vf terms[STEP_TERMS] = { 0 };
 	unrolled (i, 2) {
 		const struct plane *plane = &group->attributes[ATTRIBUTE_UV + i];
@@ -273,10 +274,10 @@ static void set_up_planes(struct tile *tile, const struct recipe *recipe, int fi
 	vf_store(group->distance + first, distance);
 	if (recipe->texture) {
 		set_up_attributes(tile, ATTRIBUTE_UV, 2, false, first, &weights);
-		}
-if (recipe->texture && recipe->texture->level_count > 1) {
-set_up_steps(group, recipe->texture, first);
-}
+	}
+	if (recipe->texture && recipe->texture->level_count > 1) {
+		set_up_steps(group, recipe->texture, first);
+	}
 	if (recipe->is_flat) {
 		return;
 	}

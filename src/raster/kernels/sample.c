@@ -78,7 +78,7 @@ INLINE void plan_as(const struct batch *batch, const struct raster_texture *text
 			locate(uv, coarse, stride, &plan->coarse[i]);
 			plan->coarseness[i] = fraction_of(level);
 		}
-}
+	}
 }
 
 static void find_level_range(const struct batch *batch, int *least, int *greatest) {
@@ -99,8 +99,8 @@ void sample_plan(const struct batch *batch, const struct raster_texture *texture
 		find_level_range(batch, &least, &greatest);
 	}
 	plan->texture = texture;
-plan->count = batch->count;
-unsigned base = least >> LEVEL_BITS;
+	plan->count = batch->count;
+	unsigned base = least >> LEVEL_BITS;
 	plan->two_levels = greatest > (int)base << LEVEL_BITS;
 	if (texture->filter == RASTER_FILTER_NEAREST) {
 		plan_nearest(batch, texture, plan);
@@ -111,7 +111,6 @@ unsigned base = least >> LEVEL_BITS;
 	} else {
 		plan_as(batch, texture, -1, true, plan);
 	}
-	
 }
 
 INLINE struct channels filter_row(const uint32_t *texels, const struct footprint *footprint) {
@@ -133,7 +132,8 @@ INLINE const uint32_t *row_below(const struct raster_texture *texture) {
 }
 
 // Neighbouring places share cache lines, so those at the ends of a block's rows find nearly all.
-INLINE void prefetch_vector(const uint32_t *texels, const uint32_t *below, const struct footprint *footprint) {
+INLINE void prefetch_vector(
+	const uint32_t *texels, const uint32_t *below, const struct footprint *footprint) {
 	unrolled (row, QUADS) {
 		__builtin_prefetch(texels + footprint->corner[4 * row]);
 		__builtin_prefetch(below + footprint->corner[4 * row + 3]);
@@ -155,8 +155,9 @@ enum filter_step {
 	FILTER_FINE,
 };
 
-INLINE void filter_as(const struct sample_plan *plan, const struct sample_plan *next, const struct tints *tints,
-	struct channels *restrict coarse, int32_t *restrict colors, enum filter_step step) {
+INLINE void filter_as(const struct sample_plan *plan, const struct sample_plan *next,
+	const struct tints *tints, struct channels *restrict coarse, int32_t *restrict colors,
+	enum filter_step step) {
 	const uint32_t *texels = plan->texture->texels, *below = row_below(plan->texture);
 	const struct footprint *footprints = step == FILTER_COARSE ? plan->coarse : plan->fine;
 	// Where the next plan has nothing to match, this one is prefetched again, which does no harm.

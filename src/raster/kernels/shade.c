@@ -16,8 +16,7 @@ static struct recipe find_recipe(const struct view *view, const struct shader *s
 		.texture = material->texture,
 		.lighting = lighting,
 		.needs_position = light_needs_position(view, material),
-		.interpolates_color =
-			shader->has_colors || lighting == RASTER_LIGHTING_VERTEX,
+		.interpolates_color = shader->has_colors || lighting == RASTER_LIGHTING_VERTEX,
 		.interpolates_alpha = goal != SHADE_PAINT && shader->has_colors,
 	};
 }
@@ -60,14 +59,17 @@ INLINE struct patch *pack_pixels(
 									 : vi_splat(tile->group.colors[place]);
 		}
 		if (pixels == (1 << BLOCK_PIXELS) - 1) {
-			unrolled (part, PARTS) { vi_store(packed + count + part * LANES, values[part]); }
+			unrolled (part, PARTS) {
+				vi_store(packed + count + part * LANES, values[part]);
+			}
 			count += BLOCK_PIXELS;
 		} else {
-		unrolled (part, PARTS) {
-			unsigned bits = pixels >> part * LANES & ALL_LANES;
-			vi_store(packed + count, fragments ? vi_permute(values[part], vorder_compress(bits)) : values[part]);
-			count += lanes_count(bits);
-		}
+			unrolled (part, PARTS) {
+				unsigned bits = pixels >> part * LANES & ALL_LANES;
+				vi_store(packed + count,
+					fragments ? vi_permute(values[part], vorder_compress(bits)) : values[part]);
+				count += lanes_count(bits);
+			}
 		}
 		if (fragments) {
 			fragments->ends[place] = (int)count;
@@ -82,14 +84,15 @@ INLINE struct patch *pack_pixels(
 	return patch;
 }
 
-INLINE void quantize_as(struct batch *restrict batch, const struct recipe *recipe, bool alpha_varies, bool textured) {
+INLINE void quantize_as(
+	struct batch *restrict batch, const struct recipe *recipe, bool alpha_varies, bool textured) {
 	const float *diffuse = recipe->shader->material->diffuse;
-struct tints *tints = batch->tints;
+	struct tints *tints = batch->tints;
 	vf rgba[4] = { vf_splat(diffuse[0]), vf_splat(diffuse[1]), vf_splat(diffuse[2]), vf_splat(diffuse[3]) };
 	for (size_t at = 0, end = (size_t)batch->count * LANES; at < end; at += LANES) {
 		batch_load(batch, ATTRIBUTE_COLOR, alpha_varies ? 4 : 3, at, rgba);
 		batch_store_color(batch, tints, at, rgba, textured);
-}
+	}
 }
 
 static void quantize_batch(struct batch *batch, const struct recipe *recipe) {
@@ -111,8 +114,8 @@ struct draft {
 };
 
 // Takes as many patches as fit. Without a texture, fills tile->batch.colors.
-static void begin_draft(
-	struct tile *tile, const struct recipe *recipe, struct patch *patches, const struct patch *end, struct draft *draft) {
+static void begin_draft(struct tile *tile, const struct recipe *recipe, struct patch *patches,
+	const struct patch *end, struct draft *draft) {
 	struct batch *batch = &tile->batch;
 	draft->patches = patches;
 	draft->shader = recipe->shader;
@@ -128,7 +131,7 @@ static void begin_draft(
 	interpolate_batch(tile, recipe, &fragments);
 	if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
 		light_batch(batch, tile->view, recipe);
-quantize_batch(batch, recipe);
+		quantize_batch(batch, recipe);
 	}
 	if (recipe->texture) {
 		sample_plan(batch, recipe->texture, &draft->plan);
@@ -146,7 +149,7 @@ static void weigh_colors(int32_t *all_colors, size_t count, const struct shader 
 		return;
 	}
 	for (size_t place = 0; place < count * LANES; place += LANES) {
-vi colors = vi_load(all_colors + place);
+		vi colors = vi_load(all_colors + place);
 		vf alpha = shader->blends_by_alpha ? vf_from(pixels_alpha(colors)) : vf_splat(255);
 		vi share = vi_round(vf_keep(~below_cutoff(colors, shader), alpha * shader->opacity));
 		vi_store(all_colors + place, (colors & 0xffffff) | share << 24);
@@ -168,7 +171,8 @@ static void cut_patches(
 }
 
 // `next` is the draft to prefetch for.
-static void finish_draft(struct tile *tile, const struct draft *draft, const struct draft *next, enum shade_goal goal) {
+static void finish_draft(
+	struct tile *tile, const struct draft *draft, const struct draft *next, enum shade_goal goal) {
 	int32_t *colors = tile->batch.colors;
 	size_t count = tile->batch.count;
 	if (draft->shader->material->texture) {

@@ -9,7 +9,7 @@ static const uint64_t blended_key = (uint64_t)1 << 63;
 
 // Opaque clusters from the front, so that they hide the most; then blended draws from the back.
 static uint64_t visit_key(const struct visit *visit, const struct draw *draw) {
-	if (draw->blended) {
+	if (visit->is_blended) {
 		return blended_key | (uint64_t)(~float_key(draw->distance) >> 1) << 32 | visit->draw;
 	}
 	return (uint64_t)(~float_key(visit->nearest) >> 1) << 32 |
@@ -24,13 +24,18 @@ static bool collect_visits(struct tile *tile) {
 	for (const struct worker *owner = pass->workers; owner < pass->workers + pass->worker_count; owner++) {
 		const struct visit *owned = owner->arrays[WORKER_VISITS].items;
 		uint32_t link = *worker_bin(owner, tile->view, tile->frame.x / TILE_SIZE, tile->frame.y / TILE_SIZE);
-		for (; link; link = owned[link - 1].next) {
-			struct keyed *keyed = worker_push(pass, tile->worker, WORKER_TILE_VISITS, sizeof(*keyed));
-			if (!keyed) {
+		while (link) {
+			const struct visit *page = owned + (link - 1) / PAGE_VISITS * (size_t)PAGE_VISITS,
+							   *end = owned + link;
+			link = page->next;
+			if (!array_reserve(visits, visits->count + PAGE_VISITS, sizeof(struct keyed))) {
+				pass->out_of_memory = true;
 				return false;
 			}
-			const struct visit *visit = &owned[link - 1];
-			*keyed = (struct keyed){ visit_key(visit, &tile->view->draws[visit->draw]), visit };
+			for (const struct visit *visit = page; visit < end; visit++) {
+				((struct keyed *)visits->items)[visits->count++] =
+					(struct keyed){ visit_key(visit, &tile->view->draws[visit->draw]), visit };
+			}
 		}
 	}
 	if (visits->count > INT32_MAX / CLUSTER_SIZE || !sort_keyed(visits)) {
@@ -60,7 +65,8 @@ INLINE void prefetch_visits(const struct tile *tile, size_t index) {
 	prefetch_span(&draws[visit->draw].mesh->clusters[visit->cluster], offsetof(struct cluster, vertices));
 	visit = source_visit(tile->visits, MIN(index + 1, last) * CLUSTER_SIZE);
 	const struct raster_mesh *mesh = draws[visit->draw].mesh;
-	prefetch_span(mesh->positions + mesh->clusters[visit->cluster].first_position, sizeof(float[3][CLUSTER_SIZE]));
+	prefetch_span(
+		mesh->positions + mesh->clusters[visit->cluster].first_position, sizeof(float[3][CLUSTER_SIZE]));
 }
 
 // Fills tile->shapes, with none if the cluster is hidden, and returns its draw.
@@ -69,7 +75,7 @@ static const struct draw *assemble_visit(struct tile *tile, size_t index) {
 	const struct draw *draw = &tile->view->draws[visit->draw];
 	uint64_t *counters = tile->worker->stats.counters;
 	counters[RASTER_CLUSTER_VISITS]++;
-prefetch_visits(tile, index);
+	prefetch_visits(tile, index);
 	struct area blocks = { visit->left, visit->top, visit->right, visit->bottom };
 	if (index > 0 && depth_hides(&tile->depth, blocks, visit->nearest)) {
 		counters[RASTER_CLUSTER_VISITS_OCCLUDED]++;
@@ -92,7 +98,8 @@ prefetch_visits(tile, index);
 
 static void cover_visit(struct tile *tile, size_t index) {
 	const struct draw *draw = assemble_visit(tile, index);
-	const struct cluster *cluster = &draw->mesh->clusters[source_visit(tile->visits, index * CLUSTER_SIZE)->cluster];
+	const struct cluster *cluster =
+		&draw->mesh->clusters[source_visit(tile->visits, index * CLUSTER_SIZE)->cluster];
 	const float *vertices = draw->mesh->vertices + cluster->first_vertex;
 	for (int first = 0; first < tile->shapes.count; first += LANES) {
 		// Shading will want these. A few at a time, they hold nothing up.
@@ -200,8 +207,8 @@ static void draw_view(struct tile *tile) {
 	}
 	canvas_begin_view(&tile->canvas, source->opacity);
 	struct patch_range visible = depth_finish(&tile->depth);
-shade_patches(tile, visible.first, visible.end, SHADE_PAINT);
-for (size_t end = index; index < count && !pass_stopped(tile->pass); index = end) {
+	shade_patches(tile, visible.first, visible.end, SHADE_PAINT);
+	for (size_t end = index; index < count && !pass_stopped(tile->pass); index = end) {
 		while (end < count && key_at(tile, end) == key_at(tile, index)) {
 			end++;
 		}

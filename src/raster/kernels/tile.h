@@ -18,7 +18,7 @@ struct tile {
 	struct tile_frame frame;
 	size_t pending_count;
 	struct edges edges;
-struct pairs pairs;
+	struct pairs pairs;
 	struct group group;
 	struct batch batch;
 	struct shapes shapes;

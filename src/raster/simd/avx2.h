@@ -16,7 +16,7 @@ INLINE vm vf_equal(vf a, vf b) {
 	return (vm)_mm256_cmp_ps(a, b, _CMP_EQ_OQ);
 }
 INLINE vm vi_equal(vi a, vi b) {
- return a == b;
+	return a == b;
 }
 INLINE vm vi_less(vi a, vi b) {
 	return a < b;

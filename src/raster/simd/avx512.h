@@ -14,7 +14,7 @@ INLINE vm vf_equal(vf a, vf b) {
 	return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
 }
 INLINE vm vi_equal(vi a, vi b) {
- return _mm512_cmpeq_epi32_mask((vx)a, (vx)b);
+	return _mm512_cmpeq_epi32_mask((vx)a, (vx)b);
 }
 INLINE vm vi_less(vi a, vi b) {
 	return _mm512_cmplt_epi32_mask((vx)a, (vx)b);

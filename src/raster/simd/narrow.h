@@ -4,7 +4,7 @@
 #include "raster/tables.h"
 
 INLINE vm vi_equal(vi a, vi b) {
- return a == b;
+	return a == b;
 }
 INLINE vm vi_less(vi a, vi b) {
 	return a < b;
