@@ -105,7 +105,7 @@ OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uin
 BENCH_PROGRAMS := $(BUILD)/bench/oracle $(BUILD)/bench/limits
 ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
 
-$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/base/pool.c src/base/array.c) \
+$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/base/pool.c src/base/thread.c src/base/array.c) \
 	$(KERNEL_OBJECTS)
 $(RASTER_TESTS): $(BUILD)/librig.a
 $(OTHER_TESTS): $(BUILD)/libboxes.a
@@ -123,7 +123,7 @@ $(BUILD)/tests/vm/faults.so: $(BUILD)/obj/tests/vm/faults.o $(LINK_SETTINGS)
 
 $(BUILD)/bench/oracle: $(call objects,tests/oracle/*.c)
 $(BUILD)/bench/oracle: OWN_LDFLAGS := -lEGL -lOpenGL
-$(BUILD)/bench/limits: $(call objects,bench/limits.c src/base/pool.c)
+$(BUILD)/bench/limits: $(call objects,bench/limits.c src/base/pool.c src/base/thread.c)
 $(BENCH_PROGRAMS): $(LINK_SETTINGS)
 	@mkdir -p $(@D)
 	$(link)

@@ -2,9 +2,12 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "base/text.h"
+
+static bool drops_info;
 
 __attribute__((format(printf, 2, 0))) static void log_line(
 	const char *label, const char *format, va_list arguments) {
@@ -28,7 +31,14 @@ void log_warning(const char *format, ...) {
 	va_end(arguments);
 }
 
+void log_drop_info(void) {
+	drops_info = true;
+}
+
 void log_info(const char *format, ...) {
+	if (drops_info) {
+		return;
+	}
 	va_list arguments;
 	va_start(arguments, format);
 	log_line("info: ", format, arguments);

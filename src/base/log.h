@@ -5,3 +5,6 @@
 __attribute__((format(printf, 1, 2))) void log_error(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void log_warning(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void log_info(const char *format, ...);
+
+// For a program whose standard error is for failures alone. Call it before any thread starts.
+void log_drop_info(void);

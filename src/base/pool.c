@@ -5,7 +5,6 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/thread.h"
 #include "base/util.h"
 
 // Long enough to bridge the gaps between the loops of one frame, since waking a thread takes as long.
@@ -103,18 +103,14 @@ struct pool *pool_create(int threads) {
 	*pool = (struct pool){ .threads = 1 };
 	threads = MIN(threads > 0 ? threads : usable_cpus(), POOL_MAX_THREADS);
 
-	// Signals are for the program's own threads.
-	sigset_t all, before;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
 	int error = 0;
 	while (!error && pool->threads < threads) {
 		struct member *member = &pool->members[pool->threads];
 		*member = (struct member){ .pool = pool, .worker = pool->threads };
-		error = pthread_create(&member->thread, NULL, member_main, member);
+		error = thread_start(&member->thread, member_main, member);
 		pool->threads += !error;
 	}
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+
 	if (error) {
 		pool_destroy(pool);
 		errno = error;

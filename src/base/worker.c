@@ -9,6 +9,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "base/thread.h"
+
 struct worker {
 	pthread_t thread;
 	sem_t wake;
@@ -66,7 +68,7 @@ struct worker *worker_create(sd_event *loop, worker_job *done, void *context) {
 		? errno
 		: -sd_event_add_io(loop, &worker->source, worker->finished, EPOLLIN, report, worker);
 	if (cause <= 0) {
-		cause = pthread_create(&worker->thread, NULL, run_jobs, worker);
+		cause = thread_start(&worker->thread, run_jobs, worker);
 	}
 	if (cause) {
 		worker_free(worker);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "base/util.h"
 #include "display/display.h"
 #include "input/input.h"
@@ -145,6 +146,7 @@ static bool session_run_scene(struct session *session, struct bench_result *resu
 }
 
 bool bench_run_kms(struct bench *bench, struct error *error) {
+	log_drop_info();
 	// Blocked before any thread starts, so that only the loop hears them and the console is given back.
 	sigset_t signals;
 	sigemptyset(&signals);

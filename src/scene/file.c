@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "base/util.h"
 #include "scene/scene.h"
 #include "scene/wording.h"
@@ -149,7 +150,7 @@ json_t *scene_file_read(const char *path, struct error *error) {
 	}
 	array_finish(&bytes);
 	if (!document) {
-		text_make_printable(error->message);
+		text_clean(error->message);
 	}
 	return document;
 }
@@ -190,7 +191,7 @@ bool scene_file_load(struct scene *scene, const char *path, struct error *error)
 	bool ok = scene_set(scene, document, &resolver, &refusal);
 	if (!ok) {
 		error_set(error, "%s: %s", path, refusal.text.message);
-		text_make_printable(error->message);
+		text_clean(error->message);
 	}
 	json_decref(document);
 	return ok;

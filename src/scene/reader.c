@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "scene/limits.h"
 
 // Keeps a misspelt id cheap in a huge scene, since it may be looked up on the main thread.
@@ -30,7 +31,7 @@ void reader_report(
 	error->code = code;
 	place_format(place, error->path, sizeof(error->path));
 	error_set(&error->text, "%s%s%s", error->path, place ? ": " : "", cause);
-	text_make_printable(error->text.message);
+	text_clean(error->text.message);
 }
 
 bool reader_proceed(struct reader *reader) {

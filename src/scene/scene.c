@@ -1,9 +1,9 @@
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/thread.h"
 #include "scene/transaction.h"
 
 static struct scene_transaction *queue_pop(struct transaction_queue *queue) {
@@ -40,13 +40,7 @@ struct scene *scene_create(void) {
 	STAILQ_INIT(&scene->committed);
 	STAILQ_INIT(&scene->garbage);
 
-	// Signals are for the program's own threads.
-	sigset_t all;
-	sigset_t before;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	int error = pthread_create(&scene->sweeper, NULL, sweep, scene);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	int error = thread_start(&scene->sweeper, sweep, scene);
 	if (error) {
 		free(scene);
 		errno = error;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/util.h"
 
 enum { MAX_QUOTED = 80, MAX_SUGGESTED = 48 };
@@ -58,7 +59,7 @@ struct phrase quote(const char *text) {
 		phrase.text[length++] = *text;
 	}
 	snprintf(phrase.text + length, sizeof(phrase.text) - length, "%s\"", *text ? "..." : "");
-	text_make_printable(phrase.text);
+	text_clean(phrase.text);
 	return phrase;
 }
 
@@ -104,36 +105,4 @@ struct phrase suggestion_phrase(const struct suggestion *suggestion) {
 		snprintf(phrase.text, sizeof(phrase.text), "; did you mean %.100s?", quote(suggestion->best).text);
 	}
 	return phrase;
-}
-
-// The length of the printable UTF-8 character at `text`, or 0.
-static size_t printable_length(const char *text) {
-	static const unsigned lowest[] = { 0, ' ', 0xa0, 0x800, 0x10000 };
-	unsigned code = (unsigned char)text[0];
-	if (code < 0x80) {
-		return code >= ' ' && code != 0x7f;
-	}
-	if (code < 0xc0 || code >= 0xf8) {
-		return 0;
-	}
-	size_t length = 2 + (code >= 0xe0) + (code >= 0xf0);
-	code &= 0x7fU >> length;
-	for (size_t i = 1; i < length; i++) {
-		if (!is_continuation(text[i])) {
-			return 0;
-		}
-		code = code << 6 | (text[i] & 0x3f);
-	}
-	bool is_surrogate = code >= 0xd800 && code < 0xe000;
-	return code >= lowest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-void text_make_printable(char *text) {
-	while (*text) {
-		size_t length = printable_length(text);
-		if (length == 0) {
-			*text++ = '?';
-		}
-		text += length;
-	}
 }

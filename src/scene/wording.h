@@ -33,6 +33,3 @@ struct suggestion {
 void suggestion_consider(struct suggestion *suggestion, const char *candidate);
 // `; did you mean "gold"?`, or nothing.
 struct phrase suggestion_phrase(const struct suggestion *suggestion);
-
-// Replaces control characters, and bytes that are not UTF-8, with '?'.
-void text_make_printable(char *text);

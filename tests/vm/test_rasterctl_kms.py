@@ -23,5 +23,5 @@ def test_stopping_restores_the_console(machine, stop):
             keyboard.type(*stop.split())
         else:
             bench.stop(stop)
-        assert (bench.wait(), bench.log().splitlines()[-1]) == (1, "rasterctl: interrupted")
+        assert (bench.wait(), bench.log()) == (1, "rasterctl: interrupted\n")
     assert_returns_to(machine, "first", console)
