@@ -120,7 +120,7 @@ INLINE void settle_as(struct depth_buffer *buffer, bool only_contested, bool cut
 	enum { CHUNK = 256 };
 	const struct patch *patches = buffer->patches.items;
 	for (size_t first = buffer->settled; first < buffer->patches.count; first += CHUNK) {
-		uint16_t listed[CHUNK];
+		uint16_t listed[CHUNK] = { 0 };
 		size_t count = 0;
 		for (size_t i = first, end = MIN(first + CHUNK, buffer->patches.count); i < end; i++) {
 			listed[count] = (uint16_t)i;

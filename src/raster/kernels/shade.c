@@ -1,5 +1,7 @@
 #include "raster/kernels/shade.h"
 
+#include <assert.h>
+
 #include "raster/kernels/interpolate.h"
 #include "raster/kernels/light.h"
 #include "raster/kernels/sample.h"
@@ -49,7 +51,7 @@ INLINE struct patch *pack_pixels(
 	struct tile *tile, struct patch *patch, const struct patch *end, struct fragments *restrict fragments) {
 	int32_t *packed = fragments ? fragments->packed : tile->batch.colors;
 	size_t count = 0;
-	for (; patch < end && count <= BATCH_SIZE - BLOCK_PIXELS; patch++) {
+	do {
 		size_t place = patch->place, block = patch->block;
 		unsigned pixels = covered_pixels(patch->coverage);
 		vi values[PARTS];
@@ -74,7 +76,8 @@ INLINE struct patch *pack_pixels(
 		if (fragments) {
 			fragments->ends[place] = (int)count;
 		}
-	}
+	} while (++patch < end && count <= BATCH_SIZE - BLOCK_PIXELS);
+	assert(count > 0);
 	unrolled (i, 2) {
 		vi_store(packed + count + i * LANES, vi_splat(packed[count - 1]));
 	}
@@ -109,6 +112,7 @@ static void quantize_batch(struct batch *batch, const struct recipe *recipe) {
 struct draft {
 	struct patch *patches, *end;
 	const struct shader *shader;
+	bool is_textured;
 	struct sample_plan plan;
 	struct tints tints;
 };
@@ -119,6 +123,7 @@ static void begin_draft(struct tile *tile, const struct recipe *recipe, struct p
 	struct batch *batch = &tile->batch;
 	draft->patches = patches;
 	draft->shader = recipe->shader;
+	draft->is_textured = recipe->texture;
 	if (recipe->is_flat && !recipe->texture) {
 		draft->end = pack_pixels(tile, patches, end, NULL);
 		return;
@@ -175,7 +180,7 @@ static void finish_draft(
 	struct tile *tile, const struct draft *draft, const struct draft *next, enum shade_goal goal) {
 	int32_t *colors = tile->batch.colors;
 	size_t count = tile->batch.count;
-	if (draft->shader->material->texture) {
+	if (draft->is_textured) {
 		sample_filter(&draft->plan, &next->plan, &draft->tints, colors);
 		count = draft->plan.count;
 	}
