@@ -14,11 +14,12 @@ VERSION := $(shell sed -n 's/.*RASTERD_VERSION "\(.*\)"/\1/p' src/base/version.h
 SONAME := librasterd.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := librasterd.so.$(VERSION)
 
-PACKAGES := libdrm libevdev libinput libudev libsystemd inih jansson libpng libseccomp
+PACKAGES := libdrm libevdev libinput libudev libsystemd inih jansson libpng libseccomp \
+	pangoft2 harfbuzz fontconfig freetype2 libjpeg libwebpdemux libexif lcms2 expat
 pkg_config = $(if $(PACKAGES),$(shell $(PKG_CONFIG) $(1) $(PACKAGES)))
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -Iinclude -pthread -Wall -Wextra \
 	-ffp-contract=off -fno-math-errno $(patsubst -I%,-isystem %,$(call pkg_config,--cflags))
-LIBS := -Wl,--as-needed $(call pkg_config,--libs) -lm -pthread
+LIBS := -Wl,--as-needed $(call pkg_config,--libs) $(if $(PACKAGES),-lgif) -lm -pthread
 # cmocka passes every test a state, wanted or not.
 TEST_CFLAGS := -Itests -Wno-unused-parameter
 
@@ -105,7 +106,7 @@ OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uin
 BENCH_PROGRAMS := $(BUILD)/bench/oracle $(BUILD)/bench/limits
 ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
 
-$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/base/pool.c src/base/thread.c src/base/array.c) \
+$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/vector/*.c src/base/error.c src/base/pool.c src/base/thread.c src/base/array.c) \
 	$(KERNEL_OBJECTS)
 $(RASTER_TESTS): $(BUILD)/librig.a
 $(OTHER_TESTS): $(BUILD)/libboxes.a

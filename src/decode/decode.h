@@ -16,3 +16,30 @@ struct decoded_image {
 bool decode_image(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_image *image,
 	struct error *error);
 void decoded_image_finish(struct decoded_image *image);
+
+// A file of any kind that an image node shows: frames of pixels, or a drawing.
+struct decoded_file {
+	int width, height; // of each frame
+	size_t frame_count; // 0 for a drawing
+	const uint8_t *rgba; // whole frames one after another, as in a decoded_image: upright, and in sRGB
+	const uint32_t *delays_ms; // for each frame
+	uint32_t plays; // 0 is forever
+	// JSON that nothing has checked, and that need not end in a zero byte:
+	// {"size": [width, height], "children": [2D nodes], "skipped": [a phrase for each feature that is not
+	// drawn]} Each `src` in it is the decimal index of an attachment, which is an image file.
+	const char *drawing;
+	size_t drawing_size;
+	const struct decoded_attachment *attachments;
+	size_t attachment_count;
+	void *owner;
+};
+
+struct decoded_attachment {
+	const void *bytes;
+	size_t size;
+};
+
+// Blocks like decode_image().
+bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
+	struct error *error);
+void decoded_file_finish(struct decoded_file *file);

@@ -34,16 +34,32 @@ struct frame_stats {
 	struct raster_stats raster;
 };
 
+enum { FRAME_AGE_UNKNOWN = 1 << 16, FRAME_MAX_DAMAGE = 32 };
+
+// With no rectangles, the picture is the same as the last.
+struct frame_damage {
+	size_t count;
+	struct raster_rect rects[FRAME_MAX_DAMAGE];
+};
+
 struct frame_job {
 	uint64_t time_ns; // on the same clock as frame_update()'s; it may go back
 	struct raster_surface surface;
+	// The surface holds the picture of so many draws ago, counting only those that had an age and succeeded,
+	// and only what has changed since is drawn. FRAME_AGE_UNKNOWN draws all and is counted; 0 draws all and
+	// is not.
+	unsigned age;
+	struct frame_damage *damage; // optional, with an age: gets what changed since the last counted draw
 	float background[4]; // under all layers, over black
 	const atomic_bool *cancel; // optional
 	struct frame_stats *stats; // optional; added to
 };
 
-// Draws every pixel. Returns 0, -ECANCELED or -ENOMEM; after a failure the surface holds no whole picture.
+// Returns 0, -ECANCELED or -ENOMEM; after a failure the surface holds no whole picture.
 int frame_draw(struct frame *frame, const struct frame_job *job);
 
 // Whether a time later than that of the last frame_draw() could give another picture, with no new commit.
 bool frame_is_animating(const struct frame *frame);
+// When it is not, the next time at which the picture changes even so, as an animated image's does; or
+// UINT64_MAX.
+uint64_t frame_next_change_ns(const struct frame *frame);

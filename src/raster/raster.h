@@ -8,6 +8,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "raster/paint.h"
+#include "vector/outline.h"
+
 struct pool;
 
 enum {
@@ -119,18 +122,84 @@ struct raster_rect {
 	int x, y, width, height;
 };
 
-// One coat of paint: a colour, then a view, over what earlier items left in the rectangle.
-struct raster_item {
-	struct raster_rect rect;
-	float color[4]; // alpha not premultiplied
-	const struct raster_view *view; // or NULL
+enum raster_item_kind {
+	RASTER_ITEM_COAT, // the colour, then a view if there is one, over the whole rectangle
+	RASTER_ITEM_PATH,
+	RASTER_ITEM_BOX,
+	RASTER_ITEM_GLYPHS,
+	// What is between a beginning and its end is drawn by itself, and then laid over what came before.
+	// If a mask begins in between, what follows that says how much of the group shows.
+	RASTER_ITEM_BEGIN_GROUP,
+	RASTER_ITEM_BEGIN_MASK,
+	RASTER_ITEM_END_GROUP,
 };
 
-// XRGB8888, with X written as 0xff. Every pixel is written once and none is read.
+struct raster_path {
+	const struct path *path;
+	struct matrix matrix;
+	const struct stroke *stroke; // NULL fills it
+	bool is_even_odd, is_aliased;
+};
+
+// An upright rounded rectangle, which needs no path.
+struct raster_rounded_box {
+	struct bounds bounds;
+	float radii[4]; // clockwise from the top left; they fit
+	float border; // above 0, only so much inside its edge is drawn
+	float blur; // a standard deviation; only with no border
+};
+
+// Coverage, a byte for each pixel, in whatever layout the kernels read fastest. Immutable.
+// The path is filled by the non-zero rule, and `rect` is the part of the plane that the mask holds.
+// Any thread may call it. Returns NULL when out of memory.
+struct raster_mask *raster_mask_create(
+	const struct path *path, const struct matrix *matrix, struct raster_rect rect);
+void raster_mask_destroy(struct raster_mask *mask);
+
+struct raster_glyph {
+	const struct raster_mask *mask;
+	int x, y; // of its top left pixel
+};
+
+// Blurs are standard deviations in pixels. A group needs its items within raster_blur_reach() of a redrawn
+// pixel.
+struct raster_group {
+	float opacity, grayscale;
+	float blur;
+	struct {
+		struct point offset;
+		float blur, color[4];
+	} shadow; // none if its alpha is 0
+};
+
+int raster_blur_reach(float blur);
+
+enum { RASTER_MAX_GROUP_DEPTH = 256 };
+
+struct raster_item {
+	enum raster_item_kind kind;
+	struct raster_rect rect; // nothing outside it changes; the tighter, the faster
+	float color[4]; // alpha not premultiplied; with a paint, only the alpha counts
+	const struct raster_paint *paint; // or NULL
+	const struct raster_view *view; // or NULL
+	union {
+		struct raster_path path;
+		struct raster_rounded_box box;
+		struct {
+			const struct raster_glyph *items;
+			size_t count;
+		} glyphs;
+		struct raster_group group;
+		bool masks_by_luminance; // rather than by alpha
+	};
+};
+
+// XRGB8888, with X written as 0xff. Pixels are written once and never read.
 struct raster_surface {
 	void *pixels; // aligned to 4 bytes, like the pitch; 64 is fastest
 	int width, height;
 	size_t pitch; // in bytes
+	bool has_alpha; // premultiplied ARGB8888 instead, which starts clear rather than black
 };
 
 enum raster_stage {
@@ -167,10 +236,17 @@ struct raster *raster_create(struct pool *pool, const char *isa);
 void raster_destroy(struct raster *raster);
 const char *raster_isa(const struct raster *raster);
 
+enum { RASTER_TILE_SIZE = 64 };
+
 struct raster_job {
 	const struct raster_item *items; // painted in order, over black
 	size_t item_count;
 	struct raster_surface surface;
+	// Optional: a byte for each tile, row by row. Tiles with 0 are left alone, and the rest come out as in a
+	// whole picture, even if items whose rectangles miss them are left out.
+	const uint8_t *tiles;
+	const struct raster_surface
+		*backdrop; // optional, of the same size: the items are painted over it instead
 	const atomic_bool *cancel; // optional
 	struct raster_stats *stats; // optional; added to, at a small cost in time
 };

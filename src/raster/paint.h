@@ -1,0 +1,45 @@
+// What a 2D shape is coloured with, where one colour will not do.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "vector/matrix.h"
+
+// Images and ramps are immutable, and may be created on any thread. Both return NULL when out of memory.
+
+// Copies packed rows from the top, alpha not premultiplied.
+struct raster_image *raster_image_create(int width, int height, const uint8_t *rgba);
+// Copies premultiplied ARGB8888, as a surface with alpha holds it.
+struct raster_image *raster_image_from_pixels(int width, int height, const void *pixels, size_t pitch);
+void raster_image_destroy(struct raster_image *image);
+
+struct raster_stop {
+	float offset; // in 0..1, and none is below the one before
+	float color[4]; // alpha not premultiplied
+};
+
+// There is at least one stop.
+struct raster_ramp *raster_ramp_create(const struct raster_stop *stops, size_t count);
+void raster_ramp_destroy(struct raster_ramp *ramp);
+
+enum raster_paint_kind { RASTER_PAINT_LINEAR, RASTER_PAINT_RADIAL, RASTER_PAINT_IMAGE };
+enum raster_spread { RASTER_SPREAD_PAD, RASTER_SPREAD_REPEAT, RASTER_SPREAD_REFLECT };
+
+struct raster_paint {
+	enum raster_paint_kind kind;
+	enum raster_spread spread;
+	struct matrix to_surface; // from the gradient's coordinates, or the image's pixels
+	union {
+		struct {
+			const struct raster_ramp *ramp;
+			struct point from, to; // of a radial one: the focus and the centre
+			float from_radius, to_radius;
+		} gradient;
+		struct {
+			const struct raster_image *source;
+			bool is_nearest;
+		} image;
+	};
+};

@@ -1,0 +1,40 @@
+// Paths of lines and Bézier curves. Any float is safe.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/array.h"
+#include "base/error.h"
+#include "vector/matrix.h"
+
+// Zeroed is empty. Once built, any number of threads may read it.
+struct path {
+	struct array verbs, points;
+	bool out_of_memory; // stays set, so check once, after building
+};
+
+void path_finish(struct path *path);
+// Empties it, and keeps its memory.
+void path_clear(struct path *path);
+
+void path_move(struct path *path, struct point to);
+void path_line(struct path *path, struct point to);
+void path_quadratic(struct path *path, struct point control, struct point to);
+void path_cubic(struct path *path, struct point first, struct point second, struct point to);
+void path_close(struct path *path);
+
+// Radii go clockwise from the top left, and shrink together if they do not fit.
+void path_add_rect(struct path *path, struct bounds box, const float radii[4]);
+void path_add_ellipse(struct path *path, struct bounds box);
+enum arc_closure { ARC_OPEN, ARC_CHORD, ARC_PIE };
+// In degrees, clockwise from the top.
+void path_add_arc(struct path *path, struct bounds box, float start, float sweep, enum arc_closure closure);
+void path_add_points(struct path *path, const struct point *points, size_t count, bool closed);
+void path_add_regular_polygon(struct path *path, struct bounds box, int sides);
+
+// Appends SVG path data. On a mistake it says where, and keeps what came before, as SVG asks.
+bool path_parse(struct path *path, const char *data, struct error *error);
+
+// Of the curves themselves, not of their control points.
+struct bounds path_bounds(const struct path *path);
