@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,26 +22,98 @@ static bool fill_input(int fd, const uint8_t *bytes, size_t size, struct error *
 	return true;
 }
 
-// The file that it parsed may have taken the decoder over, so its output is sealed first and then checked.
-static bool map_output(int fd, struct decoded_image *image, struct error *error) {
-	struct stat status;
-	struct decode_header header;
-	if (fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE) < 0 || fstat(fd, &status) < 0 ||
-		pread(fd, &header, sizeof(header), 0) != sizeof(header) || !decode_header_is_valid(header) ||
-		status.st_size != (off_t)decode_output_size(header)) {
-		return error_set(error, "the decoder returned a malformed picture");
+// The part of the decoder's output that has not been read yet.
+struct cursor {
+	const uint8_t *next;
+	size_t left;
+};
+
+// Returns NULL if the output is too short.
+static const void *cursor_take(struct cursor *cursor, uint64_t count, size_t item_size) {
+	if (count > cursor->left / item_size) {
+		return NULL;
 	}
-	const uint8_t *output = mmap(NULL, decode_output_size(header), PROT_READ, MAP_PRIVATE, fd, 0);
-	if (output == MAP_FAILED) {
-		return error_set(error, "cannot map the decoded picture: %m");
+	const uint8_t *taken = cursor->next;
+	cursor->next += count * item_size;
+	cursor->left -= count * item_size;
+	return taken;
+}
+
+static bool malformed(struct error *error) {
+	return error_set(error, "the decoder returned a malformed picture");
+}
+
+static bool read_frames(struct cursor *cursor, const struct decode_header *header, struct decoded_file *file,
+	struct error *error) {
+	if (!decode_frames_are_valid(header->width, header->height, header->frame_count)) {
+		return malformed(error);
 	}
-	*image = (struct decoded_image){ (int)header.width, (int)header.height, output + sizeof(header) };
+	file->width = (int)header->width;
+	file->height = (int)header->height;
+	file->frame_count = header->frame_count;
+	file->plays = header->plays;
+	file->delays_ms = cursor_take(cursor, file->frame_count, sizeof(uint32_t));
+	file->rgba = cursor_take(cursor, file->frame_count, (size_t)header->width * header->height * 4);
+	bool ok = file->delays_ms && file->rgba;
+	for (size_t i = 0; i < file->frame_count && ok; i++) {
+		ok = file->delays_ms[i] > 0;
+	}
+	return ok || malformed(error);
+}
+
+static bool read_drawing(struct cursor *cursor, const struct decode_header *header, struct decoded_file *file,
+	struct error *error) {
+	const uint32_t *sizes = cursor_take(cursor, header->attachment_count, sizeof(*sizes));
+	file->drawing = cursor_take(cursor, header->drawing_size, 1);
+	file->drawing_size = header->drawing_size;
+	if (!sizes || !file->drawing || file->drawing_size == 0 ||
+		header->attachment_count > DECODE_MAX_ATTACHMENTS) {
+		return malformed(error);
+	}
+	file->attachment_count = header->attachment_count;
+	file->attachments = calloc(file->attachment_count + 1, sizeof(*file->attachments));
+	if (!file->attachments) {
+		return error_set(error, "out of memory");
+	}
+	for (size_t i = 0; i < file->attachment_count; i++) {
+		file->attachments[i] = (struct decoded_attachment){ cursor_take(cursor, sizes[i], 1), sizes[i] };
+		if (!file->attachments[i].bytes) {
+			return malformed(error);
+		}
+	}
 	return true;
 }
 
-bool decode_image(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_image *image,
+static bool read_output(struct decoded_file *file, struct error *error) {
+	struct cursor cursor = { file->mapping, file->mapping_size };
+	const struct decode_header *header = cursor_take(&cursor, 1, sizeof(*header));
+	if (!header) {
+		return malformed(error);
+	}
+	bool ok = header->frame_count > 0 ? read_frames(&cursor, header, file, error)
+									  : read_drawing(&cursor, header, file, error);
+	return ok && (cursor.left == 0 || malformed(error));
+}
+
+// The file that it parsed may have taken the decoder over, so its output is sealed first and then checked.
+static bool map_output(int fd, struct decoded_file *file, struct error *error) {
+	struct stat status;
+	if (fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE) < 0 || fstat(fd, &status) < 0 ||
+		status.st_size == 0 || status.st_size > DECODE_MAX_OUTPUT) {
+		return malformed(error);
+	}
+	void *mapping = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (mapping == MAP_FAILED) {
+		return error_set(error, "cannot map the decoded picture: %m");
+	}
+	file->mapping = mapping;
+	file->mapping_size = (size_t)status.st_size;
+	return true;
+}
+
+bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
 	struct error *error) {
-	*image = (struct decoded_image){ 0 };
+	*file = (struct decoded_file){ 0 };
 	int input_fd = memfd_create("encoded image", MFD_CLOEXEC);
 	if (input_fd < 0) {
 		return error_set(error, "cannot start the decoder: %m");
@@ -52,16 +125,19 @@ bool decode_image(const void *bytes, size_t size, const atomic_bool *cancel, str
 		return false;
 	}
 	bool ok = fill_input(input_fd, bytes, size, error) && decoder_run(input_fd, output_fd, cancel, error) &&
-		map_output(output_fd, image, error);
+		map_output(output_fd, file, error) && read_output(file, error);
 	close(output_fd);
 	close(input_fd);
+	if (!ok) {
+		decoded_file_finish(file);
+	}
 	return ok;
 }
 
-void decoded_image_finish(struct decoded_image *image) {
-	if (image->rgba) {
-		struct decode_header header = { (uint32_t)image->width, (uint32_t)image->height };
-		munmap((void *)(image->rgba - sizeof(header)), decode_output_size(header));
+void decoded_file_finish(struct decoded_file *file) {
+	free(file->attachments);
+	if (file->mapping) {
+		munmap(file->mapping, file->mapping_size);
 	}
-	*image = (struct decoded_image){ 0 };
+	*file = (struct decoded_file){ 0 };
 }

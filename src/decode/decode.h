@@ -1,4 +1,5 @@
-// Turns image files into pixels, in a sandboxed process, since parsers of outside files crash and bloat.
+// Turns image files into pixels or nodes, in a sandboxed process, since parsers of outside files crash and
+// bloat.
 #pragma once
 
 #include <stdatomic.h>
@@ -7,39 +8,32 @@
 
 #include "base/error.h"
 
-struct decoded_image {
-	int width, height; // from 1 to RASTER_MAX_TEXTURE_SIZE
-	const uint8_t *rgba; // packed rows from the top, alpha not premultiplied
+struct decoded_attachment {
+	const void *bytes;
+	size_t size;
 };
-
-// Blocks until done, or soon after *cancel (optional) is set. Any thread may call it.
-bool decode_image(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_image *image,
-	struct error *error);
-void decoded_image_finish(struct decoded_image *image);
 
 // A file of any kind that an image node shows: frames of pixels, or a drawing.
 struct decoded_file {
-	int width, height; // of each frame
+	int width, height; // of each frame, from 1 to RASTER_MAX_TEXTURE_SIZE
 	size_t frame_count; // 0 for a drawing
-	const uint8_t *rgba; // whole frames one after another, as in a decoded_image: upright, and in sRGB
-	const uint32_t *delays_ms; // for each frame
+	const uint8_t
+		*rgba; // whole frames, upright and in sRGB: packed rows from the top, alpha not premultiplied
+	const uint32_t *delays_ms; // for each frame; none is 0
 	uint32_t plays; // 0 is forever
 	// JSON that nothing has checked, and that need not end in a zero byte:
 	// {"size": [width, height], "children": [2D nodes], "skipped": [a phrase for each feature that is not
 	// drawn]} Each `src` in it is the decimal index of an attachment, which is an image file.
 	const char *drawing;
 	size_t drawing_size;
-	const struct decoded_attachment *attachments;
+	struct decoded_attachment *attachments;
 	size_t attachment_count;
-	void *owner;
+
+	void *mapping; // holds what the pointers above point to
+	size_t mapping_size;
 };
 
-struct decoded_attachment {
-	const void *bytes;
-	size_t size;
-};
-
-// Blocks like decode_image().
+// Blocks until done, or soon after *cancel (optional) is set. Any thread may call it.
 bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
 	struct error *error);
 void decoded_file_finish(struct decoded_file *file);

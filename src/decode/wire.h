@@ -1,7 +1,10 @@
-// What decode_image() and the program rasterd-decode agree on.
+// What decode_file() and the program rasterd-decode agree on.
 //
 // The decoder's standard input is the file. Its standard output is an empty memfd, which it fills with a
-// header and the pixels. If it fails, it says why on standard error and exits with a non-zero status.
+// header and then either of these:
+//     a uint32_t delay for each frame, then the frames
+//     a uint32_t size for each attachment, then the drawing, then the attachments
+// If it fails, it says why on standard error and exits with a non-zero status.
 #pragma once
 
 #include <stdbool.h>
@@ -10,17 +13,24 @@
 
 #include "raster/raster.h"
 
-enum { DECODE_MAX_PIXELS = 1 << 27 };
-
-struct decode_header {
-	uint32_t width, height;
+enum {
+	DECODE_MAX_PIXELS = 1 << 27, // of all frames together
+	DECODE_MAX_FRAMES = 10000,
+	DECODE_MAX_ATTACHMENTS = 10000,
+	DECODE_MAX_OUTPUT = DECODE_MAX_PIXELS * 4 + (1 << 20),
 };
 
-static inline bool decode_header_is_valid(struct decode_header header) {
-	return header.width >= 1 && header.width <= RASTER_MAX_TEXTURE_SIZE && header.height >= 1 &&
-		header.height <= RASTER_MAX_TEXTURE_SIZE && header.width * header.height <= DECODE_MAX_PIXELS;
+struct decode_header {
+	uint32_t width, height, frame_count, plays; // all 0 for a drawing
+	uint32_t drawing_size, attachment_count;
+};
+
+static inline bool decode_size_is_valid(uint32_t width, uint32_t height) {
+	return width >= 1 && width <= RASTER_MAX_TEXTURE_SIZE && height >= 1 &&
+		height <= RASTER_MAX_TEXTURE_SIZE && width * height <= DECODE_MAX_PIXELS;
 }
 
-static inline size_t decode_output_size(struct decode_header header) {
-	return sizeof(header) + (size_t)header.width * header.height * 4;
+static inline bool decode_frames_are_valid(uint32_t width, uint32_t height, uint32_t count) {
+	return decode_size_is_valid(width, height) && count >= 1 && count <= DECODE_MAX_FRAMES &&
+		count <= DECODE_MAX_PIXELS / (width * height);
 }

@@ -1,11 +1,8 @@
-// One decoder for each file format. Each answers through output.h.
+// One decoder for each file format. Each gets the whole file, and answers through output.h.
 #pragma once
 
-#include <stdbool.h>
-#include <stdio.h>
+#include <stddef.h>
+#include <stdint.h>
 
-enum { SIGNATURE_SIZE = 8 };
-
-bool format_is_png(const unsigned char signature[SIGNATURE_SIZE]);
-// `file` is just past the signature.
-void format_decode_png(FILE *file);
+void format_decode_png(const uint8_t *bytes, size_t size);
+void format_decode_svg(const uint8_t *bytes, size_t size);

@@ -3,24 +3,56 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "decode/wire.h"
 
-uint8_t *output_picture(uint32_t width, uint32_t height) {
-	struct decode_header header = { width, height };
-	if (!decode_header_is_valid(header)) {
+// Returns the room after the header.
+static void *output_start(struct decode_header header, uint64_t body_size) {
+	if (body_size > DECODE_MAX_OUTPUT - sizeof(header)) {
+		output_failure("the file decodes to more than %d MiB", DECODE_MAX_OUTPUT >> 20);
+	}
+	size_t size = sizeof(header) + (size_t)body_size;
+	struct decode_header *output = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, STDOUT_FILENO, 0);
+	if (output == MAP_FAILED || ftruncate(STDOUT_FILENO, (off_t)size) < 0) {
+		output_failure("no room for the picture: %m");
+	}
+	*output = header;
+	return output + 1;
+}
+
+struct output_frames output_frames(uint32_t width, uint32_t height, uint32_t count, uint32_t plays) {
+	if (!decode_size_is_valid(width, height)) {
 		output_failure("the image is %ux%u; the limit is %d pixels a side and %d in all", width, height,
 			RASTER_MAX_TEXTURE_SIZE, DECODE_MAX_PIXELS);
 	}
-	size_t size = decode_output_size(header);
-	struct decode_header *output = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, STDOUT_FILENO, 0);
-	if (output == MAP_FAILED || ftruncate(STDOUT_FILENO, (off_t)size) < 0) {
-		output_failure("no room for a picture of %ux%u: %m", width, height);
+	if (!decode_frames_are_valid(width, height, count)) {
+		output_failure("the animation has %u frames of %ux%u; the limit is %d frames and %d pixels in all",
+			count, width, height, DECODE_MAX_FRAMES, DECODE_MAX_PIXELS);
 	}
-	*output = header;
-	return (uint8_t *)(output + 1);
+	struct decode_header header = { .width = width, .height = height, .frame_count = count, .plays = plays };
+	uint32_t *delays_ms = output_start(header, count * (sizeof(*delays_ms) + (uint64_t)width * height * 4));
+	return (struct output_frames){ delays_ms, (uint8_t *)(delays_ms + count) };
+}
+
+void output_drawing(
+	const char *json, size_t size, const struct decoded_attachment *attachments, size_t count) {
+	if (count > DECODE_MAX_ATTACHMENTS) {
+		output_failure("the drawing holds %zu images; the limit is %d", count, DECODE_MAX_ATTACHMENTS);
+	}
+	uint64_t body_size = size;
+	for (size_t i = 0; i < count; i++) {
+		body_size += sizeof(uint32_t) + attachments[i].size;
+	}
+	struct decode_header header = { .drawing_size = (uint32_t)size, .attachment_count = (uint32_t)count };
+	uint32_t *sizes = output_start(header, body_size);
+	char *end = mempcpy(sizes + count, json, size);
+	for (size_t i = 0; i < count; i++) {
+		sizes[i] = (uint32_t)attachments[i].size;
+		end = mempcpy(end, attachments[i].bytes, attachments[i].size);
+	}
 }
 
 void output_failure(const char *format, ...) {
@@ -30,4 +62,11 @@ void output_failure(const char *format, ...) {
 	va_end(arguments);
 	fputc('\n', stderr);
 	_exit(EXIT_FAILURE);
+}
+
+void *output_require(void *pointer) {
+	if (!pointer) {
+		output_failure("out of memory");
+	}
+	return pointer;
 }

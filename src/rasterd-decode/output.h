@@ -1,10 +1,25 @@
-// The two ways in which a decoder answers.
+// The ways in which a decoder answers. It uses one of them, once.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
-// Returns room for the picture's RGBA rows, which reach the parent as they are written.
-uint8_t *output_picture(uint32_t width, uint32_t height);
+#include "decode/decode.h"
+
+struct output_frames {
+	uint32_t *delays_ms;
+	uint8_t *rgba;
+};
+
+// Returns zeroed room for the frames, which reach the parent as they are written.
+struct output_frames output_frames(uint32_t width, uint32_t height, uint32_t count, uint32_t plays);
+
+// decode/decode.h says what the JSON holds.
+void output_drawing(
+	const char *json, size_t size, const struct decoded_attachment *attachments, size_t count);
 
 // The process has one job, so a failure ends it and nothing needs unwinding.
 __attribute__((noreturn, format(printf, 1, 2))) void output_failure(const char *format, ...);
+
+// Returns `pointer`, or fails for lack of memory if that is NULL.
+__attribute__((returns_nonnull)) void *output_require(void *pointer);

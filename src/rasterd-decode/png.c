@@ -16,18 +16,14 @@ static void on_warning(png_structp png, const char *message) {
 	(void)message;
 }
 
-bool format_is_png(const unsigned char signature[SIGNATURE_SIZE]) {
-	return png_sig_cmp(signature, 0, SIGNATURE_SIZE) == 0;
-}
-
-void format_decode_png(FILE *file) {
+void format_decode_png(const uint8_t *bytes, size_t size) {
+	FILE *file = output_require(fmemopen((void *)bytes, size, "r"));
 	png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
 	png_infop info = png_create_info_struct(png);
 	if (!info) {
 		output_failure("out of memory");
 	}
 	png_init_io(png, file);
-	png_set_sig_bytes(png, SIGNATURE_SIZE);
 	// output_picture() has the size limit, and words it better.
 	png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
 	// Metadata of any size is skipped unparsed. That includes gamma: stored values are used as they are.
@@ -37,7 +33,9 @@ void format_decode_png(FILE *file) {
 
 	uint32_t width = png_get_image_width(png, info);
 	uint32_t height = png_get_image_height(png, info);
-	uint8_t *rgba = output_picture(width, height);
+	struct output_frames frames = output_frames(width, height, 1, 1);
+	frames.delays_ms[0] = 1;
+	uint8_t *rgba = frames.rgba;
 
 	png_set_expand(png);
 	png_set_scale_16(png);

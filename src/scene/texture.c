@@ -38,13 +38,16 @@ static void texture_destroy(void *object) {
 
 static bool decode(struct reader *reader, const struct place *place, const struct scene_bytes *bytes,
 	const struct phrase *name, struct texture *texture) {
-	struct decoded_image image;
+	struct decoded_file image;
 	struct error cause;
-	if (!decode_image(bytes->data, bytes->size, reader->cancel, &image, &cause)) {
+	if (!decode_file(bytes->data, bytes->size, reader->cancel, &image, &cause)) {
 		return reader_fail(
 			reader, place, SCENE_ERROR_BAD_SOURCE, "cannot decode %s: %s", name->text, cause.message);
 	}
-	if (reader_charge(reader, place, (uint64_t)image.width * image.height * 4)) {
+	if (image.frame_count == 0) {
+		(void)reader_fail(reader, place, SCENE_ERROR_BAD_SOURCE,
+			"%s is a drawing; a texture is a PNG, JPEG, WebP or GIF file", name->text);
+	} else if (reader_charge(reader, place, (uint64_t)image.width * image.height * 4)) {
 		texture->raster = raster_texture_create(&(struct raster_texture_data){
 			.width = image.width,
 			.height = image.height,
@@ -56,7 +59,7 @@ static bool decode(struct reader *reader, const struct place *place, const struc
 			(void)reader_out_of_memory(reader);
 		}
 	}
-	decoded_image_finish(&image);
+	decoded_file_finish(&image);
 	return texture->raster;
 }
 
