@@ -9,6 +9,10 @@ enum {
 	SCENE_MAX_DEPTH = 256,
 	SCENE_MAX_VIEWS = 256,
 	SCENE_MAX_RESOURCES = 1 << 20, // of each kind
+	// These two count all that `use`, `mask` and imported drawings bring in, wherever they bring it.
+	SCENE_MAX_ELEMENTS = 1 << 20,
+	SCENE_MAX_ELEMENT_DEPTH = 80,
+	SCENE_MAX_POINTS = 1 << 22, // in one list
 	SCENE_MAX_FILE_SIZE = INT32_MAX,
 };
 

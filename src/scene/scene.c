@@ -166,6 +166,7 @@ static void deliver(struct scene_transaction *transaction, struct tree_stack *st
 	for (size_t i = 0; i < transaction->targets.count; i++) {
 		if (targets[i].latest != targets[i].replaced) {
 			targets[i].latest->tree.epoch_ns = time_ns;
+			targets[i].latest->tree.serial = stack->revision * SCENE_MAX_LAYERS + targets[i].position + 1;
 			stack->trees[targets[i].position] = &targets[i].latest->tree;
 			stack->count = MAX(stack->count, targets[i].position + 1);
 		}
@@ -191,8 +192,9 @@ void scene_deliver(struct scene *scene, struct tree_stack *stack, uint64_t time_
 	}
 }
 
-bool scene_set(
-	struct scene *scene, json_t *document, const struct scene_resolver *resolver, struct scene_error *error) {
+bool scene_set_with_warnings(struct scene *scene, json_t *document, const struct scene_resolver *resolver,
+	json_t **warnings, struct scene_error *error) {
+	*warnings = NULL;
 	json_t *params = json_pack("{sO}", "scene", document);
 	struct scene_transaction *transaction = scene_transaction_create(scene);
 	error->operation = 0;
@@ -200,10 +202,20 @@ bool scene_set(
 		reader_out_of_memory(&(struct reader){ .error = error });
 	do {
 		ok = ok && scene_transaction_prepare(transaction, resolver, NULL, error);
+		json_decref(*warnings);
+		*warnings = ok ? json_incref(transaction->warnings) : NULL;
 	} while (ok && scene_transaction_commit(transaction) == SCENE_OVERTAKEN);
 	if (!ok) {
 		scene_transaction_destroy(transaction);
 	}
 	json_decref(params);
+	return ok;
+}
+
+bool scene_set(
+	struct scene *scene, json_t *document, const struct scene_resolver *resolver, struct scene_error *error) {
+	json_t *warnings;
+	bool ok = scene_set_with_warnings(scene, document, resolver, &warnings, error);
+	json_decref(warnings);
 	return ok;
 }

@@ -51,6 +51,10 @@ bool scene_transaction_is_quick(const struct scene_transaction *transaction);
 bool scene_transaction_prepare(struct scene_transaction *transaction, const struct scene_resolver *resolver,
 	const atomic_bool *cancel, struct scene_error *error);
 
+// What the files of a prepared transaction have that is not drawn, as an array of strings such as
+// `children[0].src: "plant.svg": not drawn: filters`; or NULL. Take a reference to keep it past the commit.
+json_t *scene_transaction_warnings(const struct scene_transaction *transaction);
+
 enum scene_commit {
 	SCENE_COMMITTED, // the scene has taken the transaction: do not use or destroy it
 	SCENE_OVERTAKEN, // another commit replaced something that it builds on: prepare it again
@@ -62,3 +66,6 @@ enum scene_commit scene_transaction_commit(struct scene_transaction *transaction
 // Prepares and commits one scene.set of the layer "main", on the calling thread.
 bool scene_set(
 	struct scene *scene, json_t *document, const struct scene_resolver *resolver, struct scene_error *error);
+// The same. If it succeeds, *warnings is a new reference to its scene_transaction_warnings(), or NULL.
+bool scene_set_with_warnings(struct scene *scene, json_t *document, const struct scene_resolver *resolver,
+	json_t **warnings, struct scene_error *error);

@@ -60,6 +60,7 @@ void transaction_free(struct scene_transaction *transaction) {
 		shared_unref(operations[i].built);
 	}
 	array_finish(&transaction->operations);
+	json_decref(transaction->warnings);
 	free(transaction);
 }
 
@@ -78,6 +79,10 @@ bool scene_transaction_add(struct scene_transaction *transaction, enum scene_met
 
 bool scene_transaction_is_quick(const struct scene_transaction *transaction) {
 	return transaction->weight <= MAX_QUICK_WEIGHT;
+}
+
+json_t *scene_transaction_warnings(const struct scene_transaction *transaction) {
+	return transaction->warnings;
 }
 
 bool transaction_add_change(struct reader *reader, struct change *change, void *context) {

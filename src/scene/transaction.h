@@ -39,6 +39,7 @@ struct scene_transaction {
 	size_t weight; // roughly, the number of nodes and materials that it names
 	struct array targets, claims, changes;
 	json_t *claimed; // indices into claims, by the slot's address
+	json_t *warnings;
 };
 
 STAILQ_HEAD(transaction_queue, scene_transaction);

@@ -6,7 +6,7 @@
 
 #include "base/array.h"
 #include "raster/raster.h"
-#include "scene/animation.h"
+#include "scene/element.h"
 #include "scene/limits.h"
 
 enum node_type { NODE_VIEW, NODE_GROUP, NODE_MESH, NODE_CAMERA, NODE_LIGHT };
@@ -49,7 +49,8 @@ struct volume {
 };
 
 struct tree_view {
-	uint32_t node;
+	struct element *element; // has all its properties
+	uint32_t node; // the parent of its 3D nodes
 	uint32_t first_camera;
 	uint32_t first_light, light_count; // in the tree's lights
 	struct volume content; // kept by the frame, if there is no camera
@@ -69,6 +70,13 @@ struct tree_material {
 
 struct tree {
 	float background[4];
+	float size[2]; // that the page was designed for, or zeros
+	struct drawing *page;
+	// Elements that have animations. The frame may take off one whose animations have all ended.
+	LIST_HEAD(, element) animated;
+	// Elements that have changed since the frame took them off. What they held before may be freed already.
+	SLIST_HEAD(, element) touched;
+	uint64_t serial; // from 1, and never the same for two trees of a scene, as their addresses may be
 	struct array nodes; // of struct node, in document order
 	struct array views; // of struct tree_view
 	struct array lights; // of uint32_t, the indices of nodes
@@ -91,6 +99,24 @@ static inline struct node *tree_node(const struct tree *tree, size_t index) {
 
 static inline int64_t tree_time(const struct tree *tree, uint64_t time_ns) {
 	return (int64_t)(time_ns - tree->epoch_ns);
+}
+
+// Returns NULL once there are no more.
+static inline struct element *tree_take_touched(struct tree *tree, unsigned *touches) {
+	struct element *element = SLIST_FIRST(&tree->touched);
+	if (element) {
+		SLIST_REMOVE_HEAD(&tree->touched, touched_link);
+		*touches = element->touches;
+		element->touches = 0;
+	}
+	return element;
+}
+
+static inline void tree_unlist_animated(struct element *element) {
+	if (element->is_animated) {
+		LIST_REMOVE(element, animated_link);
+		element->is_animated = false;
+	}
 }
 
 // The trees of all layers, from the bottom up.

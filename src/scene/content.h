@@ -1,0 +1,61 @@
+// What 2D nodes hold that is too big to copy. All of it is immutable and reference-counted.
+#pragma once
+
+#include "raster/raster.h"
+#include "scene/shared.h"
+
+struct shared_path {
+	struct shared shared;
+	struct path path;
+	struct bounds bounds;
+};
+
+struct point_list {
+	struct shared shared;
+	const struct point *points;
+	size_t count;
+	size_t most; // past which appending drops the oldest
+	struct point_block *block; // holds the points
+};
+
+// There is at least one length, and none is negative.
+struct dash_list {
+	struct shared shared;
+	size_t count;
+	float lengths[];
+};
+
+struct picture_frame {
+	struct raster_image *image;
+	uint64_t end_ns; // from the start of a play
+};
+
+// An image file: frames of pixels, or a drawing.
+struct picture {
+	struct shared shared;
+	float size[2]; // above 0
+	struct drawing *drawing; // or NULL; it inherits nothing from the page
+	uint32_t plays; // 0 is forever
+	size_t frame_count; // 0 for a drawing
+	struct picture_frame frames[];
+};
+
+enum fit { FIT_CONTAIN, FIT_COVER, FIT_FILL, FIT_NONE };
+enum filter { FILTER_SMOOTH, FILTER_NEAREST };
+enum paint_units { UNITS_BOX, UNITS_PIXELS };
+
+// A point of it goes through `transform`, then through its units or its fit, into the node's coordinates.
+struct paint {
+	struct shared shared;
+	struct raster_paint raster; // complete, but for to_surface
+	float transform[6];
+	enum paint_units units; // of a gradient
+	enum fit fit; // of an image, like the next two
+	enum filter filter;
+	struct picture *picture; // never a drawing
+};
+
+struct shared_text {
+	struct shared shared;
+	struct text_layout *layout;
+};

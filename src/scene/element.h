@@ -1,0 +1,146 @@
+// The 2D nodes of a tree, which are called elements to tell them from its 3D ones.
+//
+// An element never moves, and its type and its place among the others never change. Only delivery and the
+// frame write to it once it is committed.
+#pragma once
+
+#include <jansson.h>
+#include <sys/queue.h>
+
+#include "scene/animation.h"
+#include "scene/content.h"
+
+enum element_type {
+	ELEMENT_GROUP,
+	ELEMENT_ROW,
+	ELEMENT_COLUMN,
+	ELEMENT_USE,
+	ELEMENT_RECT,
+	ELEMENT_ELLIPSE,
+	ELEMENT_ARC,
+	ELEMENT_LINE,
+	ELEMENT_POLYLINE,
+	ELEMENT_POLYGON,
+	ELEMENT_PATH,
+	ELEMENT_TEXT,
+	ELEMENT_IMAGE,
+	ELEMENT_VIEW,
+};
+
+enum fill_rule { RULE_NONZERO, RULE_EVENODD };
+enum mask_mode { MASK_LUMINANCE, MASK_ALPHA };
+enum alignment { ALIGN_START, ALIGN_CENTER, ALIGN_END, ALIGN_SPACE_BETWEEN };
+
+// A fill or a stroke.
+struct ink {
+	struct paint *paint; // or NULL
+	float color[4]; // opaque with a paint, and clear for none
+	bool is_none;
+};
+
+// The properties that are inherited.
+struct style {
+	struct ink fill, stroke;
+	struct dash_list *dash; // or NULL
+	float fill_opacity, stroke_opacity, stroke_width, miter_limit, dash_offset;
+	enum fill_rule fill_rule;
+	enum line_cap line_cap;
+	enum line_join line_join;
+	bool antialias;
+};
+
+struct clip {
+	struct shared_path *path;
+	float rect[4]; // x, y, width and height
+	enum { CLIP_NONE, CLIP_BOX, CLIP_RECT, CLIP_PATH } kind;
+};
+
+// There is none if its alpha is 0.
+struct shadow {
+	float offset[2], blur, color[4];
+};
+
+// Why an element is on its tree's list of touched ones.
+enum touch {
+	TOUCH_SELF = 1 << 0, // any change; for a view, also one to its 3D nodes or to a resource
+	TOUCH_STYLE = 1 << 1, // one that its descendants may inherit
+	TOUCH_STRUCTURE = 1 << 2, // it has another `node` or `mask`, or a `src` that is or was a drawing
+};
+
+struct element {
+	enum element_type type;
+	struct element *parent, *first_child, *next_sibling;
+	struct drawing *drawing; // that it is part of
+	uint32_t index, end; // in its drawing: its descendants are those between the two
+
+	bool visible;
+	float opacity;
+	float position[2], rotation, scale[2], shear[2];
+	// Pixels across and down, plus a share of the default, so that the default can animate: [0, 0, 1] is the
+	// content's size, or the box's centre. A text's size is always that, since its layout has the box.
+	float size[3], origin[3];
+	float transform[6];
+	float radius[4];
+	struct clip clip;
+	enum fill_rule clip_rule;
+	struct element *mask; // in the same drawing, or NULL
+	enum mask_mode mask_mode;
+	float grayscale, blur;
+	struct shadow shadow;
+	struct style style; // defaults where it sets nothing; see style_cascade()
+	uint32_t own_style; // a bit for each property of the style that it sets
+
+	union {
+		struct {
+			float gap, padding[4];
+			enum alignment align, justify;
+		} stack; // a row or a column
+		struct element *used; // in the same drawing
+		struct {
+			float start, sweep;
+			enum arc_closure closure;
+		} arc;
+		struct {
+			float from[2], to[2];
+		} line;
+		struct {
+			struct point_list *list; // never NULL
+			uint32_t sides; // if not 0, a polygon is regular and the list does not count
+		} points;
+		struct shared_path *path; // never NULL, like the text and the picture
+		struct shared_text *text;
+		struct {
+			struct picture *picture;
+			enum fit fit;
+			enum filter filter;
+			int64_t start_ns; // of its first play, on the tree's clock
+		} image;
+		struct {
+			float ambient[4];
+			uint32_t samples, camera;
+			uint32_t number; // among the tree's views
+		} view;
+	};
+
+	struct animation *animations; // for animation_apply(), with the element as the node
+	LIST_ENTRY(element) animated_link;
+	SLIST_ENTRY(element) touched_link;
+	bool is_animated; // whether it is on that list
+	uint8_t touches; // of enum touch; not 0 while it is on that list
+
+	uintptr_t instances; // the frame's own; it starts as 0
+	void *committed; // a slot for transactions: what the next update of it builds on
+};
+
+// The elements of a page, or of an imported file. Like a used element, one may be shown in several places.
+struct drawing {
+	struct shared shared;
+	struct element *root; // a group with all defaults
+	struct array elements; // of pointers to them, in document order
+	json_t *ids; // for transactions, like the next
+	void *links;
+};
+
+// The style of an element whose parent, or `use`, has `inherited`. With NULL, that is all defaults.
+// The result borrows from both.
+struct style style_cascade(const struct style *inherited, const struct element *element);
