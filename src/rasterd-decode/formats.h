@@ -5,4 +5,7 @@
 #include <stdint.h>
 
 void format_decode_png(const uint8_t *bytes, size_t size);
+void format_decode_jpeg(const uint8_t *bytes, size_t size);
+void format_decode_webp(const uint8_t *bytes, size_t size);
+void format_decode_gif(const uint8_t *bytes, size_t size);
 void format_decode_svg(const uint8_t *bytes, size_t size);

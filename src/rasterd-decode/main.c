@@ -15,6 +15,9 @@ static const size_t memory_limit = (size_t)DECODE_MAX_OUTPUT * 3 + (64 << 20);
 
 static void (*const decoders[FORMAT_SVG + 1])(const uint8_t *bytes, size_t size) = {
 	[FORMAT_PNG] = format_decode_png,
+	[FORMAT_JPEG] = format_decode_jpeg,
+	[FORMAT_WEBP] = format_decode_webp,
+	[FORMAT_GIF] = format_decode_gif,
 };
 
 static const uint8_t *map_input(size_t *size) {

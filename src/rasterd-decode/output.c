@@ -23,11 +23,15 @@ static void *output_start(struct decode_header header, uint64_t body_size) {
 	return output + 1;
 }
 
-struct output_frames output_frames(uint32_t width, uint32_t height, uint32_t count, uint32_t plays) {
+void output_check_size(uint32_t width, uint32_t height) {
 	if (!decode_size_is_valid(width, height)) {
 		output_failure("the image is %ux%u; the limit is %d pixels a side and %d in all", width, height,
 			RASTER_MAX_TEXTURE_SIZE, DECODE_MAX_PIXELS);
 	}
+}
+
+struct output_frames output_frames(uint32_t width, uint32_t height, uint32_t count, uint32_t plays) {
+	output_check_size(width, height);
 	if (!decode_frames_are_valid(width, height, count)) {
 		output_failure("the animation has %u frames of %ux%u; the limit is %d frames and %d pixels in all",
 			count, width, height, DECODE_MAX_FRAMES, DECODE_MAX_PIXELS);
@@ -62,6 +66,14 @@ void output_failure(const char *format, ...) {
 	va_end(arguments);
 	fputc('\n', stderr);
 	_exit(EXIT_FAILURE);
+}
+
+void output_truncated(const char *format_name) {
+	output_failure("the %s file is truncated", format_name);
+}
+
+void output_damaged(const char *format_name, const char *cause) {
+	output_failure("the %s file is damaged: %s", format_name, cause);
 }
 
 void *output_require(void *pointer) {

@@ -11,6 +11,8 @@ struct output_frames {
 	uint8_t *rgba;
 };
 
+// Fails if a picture of that size is past the limit.
+void output_check_size(uint32_t width, uint32_t height);
 // Returns zeroed room for the frames, which reach the parent as they are written.
 struct output_frames output_frames(uint32_t width, uint32_t height, uint32_t count, uint32_t plays);
 
@@ -20,6 +22,8 @@ void output_drawing(
 
 // The process has one job, so a failure ends it and nothing needs unwinding.
 __attribute__((noreturn, format(printf, 1, 2))) void output_failure(const char *format, ...);
+__attribute__((noreturn)) void output_truncated(const char *format_name);
+__attribute__((noreturn)) void output_damaged(const char *format_name, const char *cause);
 
 // Returns `pointer`, or fails for lack of memory if that is NULL.
 __attribute__((returns_nonnull)) void *output_require(void *pointer);
