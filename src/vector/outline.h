@@ -19,12 +19,19 @@ struct stroke {
 struct outline {
 	struct array points; // of struct point
 	struct array ends; // of uint32_t: for each run, the index after its last point
+	struct array subpath, dash, sides[2]; // working memory
 };
 
 void outline_finish(struct outline *outline);
 
 // These replace what the outline held, and return false when out of memory. They are right within `view`,
-// which is a whole surface, and spend little on what is outside it. Points may still lie outside it.
+// which is a whole surface, to about OUTLINE_TOLERANCE, and spend little on what is outside it. Points may
+// still lie outside it, by up to OUTLINE_GUARD. A matrix with no inverse leaves nothing.
+//
+// Work is bounded. Dashes finer than pixels can show are lengthened, with their gaps. Once a path's curves
+// and dashes have taken OUTLINE_MAX_DETAIL points, the rest of them are straight and solid.
+#define OUTLINE_TOLERANCE 0.05
+enum { OUTLINE_GUARD = 1 << 14, OUTLINE_MAX_DETAIL = 1 << 20 };
 
 // Each run is a polygon, closed from its last point to its first.
 bool outline_fill(

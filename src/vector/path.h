@@ -8,9 +8,14 @@
 #include "base/error.h"
 #include "vector/matrix.h"
 
+// They take 1, 1, 3 and 0 points. Every subpath begins with a move.
+enum path_verb { PATH_MOVE, PATH_LINE, PATH_CUBIC, PATH_CLOSE };
+
 // Zeroed is empty. Once built, any number of threads may read it.
 struct path {
-	struct array verbs, points;
+	struct array verbs; // of uint8_t
+	struct array points; // of struct point, all finite
+	struct point start; // of the last subpath
 	bool out_of_memory; // stays set, so check once, after building
 };
 
@@ -22,13 +27,15 @@ void path_move(struct path *path, struct point to);
 void path_line(struct path *path, struct point to);
 void path_quadratic(struct path *path, struct point control, struct point to);
 void path_cubic(struct path *path, struct point first, struct point second, struct point to);
+// Goes on from `start` degrees round the unit circle, clockwise from its right, as `ellipse` maps it.
+void path_arc(struct path *path, struct matrix ellipse, double start, double sweep, struct point to);
 void path_close(struct path *path);
 
 // Radii go clockwise from the top left, and shrink together if they do not fit.
 void path_add_rect(struct path *path, struct bounds box, const float radii[4]);
 void path_add_ellipse(struct path *path, struct bounds box);
 enum arc_closure { ARC_OPEN, ARC_CHORD, ARC_PIE };
-// In degrees, clockwise from the top.
+// In degrees, clockwise from the top. No sweep adds nothing, and a whole turn is closed.
 void path_add_arc(struct path *path, struct bounds box, float start, float sweep, enum arc_closure closure);
 void path_add_points(struct path *path, const struct point *points, size_t count, bool closed);
 void path_add_regular_polygon(struct path *path, struct bounds box, int sides);

@@ -1,0 +1,67 @@
+#include "vector/cubic.h"
+
+struct cubic cubic_from_points(const struct point points[4]) {
+	return (struct cubic){ { vec_from_point(points[0]), vec_from_point(points[1]), vec_from_point(points[2]),
+		vec_from_point(points[3]) } };
+}
+
+vec cubic_at(const struct cubic *cubic, double t) {
+	const vec *p = cubic->points;
+	double s = 1 - t;
+	return (p[0] * s + p[1] * (3 * t)) * (s * s) + (p[2] * (3 * s) + p[3] * t) * (t * t);
+}
+
+static vec velocity(const struct cubic *cubic, double t) {
+	const vec *p = cubic->points;
+	double s = 1 - t;
+	return 3 * ((p[1] - p[0]) * (s * s) + (p[2] - p[1]) * (2 * s * t) + (p[3] - p[2]) * (t * t));
+}
+
+vec cubic_direction(const struct cubic *cubic, double t) {
+	vec direction = velocity(cubic, t);
+	if (vec_dot(direction, direction) == 0) {
+		direction = velocity(cubic, t + (t < 1 ? 1e-9 : -1e-9));
+	}
+	return vec_unit(direction);
+}
+
+void cubic_halve(const struct cubic *cubic, struct cubic halves[2]) {
+	const vec *p = cubic->points;
+	vec first = (p[0] + p[1]) / 2, between = (p[1] + p[2]) / 2, last = (p[2] + p[3]) / 2;
+	vec before = (first + between) / 2, after = (between + last) / 2, middle = (before + after) / 2;
+	halves[0] = (struct cubic){ { p[0], first, before, middle } };
+	halves[1] = (struct cubic){ { middle, after, last, p[3] } };
+}
+
+// A chord strays by at most an eighth of the acceleration times the square of its step.
+double cubic_steps(const struct cubic *cubic, double tolerance) {
+	const vec *p = cubic->points;
+	vec first = p[0] - 2 * p[1] + p[2], last = p[1] - 2 * p[2] + p[3];
+	double acceleration = 6 * sqrt(MAX(vec_dot(first, first), vec_dot(last, last)));
+	return sqrt(acceleration / (8 * tolerance));
+}
+
+// Gauss-Legendre quadrature, with three points.
+double cubic_length(const struct cubic *cubic, double from, double to) {
+	double middle = (from + to) / 2, offset = (to - from) / 2 * sqrt(0.6);
+	double sides =
+		vec_length(velocity(cubic, middle - offset)) + vec_length(velocity(cubic, middle + offset));
+	return (to - from) * (5 * sides + 8 * vec_length(velocity(cubic, middle))) / 18;
+}
+
+struct bounds cubic_bounds(const struct cubic *cubic) {
+	const vec *p = cubic->points;
+	struct bounds box = bounds_include(bounds_include(BOUNDS_EMPTY, vec_to_point(p[0])), vec_to_point(p[3]));
+	// The curve turns back where a t^2 + 2 b t + c is 0. Roots that do not exist come out as NaN or infinite.
+	vec a = p[3] - p[0] + 3 * (p[1] - p[2]), b = p[0] - 2 * p[1] + p[2], c = p[1] - p[0];
+	for (int axis = 0; axis < 2; axis++) {
+		double q = -b[axis] - copysign(sqrt(b[axis] * b[axis] - a[axis] * c[axis]), b[axis]);
+		const double roots[] = { q / a[axis], c[axis] / q };
+		for (size_t i = 0; i < LENGTH(roots); i++) {
+			if (roots[i] > 0 && roots[i] < 1) {
+				box = bounds_include(box, vec_to_point(cubic_at(cubic, roots[i])));
+			}
+		}
+	}
+	return box;
+}
