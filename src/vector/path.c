@@ -31,6 +31,9 @@ static void append(struct path *path, enum path_verb verb, const struct point *p
 		path->out_of_memory = true;
 		return;
 	}
+	if (verb == PATH_MOVE) {
+		path->start = make_finite(points[0]);
+	}
 	((uint8_t *)path->verbs.items)[path->verbs.count++] = (uint8_t)verb;
 	for (size_t i = 0; i < count; i++) {
 		((struct point *)path->points.items)[path->points.count++] = make_finite(points[i]);
@@ -53,7 +56,6 @@ static void append_segment(struct path *path, enum path_verb verb, const struct 
 }
 
 void path_move(struct path *path, struct point to) {
-	path->start = make_finite(to);
 	append(path, PATH_MOVE, &to, 1);
 }
 
@@ -89,6 +91,22 @@ void path_close(struct path *path) {
 	if (is_open(path)) {
 		append(path, PATH_CLOSE, NULL, 0);
 	}
+}
+
+void path_append(struct path *path, const struct path *other, const struct matrix *matrix) {
+	static const size_t POINT_COUNTS[] = {
+		[PATH_MOVE] = 1, [PATH_LINE] = 1, [PATH_CUBIC] = 3, [PATH_CLOSE] = 0
+	};
+	const uint8_t *verbs = other->verbs.items;
+	const struct point *next = other->points.items;
+	for (size_t i = 0; i < other->verbs.count; i++) {
+		struct point points[3] = { 0 };
+		for (size_t j = 0; j < POINT_COUNTS[verbs[i]]; j++) {
+			points[j] = matrix_apply(*matrix, *next++);
+		}
+		append(path, verbs[i], points, POINT_COUNTS[verbs[i]]);
+	}
+	path->out_of_memory |= other->out_of_memory;
 }
 
 struct bounds path_bounds(const struct path *path) {

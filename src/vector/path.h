@@ -30,6 +30,8 @@ void path_cubic(struct path *path, struct point first, struct point second, stru
 // Goes on from `start` degrees round the unit circle, clockwise from its right, as `ellipse` maps it.
 void path_arc(struct path *path, struct matrix ellipse, double start, double sweep, struct point to);
 void path_close(struct path *path);
+// Adds the subpaths of another path.
+void path_append(struct path *path, const struct path *other, const struct matrix *matrix);
 
 // Radii go clockwise from the top left, and shrink together if they do not fit.
 void path_add_rect(struct path *path, struct bounds box, const float radii[4]);
