@@ -23,8 +23,13 @@ rasterctl - show scenes through rasterd, or draw and time them without it
 # DESCRIPTION
 
 _FILE_ is a scene: JSON that may have comments and trailing commas. The files
-that it names are found relative to it, and read with your own rights. Options
-may come before or after the command and the file.
+that it names are found relative to it, and read with your own rights.
+
+_FILE_ may also be a PNG, JPEG, WebP, GIF or SVG file, whatever its name. It is
+fitted to the page and centred, as an image node with the id *image*. Each
+feature of an SVG file that is not drawn gets a warning on standard error.
+
+Options may come before or after the command and the file.
 
 # COMMANDS
 

@@ -35,7 +35,8 @@ to _/dev/dri_ and _/dev/input_, which the groups *video* and *input* usually giv
 	picture.
 
 *--scene* _FILE_
-	A scene to show from the start.
+	A scene, an image or an SVG file to show from the start, as for
+	*rasterctl*(1). What an SVG file has that is not drawn is logged.
 
 *--assets* _DIR_
 	The one folder whose files a client's scene may name. The default is the
@@ -88,10 +89,23 @@ Under *[display]*:
 # FILES
 
 _rasterd-decode_
-	Decodes each PNG file in a process of its own, with no access to files or the
+	Decodes each image in a process of its own, with no access to files or the
 	network, and with limits on memory and time. It must be in the same folder as
-	*rasterd* and *rasterctl*. An image may have 16,384 pixels a side and
-	134,217,728 in all. Its stored values are used with no gamma conversion.
+	*rasterd* and *rasterctl*.
+
+# IMAGES
+
+PNG, JPEG, WebP, GIF and SVG files are told by their content. One that is
+truncated or damaged is refused whole. A picture may have 16,384 pixels a side,
+10,000 frames, and 134,217,728 pixels in all its frames together.
+
+A picture is turned as its EXIF orientation says, and converted to sRGB if it has
+a usable ICC profile. Otherwise its stored values are used, with no gamma
+conversion.
+
+Animated PNG, WebP and GIF files play as in a browser: as many times as they ask
+for, over a transparent background, and with a delay of 10 ms or less taken as
+100 ms. A texture shows the first frame.
 
 # EXAMPLES
 

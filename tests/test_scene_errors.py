@@ -176,8 +176,8 @@ def test_deep_nesting_keeps_the_end_of_the_path(refusal):
         ('{"a": 1e999}', "1:11: real number overflow near '1e999'"),
         ('{"a": [,]}', "1:8: unexpected token near ','"),
         ("{\n/* open", "2:1: string or '}' expected near '/'"),
-        ("", "1:0: '[' or '{' expected near end of file"),
-        ("{}\0", "not a scene file, which is JSON text in UTF-8"),
+        ("", "the file is empty"),
+        ("{}\0", "not a scene file, which is JSON text in UTF-8, nor a PNG, JPEG, WebP, GIF or SVG file"),
     ],
 )
 def test_syntax(refusal, text, message):

@@ -69,7 +69,8 @@ int atomic_modeset(struct atomic *atomic, const struct card *card, uint32_t fram
 		return -errno;
 	}
 	uint32_t plane = find_primary_plane(card);
-	*atomic = (struct atomic){ plane, find_property(card->fd, plane, "FB_ID").id };
+	*atomic = (struct atomic){ plane, find_property(card->fd, plane, "FB_ID").id,
+		find_property(card->fd, plane, "FB_DAMAGE_CLIPS").id };
 
 	uint64_t width = card->mode.hdisplay;
 	uint64_t height = card->mode.vdisplay;
@@ -93,18 +94,39 @@ int atomic_modeset(struct atomic *atomic, const struct card *card, uint32_t fram
 	return result;
 }
 
-int atomic_flip(const struct atomic *atomic, const struct card *card, uint32_t framebuffer, void *context) {
+// Returns 0 if there is none, which leaves the driver to update everything.
+static uint32_t create_damage_blob(int fd, const struct display_damage *damage) {
+	struct drm_mode_rect clips[LENGTH(damage->rects)];
+	for (size_t i = 0; i < damage->count; i++) {
+		const struct raster_rect *rect = &damage->rects[i];
+		clips[i] = (struct drm_mode_rect){ rect->x, rect->y, rect->x + rect->width, rect->y + rect->height };
+	}
+	uint32_t blob = 0;
+	if (damage->count > 0) {
+		drmModeCreatePropertyBlob(fd, clips, damage->count * sizeof(*clips), &blob);
+	}
+	return blob;
+}
+
+int atomic_flip(const struct atomic *atomic, const struct card *card, uint32_t framebuffer,
+	const struct display_damage *damage, void *context) {
+	uint32_t clips = atomic->damage_property ? create_damage_blob(card->fd, damage) : 0;
 	// The bare ioctl, because libdrm's wrapper allocates for each commit.
-	uint32_t property_count = 1;
-	uint64_t value = framebuffer;
+	uint32_t property_count = clips ? 2 : 1;
+	uint32_t properties[] = { atomic->framebuffer_property, atomic->damage_property };
+	uint64_t values[] = { framebuffer, clips };
 	struct drm_mode_atomic request = {
 		.flags = DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT,
 		.count_objs = 1,
 		.objs_ptr = (uintptr_t)&atomic->plane,
 		.count_props_ptr = (uintptr_t)&property_count,
-		.props_ptr = (uintptr_t)&atomic->framebuffer_property,
-		.prop_values_ptr = (uintptr_t)&value,
+		.props_ptr = (uintptr_t)properties,
+		.prop_values_ptr = (uintptr_t)values,
 		.user_data = (uintptr_t)context,
 	};
-	return drmIoctl(card->fd, DRM_IOCTL_MODE_ATOMIC, &request) < 0 ? -errno : 0;
+	int result = drmIoctl(card->fd, DRM_IOCTL_MODE_ATOMIC, &request) < 0 ? -errno : 0;
+	if (clips) {
+		drmModeDestroyPropertyBlob(card->fd, clips);
+	}
+	return result;
 }

@@ -5,9 +5,15 @@
 
 enum { DISPLAY_BUFFERS = 2, DISPLAY_DEFAULT_REFRESH_NS = 1000000000 / 60 };
 
+// With no rectangles, it is the whole screen.
+struct display_damage {
+	size_t count;
+	struct raster_rect rects[DISPLAY_BUFFERS * DISPLAY_MAX_DAMAGE];
+};
+
 struct display_backend {
 	// Leads to one of display_flipped(), display_flip_at_next_tick() and display_lose().
-	void (*present)(struct display *display, int buffer);
+	void (*present)(struct display *display, int buffer, const struct display_damage *damage);
 	// Ends with display_finish(), and frees the display.
 	void (*destroy)(struct display *display);
 };
@@ -25,6 +31,12 @@ struct display {
 	sd_event_source *tick;
 	enum display_state state;
 	int back;
+	bool holds_frame[DISPLAY_BUFFERS];
+	struct display_changes {
+		bool are_known;
+		size_t count;
+		struct raster_rect rects[DISPLAY_MAX_DAMAGE];
+	} changes[DISPLAY_BUFFERS]; // that each buffer's frame made to the one before
 	bool inside_shown;
 	uint64_t flip_ns; // of the last frame, or of the next once it waits for the tick
 	uint64_t deadline_ns; // the refresh after which the acquired frame counts as late

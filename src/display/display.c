@@ -96,6 +96,7 @@ bool display_acquire(struct display *display, struct display_frame *frame) {
 	display->state = DISPLAY_ACQUIRED;
 	frame->surface = display->surfaces[display->back];
 	frame->due_ns = next_refresh(display, clock_now_ns());
+	frame->age = display->holds_frame[display->back] ? DISPLAY_BUFFERS : 0;
 	display->deadline_ns =
 		(display->inside_shown ? display->flip_ns : frame->due_ns) + display->output.refresh_ns;
 	return true;
@@ -111,12 +112,42 @@ static bool leave_acquired(struct display *display, enum display_state state) {
 	return true;
 }
 
-void display_present(struct display *display) {
-	if (leave_acquired(display, DISPLAY_PRESENTED)) {
-		display->backend->present(display, display->back);
+// Some drivers copy the damage into one picture, and need what changed since the last frame. Others, such as
+// virtio-gpu, keep a copy of each buffer, and need what changed since that buffer was shown. This serves
+// both.
+static void gather_damage(const struct display *display, struct display_damage *damage) {
+	damage->count = 0;
+	for (int i = 0; i < DISPLAY_BUFFERS; i++) {
+		const struct display_changes *changes = &display->changes[i];
+		if (!changes->are_known || !display->holds_frame[display->back]) {
+			damage->count = 0;
+			return;
+		}
+		memcpy(damage->rects + damage->count, changes->rects, changes->count * sizeof(*changes->rects));
+		damage->count += changes->count;
 	}
+	if (damage->count == 0) {
+		damage->rects[damage->count++] = (struct raster_rect){ 0, 0, 1, 1 }; // KMS cannot be told "nothing"
+	}
+}
+
+void display_present(struct display *display, const struct raster_rect *changes, size_t count) {
+	if (!leave_acquired(display, DISPLAY_PRESENTED)) {
+		return;
+	}
+	assert(count <= DISPLAY_MAX_DAMAGE);
+	struct display_changes *own = &display->changes[display->back];
+	*own = (struct display_changes){ .are_known = changes, .count = count };
+	if (changes) {
+		memcpy(own->rects, changes, count * sizeof(*changes));
+	}
+	struct display_damage damage;
+	gather_damage(display, &damage);
+	display->holds_frame[display->back] = true;
+	display->backend->present(display, display->back, &damage);
 }
 
 void display_release(struct display *display) {
 	leave_acquired(display, DISPLAY_FREE);
+	display->holds_frame[display->back] = false;
 }

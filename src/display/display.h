@@ -24,7 +24,10 @@ struct display_output {
 struct display_frame {
 	struct raster_surface surface; // take the size from here, each frame: an output may change
 	uint64_t due_ns; // when it will be shown if it is drawn in time: the moment to animate to
+	unsigned age; // it holds the frame that was presented this many frames before it; 0 if it holds none
 };
+
+enum { DISPLAY_MAX_DAMAGE = 32 };
 
 struct display_flip {
 	uint64_t time_ns;
@@ -61,7 +64,8 @@ const struct display_output *display_output(const struct display *display);
 
 // The back buffer is free at first, and after each shown() or display_release(). Returns false otherwise.
 bool display_acquire(struct display *display, struct display_frame *frame);
-// Ends in one call of shown() or lost().
-void display_present(struct display *display);
-// Hands the acquired buffer back without showing it.
+// Ends in one call of shown() or lost(). The frame differs from the one before only inside `changes`, of
+// which there are up to DISPLAY_MAX_DAMAGE; or anywhere, if that is NULL.
+void display_present(struct display *display, const struct raster_rect *changes, size_t count);
+// Hands the acquired buffer back without showing it, and with no whole frame in it.
 void display_release(struct display *display);

@@ -27,7 +27,7 @@ bool dumb_buffer_init(struct dumb_buffer *buffer, int fd, int width, int height,
 	}
 	// Not every driver clears video memory, and what it held before is someone else's picture.
 	memset(pixels, 0, (size_t)pitch * (size_t)height);
-	buffer->surface = (struct raster_surface){ pixels, width, height, pitch };
+	buffer->surface = (struct raster_surface){ pixels, width, height, .pitch = pitch };
 	return true;
 }
 

@@ -6,8 +6,8 @@
 
 enum { CACHE_LINE = 64 };
 
-static void headless_present(struct display *display, int buffer) {
-	(void)buffer;
+static void headless_present(struct display *display, int buffer, const struct display_damage *damage) {
+	(void)buffer, (void)damage;
 	display_flip_at_next_tick(display);
 }
 
@@ -31,7 +31,7 @@ static bool allocate_surfaces(struct display *display, int width, int height, st
 		if (!pixels) {
 			return error_set(error, "out of memory for a display of %dx%d", width, height);
 		}
-		display->surfaces[i] = (struct raster_surface){ pixels, width, height, pitch };
+		display->surfaces[i] = (struct raster_surface){ pixels, width, height, .pitch = pitch };
 	}
 	return true;
 }

@@ -33,6 +33,7 @@ struct kms {
 
 	// The flip under way.
 	uint32_t framebuffer;
+	struct display_damage damage;
 	int flip_result; // of the last attempt to queue it
 	uint64_t give_up_ns;
 	sd_event_source *flip_timer; // retries it, or reports that it failed
@@ -47,14 +48,15 @@ static void queue_flip(struct kms *kms) {
 	const struct card *card = &kms->card;
 	kms->flip_result = kms->legacy
 		? drmModePageFlip(card->fd, card->crtc, kms->framebuffer, DRM_MODE_PAGE_FLIP_EVENT, kms)
-		: atomic_flip(&kms->atomic, card, kms->framebuffer, kms);
+		: atomic_flip(&kms->atomic, card, kms->framebuffer, &kms->damage, kms);
 	display_timer_set(
 		kms->flip_timer, kms->flip_result == 0 ? kms->give_up_ns : clock_now_ns() + BUSY_RETRY_NS);
 }
 
-static void kms_present(struct display *display, int buffer) {
+static void kms_present(struct display *display, int buffer, const struct display_damage *damage) {
 	struct kms *kms = (struct kms *)display;
 	kms->framebuffer = kms->buffers[buffer].framebuffer;
+	kms->damage = *damage;
 	kms->give_up_ns = clock_now_ns() + FLIP_TIMEOUT_S * UINT64_C(1000000000);
 	queue_flip(kms);
 }

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const names[EVENT_KIND_COUNT] = { "touch", "pointer", "key", "frame", "output" };
+static const char *const names[EVENT_KIND_COUNT] = { "touch", "pointer", "key", "frame", "output",
+	"animation" };
 
 static const struct {
 	enum event_kind kind;

@@ -5,7 +5,15 @@
 #include "protocol/request.h"
 
 // A subscription has the bit 1 << kind set for each kind in it.
-enum event_kind { EVENT_TOUCH, EVENT_POINTER, EVENT_KEY, EVENT_FRAME, EVENT_OUTPUT, EVENT_KIND_COUNT };
+enum event_kind {
+	EVENT_TOUCH,
+	EVENT_POINTER,
+	EVENT_KEY,
+	EVENT_FRAME,
+	EVENT_OUTPUT,
+	EVENT_ANIMATION,
+	EVENT_KIND_COUNT
+};
 
 const char *event_name(enum event_kind kind);
 enum event_kind event_kind_of_input(const struct input_event *event);

@@ -14,13 +14,15 @@ static bool check_change(struct request *request, struct call *call) {
 			request, call, fault_create(FAULT_INVALID_VALUE, "wait", "expected true or false"));
 	}
 	call->wait = json_is_true(wait);
+	if (call->id && !request->first_answered_change) {
+		request->first_answered_change = call;
+	}
 	request->wait |= call->wait;
 	request->replaces_scene |= call->method->operation == SCENE_SET;
 	return true;
 }
 
-static json_t *change_result(const struct session *session, const struct call *call) {
-	const struct outcome *outcome = &session->outcome;
+static json_t *describe_outcome(const struct outcome *outcome, const struct call *call) {
 	json_int_t revision = (json_int_t)outcome->revision;
 	if (!call->wait) {
 		return json_pack("{s:I}", "revision", revision);
@@ -31,6 +33,17 @@ static json_t *change_result(const struct session *session, const struct call *c
 	}
 	return json_pack("{s:I, s:b, s:I, s:o}", "revision", revision, "shown", true, "frame",
 		(json_int_t)outcome->frame.number, "time", describe_time(outcome->frame.time_ns));
+}
+
+// A batch's warnings go in one reply only, since both can be many.
+static json_t *change_result(const struct session *session, const struct call *call) {
+	json_t *result = describe_outcome(&session->outcome, call);
+	json_t *warnings = call == session->request.first_answered_change ? session->outcome.warnings : NULL;
+	if (warnings && json_object_set(result, "warnings", warnings) < 0) {
+		json_decref(result);
+		return NULL;
+	}
+	return result;
 }
 
 static json_t *blob_result(const struct session *session, const struct call *call) {

@@ -9,10 +9,13 @@
 
 struct protocol *protocol_create(sd_event *loop, const struct protocol_options *options) {
 	struct protocol *protocol = malloc(sizeof(*protocol));
-	if (!protocol) {
+	json_t *endings = json_array();
+	if (!protocol || !endings) {
+		free(protocol);
+		json_decref(endings);
 		return NULL;
 	}
-	*protocol = (struct protocol){ .loop = loop, .options = *options };
+	*protocol = (struct protocol){ .loop = loop, .options = *options, .endings = endings };
 	STAILQ_INIT(&protocol->picture_queue);
 	return protocol;
 }
@@ -28,6 +31,7 @@ void protocol_destroy(struct protocol *protocol) {
 	while (!LIST_EMPTY(&protocol->sessions)) {
 		session_destroy(LIST_FIRST(&protocol->sessions));
 	}
+	json_decref(protocol->endings);
 	free(protocol);
 }
 
@@ -54,7 +58,32 @@ static void broadcast(struct protocol *protocol, enum event_kind kind, json_t *p
 	json_decref(params);
 }
 
+static bool is_subscribed_to(const struct protocol *protocol, enum event_kind kind) {
+	const struct session *session;
+	LIST_FOREACH(session, &protocol->sessions, link) {
+		if (session->events & 1U << kind) {
+			return true;
+		}
+	}
+	return false;
+}
+
+void protocol_animation_ended(
+	struct protocol *protocol, const char *layer, const char *id, const char *property) {
+	if (!is_subscribed_to(protocol, EVENT_ANIMATION)) {
+		return;
+	}
+	json_t *params = json_pack("{s:s, s:s, s:s}", "layer", layer, "id", id, "property", property);
+	if (json_array_append_new(protocol->endings, params) < 0) {
+		broadcast(protocol, EVENT_ANIMATION, NULL); // counts as missed
+	}
+}
+
 void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *frame) {
+	for (size_t i = 0; i < json_array_size(protocol->endings); i++) {
+		broadcast(protocol, EVENT_ANIMATION, json_incref(json_array_get(protocol->endings, i)));
+	}
+	json_array_clear(protocol->endings);
 	broadcast(protocol, EVENT_FRAME, describe_frame(frame));
 	struct session *session;
 	LIST_FOREACH(session, &protocol->sessions, link) {

@@ -48,6 +48,9 @@ struct shown_frame {
 	bool animating;
 };
 
+// Clients hear of it once the next frame is shown.
+void protocol_animation_ended(
+	struct protocol *protocol, const char *layer, const char *id, const char *property);
 void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *frame);
 // What has been committed will not be shown for now. `reason` is static.
 void protocol_frame_failed(struct protocol *protocol, const char *reason);

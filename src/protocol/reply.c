@@ -39,22 +39,39 @@ static json_t *call_fault(const struct call *call) {
 	return call->fault ? json_incref(call->fault) : fault_out_of_memory();
 }
 
-static void log_failure(struct session *session, const struct call *call) {
-	struct protocol *protocol = session->protocol;
+// Returns false if there has been too much lately.
+static bool may_log(struct protocol *protocol) {
 	uint64_t now = clock_now_ns() / 1000000000;
 	if (now >= protocol->log_period_end) {
 		protocol->log_period_end = now + LOG_PERIOD_S;
 		protocol->log_count = 0;
 	}
-	if (protocol->log_count == LOG_BURST) {
+	return protocol->log_count < LOG_BURST;
+}
+
+static void count_log_line(struct protocol *protocol) {
+	if (++protocol->log_count == LOG_BURST) {
+		log_warning("clients fail too often; no more of it is logged for up to %d seconds", LOG_PERIOD_S);
+	}
+}
+
+static void log_failure(struct session *session, const struct call *call) {
+	if (!may_log(session->protocol)) {
 		return;
 	}
 	json_t *fault = call_fault(call);
 	log_warning("%s from process %d failed: %s", call->method ? call->method->name : "a request",
 		(int)connection_pid(session->connection), fault_message(fault));
 	json_decref(fault);
-	if (++protocol->log_count == LOG_BURST) {
-		log_warning("clients fail too often; no more of it is logged for up to %d seconds", LOG_PERIOD_S);
+	count_log_line(session->protocol);
+}
+
+static void log_warnings(struct session *session) {
+	const json_t *warnings = session->outcome.warnings;
+	for (size_t i = 0; i < json_array_size(warnings) && may_log(session->protocol); i++) {
+		log_warning("a request from process %d: %s", (int)connection_pid(session->connection),
+			json_string_value(json_array_get(warnings, i)));
+		count_log_line(session->protocol);
 	}
 }
 
@@ -99,6 +116,8 @@ void reply_send(struct session *session) {
 	if (request->failed) {
 		log_failures(session, true);
 		log_failures(session, false);
+	} else if (!request->first_answered_change) {
+		log_warnings(session);
 	}
 	if (request->is_batch) {
 		send_batch(session);

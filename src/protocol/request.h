@@ -35,7 +35,7 @@ struct request {
 	bool failed; // any call did
 
 	bool wait, replaces_scene;
-	struct call *screenshot;
+	struct call *screenshot, *first_answered_change;
 	bool subscribes;
 	unsigned events;
 };

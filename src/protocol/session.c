@@ -157,11 +157,14 @@ static bool commit(struct session *session) {
 		return true;
 	}
 	if (session->transaction) {
+		json_t *warnings = json_incref(scene_transaction_warnings(session->transaction));
 		if (scene_transaction_commit(session->transaction) == SCENE_OVERTAKEN) {
+			json_decref(warnings);
 			start_preparing(session);
 			return true;
 		}
 		session->transaction = NULL;
+		session->outcome.warnings = warnings;
 		session->outcome.revision = scene_revision(options->scene);
 		if (!options->screen.changed(options->screen.context, request->replaces_scene)) {
 			session->outcome.not_shown = "no display";
@@ -202,6 +205,8 @@ static bool ask_for_picture(struct session *session) {
 
 static bool reply(struct session *session) {
 	reply_send(session);
+	json_decref(session->outcome.warnings);
+	session->outcome.warnings = NULL;
 	session->state = SESSION_READING;
 	bool quick = session->line.size <= QUICK_LINE_SIZE && session->upload.bytes <= QUICK_BLOB_BYTES;
 	if (!run(session, free_request, quick)) {
@@ -273,6 +278,7 @@ void session_destroy(struct session *session) {
 	drop_transaction(session);
 	request_finish(&session->request);
 	blob_set_finish(&session->blobs);
+	json_decref(session->outcome.warnings);
 	free(session->outcome.picture.pixels);
 	connection_destroy(session->connection);
 	LIST_REMOVE(session, link);

@@ -24,6 +24,7 @@ struct outcome {
 	uint64_t revision;
 	struct shown_frame frame;
 	const char *not_shown; // why, or NULL
+	json_t *warnings; // or NULL
 	struct raster_surface picture;
 };
 
@@ -53,6 +54,7 @@ struct protocol {
 	LIST_HEAD(, session) sessions;
 	size_t session_count;
 	STAILQ_HEAD(, session) picture_queue;
+	json_t *endings; // the params of the animation events that wait for a frame to be shown
 	uint64_t log_period_end; // in seconds
 	unsigned log_count;
 };

@@ -47,7 +47,7 @@ static void session_draw(struct session *session) {
 		session->failed = true;
 		return;
 	}
-	display_present(session->display);
+	display_present(session->display, NULL, 0);
 }
 
 static void on_shown(void *context, const struct display_flip *flip) {

@@ -18,7 +18,8 @@ static const struct command {
 	const char *arguments, *help;
 } commands[] = {
 	{ "show", command_show, OPTION_FILE, 0, "FILE",
-		"    Puts a scene on the daemon's display, and returns once it is shown.\n" },
+		"    Puts a scene, an image or an SVG file on the daemon's display, and returns\n"
+		"    once it is shown.\n" },
 	{ "screenshot", command_screenshot, OPTION_OUTPUT, 0, "-o OUT.png",
 		"    Saves what the daemon's display shows now.\n" },
 	{ "stats", command_stats, 0, OPTION_JSON, "[--json]", "    Prints the daemon's figures.\n" },

@@ -10,7 +10,8 @@ enum { CACHE_LINE = 64 };
 
 bool picture_init(struct raster_surface *picture, int width, int height, struct error *error) {
 	size_t pitch = roundup((size_t)width * sizeof(uint32_t), CACHE_LINE);
-	*picture = (struct raster_surface){ aligned_alloc(CACHE_LINE, pitch * height), width, height, pitch };
+	*picture =
+		(struct raster_surface){ aligned_alloc(CACHE_LINE, pitch * height), width, height, .pitch = pitch };
 	return picture->pixels || error_set(error, "out of memory for a picture of %dx%d", width, height);
 }
 

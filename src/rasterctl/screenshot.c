@@ -14,7 +14,7 @@ bool command_screenshot(const struct options *options, struct error *error) {
 		return error_set(error, "%s", failure.message);
 	}
 	struct raster_surface picture = { image.pixels, image.width, image.height,
-		image.width * sizeof(*image.pixels) };
+		.pitch = image.width * sizeof(*image.pixels) };
 	ok = picture_save(&picture, options->output, error);
 	free(image.pixels);
 	return ok;

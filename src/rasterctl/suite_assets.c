@@ -205,7 +205,8 @@ static void *make_tiles(size_t *size) {
 			pixels[y * SIDE + x] = 0x010101 * (uint32_t)(tile * (0.8 + 0.2 * pow(vein, 0.3)));
 		}
 	}
-	void *file = picture_encode(&(struct raster_surface){ pixels, SIDE, SIDE, SIDE * sizeof(*pixels) }, size);
+	void *file =
+		picture_encode(&(struct raster_surface){ pixels, SIDE, SIDE, .pitch = SIDE * sizeof(*pixels) }, size);
 	free(pixels);
 	return file;
 }

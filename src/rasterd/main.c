@@ -50,17 +50,16 @@ static void allow_many_descriptors(void) {
 }
 
 static bool load_boot_scene(struct daemon *daemon, struct error *error) {
-	const char *path = daemon->options.scene;
-	json_t *document = scene_file_read(path, error);
-	if (!document) {
+	struct scene_file file;
+	if (!scene_file_read(&file, daemon->options.scene, error)) {
 		return false;
 	}
 	struct sources sources = { .assets = daemon->options.assets };
-	struct scene_resolver resolver = sources_resolver(&sources);
-	struct scene_error cause;
-	bool loaded = scene_set(daemon->scene, document, &resolver, &cause);
-	json_decref(document);
-	return loaded || error_set(error, "%s: %s", path, cause.text.message);
+	struct scene_resolver resolver =
+		file.image.items ? scene_file_resolver(&file) : sources_resolver(&sources);
+	bool loaded = scene_file_set(&file, daemon->scene, &resolver, error);
+	scene_file_finish(&file);
+	return loaded;
 }
 
 static void add_client(void *context, int fd) {

@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/util.h"
 #include "base/worker.h"
-#include "frame/frame.h"
 
 // A picture is always allowed this long, doubled for each of its kind cancelled in a row. However fast new
 // scenes come, one is finished in the end, and the time lost is less than twice what it took.
@@ -33,10 +32,15 @@ static void paint(void *context) {
 		return;
 	}
 	struct frame_job job = {
-		.time_ns = painting->time_ns, .surface = painting->surface, .cancel = &painter->cancel
+		.time_ns = painting->time_ns,
+		.surface = painting->surface,
+		.age = painting->age,
+		.damage = painting->age ? &painting->damage : NULL,
+		.cancel = &painter->cancel,
 	};
 	painting->status = frame_draw(painter->frame, &job);
 	painting->animating = frame_is_animating(painter->frame);
+	painting->next_change_ns = frame_next_change_ns(painter->frame);
 	painting->duration_ns = clock_now_ns() - painter->start_ns;
 }
 

@@ -4,9 +4,7 @@
 #include <systemd/sd-event.h>
 
 #include "base/error.h"
-#include "raster/raster.h"
-
-struct frame;
+#include "frame/frame.h"
 
 enum paint_kind {
 	PAINT_FRAME,
@@ -18,12 +16,14 @@ enum paint_kind {
 struct painting {
 	enum paint_kind kind;
 	struct raster_surface surface;
+	unsigned age; // as for frame_draw()
 	uint64_t time_ns;
 
 	// Once it is done:
 	int status; // of frame_draw()
-	uint64_t revision, duration_ns;
+	uint64_t revision, duration_ns, next_change_ns;
 	bool animating;
+	struct frame_damage damage;
 };
 
 // Called from the loop. It may start the next painting.

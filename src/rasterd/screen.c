@@ -1,5 +1,6 @@
 #include "rasterd/screen.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -11,7 +12,9 @@
 #include "rasterd/painter.h"
 #include "scene/scene.h"
 
-enum { RETRY_US = 1000000 };
+enum { RETRY_US = 1000000, ALARM_ACCURACY_US = 1 };
+
+static_assert((int)FRAME_MAX_DAMAGE <= (int)DISPLAY_MAX_DAMAGE, "the display takes all of a frame's damage");
 
 enum screen_state {
 	SCREEN_LIVE,
@@ -30,6 +33,7 @@ struct screen {
 	struct input *input;
 	enum screen_state state;
 	sd_event_source *retry;
+	sd_event_source *alarm; // for the next change of a picture that stands still until then
 	struct display_output output; // the current or last one
 
 	struct painting latest; // the last frame to be presented
@@ -50,11 +54,15 @@ static void retry_later(struct screen *screen) {
 
 // Starting a painting
 
+static bool is_outdated(const struct screen *screen) {
+	const struct painting *latest = &screen->latest;
+	return screen->blank || latest->animating || latest->next_change_ns <= clock_now_ns() ||
+		latest->revision != scene_revision(screen->scene);
+}
+
 static bool start_frame(struct screen *screen) {
-	bool outdated =
-		screen->blank || screen->latest.animating || screen->latest.revision != scene_revision(screen->scene);
 	struct display_frame target;
-	if (screen->state != SCREEN_LIVE || !outdated || !display_acquire(screen->display, &target)) {
+	if (screen->state != SCREEN_LIVE || !is_outdated(screen) || !display_acquire(screen->display, &target)) {
 		return false;
 	}
 	// A frame that takes several refreshes to draw is shown that many later.
@@ -62,14 +70,16 @@ static bool start_frame(struct screen *screen) {
 	delay_ns -= delay_ns % screen->output.refresh_ns;
 	uint64_t time_ns = MAX(target.due_ns + delay_ns, screen->replaced ? 0 : screen->latest.time_ns);
 	screen->replaced = false;
+	unsigned age = target.age ?: FRAME_AGE_UNKNOWN;
 	painter_start(screen->painter,
-		(struct painting){ .kind = PAINT_FRAME, .surface = target.surface, .time_ns = time_ns });
+		(struct painting){ .kind = PAINT_FRAME, .surface = target.surface, .age = age, .time_ns = time_ns });
 	return true;
 }
 
 static void start_screenshot(struct screen *screen) {
 	const struct display_output *output = &screen->output;
-	struct raster_surface surface = { NULL, output->width, output->height, (size_t)output->width * 4 };
+	struct raster_surface surface = { NULL, output->width, output->height,
+		.pitch = (size_t)output->width * 4 };
 	surface.pixels = screen->picture = malloc(surface.pitch * (size_t)surface.height);
 	// Without memory it still passes through the painter, so that the answer comes from the loop.
 	enum paint_kind kind = surface.pixels ? PAINT_SCREENSHOT : PAINT_NOTHING;
@@ -89,7 +99,20 @@ static void schedule(struct screen *screen) {
 	}
 }
 
+static int handle_alarm(sd_event_source *source, uint64_t now, void *context) {
+	(void)source, (void)now;
+	schedule(context);
+	return 0;
+}
+
 // The end of a painting
+
+static void set_alarm(struct screen *screen) {
+	const struct painting *latest = &screen->latest;
+	bool is_needed = !latest->animating && latest->next_change_ns != UINT64_MAX;
+	sd_event_source_set_time(screen->alarm, latest->next_change_ns / 1000 + 1);
+	sd_event_source_set_enabled(screen->alarm, is_needed ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
+}
 
 static void finish_frame(struct screen *screen, const struct painting *painting) {
 	if (screen->state == SCREEN_LOST) {
@@ -98,7 +121,8 @@ static void finish_frame(struct screen *screen, const struct painting *painting)
 	if (painting->status == 0) {
 		screen->latest = *painting;
 		screen->blank = false;
-		display_present(screen->display);
+		set_alarm(screen);
+		display_present(screen->display, painting->damage.rects, painting->damage.count);
 		return;
 	}
 	display_release(screen->display);
@@ -246,7 +270,9 @@ struct protocol_screen screen_interface(struct screen *screen) {
 
 static bool screen_init(struct screen *screen, struct error *error) {
 	if (sd_event_add_time(
-			screen->loop, &screen->retry, CLOCK_MONOTONIC, UINT64_MAX, 0, handle_retry, screen) < 0) {
+			screen->loop, &screen->retry, CLOCK_MONOTONIC, UINT64_MAX, 0, handle_retry, screen) < 0 ||
+		sd_event_add_time(screen->loop, &screen->alarm, CLOCK_MONOTONIC, UINT64_MAX, ALARM_ACCURACY_US,
+			handle_alarm, screen) < 0) {
 		return error_set(error, "out of memory");
 	}
 	screen->frame = frame_create(screen->scene, error);
@@ -301,6 +327,7 @@ void screen_destroy(struct screen *screen) {
 		frame_destroy(screen->frame);
 	}
 	sd_event_source_disable_unref(screen->retry);
+	sd_event_source_disable_unref(screen->alarm);
 	free(screen->picture);
 	free(screen);
 }

@@ -9,9 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/array.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "decode/format.h"
 #include "scene/scene.h"
 #include "scene/wording.h"
 
@@ -123,7 +124,9 @@ static char *blank_extras(char *text) {
 static json_t *parse(const char *path, char *text, size_t size, struct error *error) {
 	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	if (strlen(text) != size) {
-		error_set(error, "%s: not a scene file, which is JSON text in UTF-8", path);
+		error_set(error,
+			"%s: not a scene file, which is JSON text in UTF-8, nor a PNG, JPEG, WebP, GIF or SVG file",
+			path);
 		return NULL;
 	}
 	if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) {
@@ -139,28 +142,54 @@ static json_t *parse(const char *path, char *text, size_t size, struct error *er
 	return document;
 }
 
-json_t *scene_file_read(const char *path, struct error *error) {
-	struct array bytes = { 0 };
-	json_t *document = NULL;
-	read_file(path, true, &bytes, error);
-	if (bytes.items) {
-		document = parse(path, bytes.items, bytes.count, error);
-	} else {
-		error_set(error, "%s: %s", path, error->message);
-	}
-	array_finish(&bytes);
+static json_t *frame_image(const char *path, struct error *error) {
+	char src[NAME_MAX + 1];
+	snprintf(src, sizeof(src), "%s", basename(path));
+	text_clean(src);
+	json_t *document = json_pack(
+		"{s:[{s:s, s:s, s:s, s:s}]}", "children", "type", "image", "id", "image", "src", src, "size", "page");
 	if (!document) {
-		text_clean(error->message);
+		error_set(error, "%s: out of memory", path);
 	}
 	return document;
 }
 
+bool scene_file_read(struct scene_file *file, const char *path, struct error *error) {
+	*file = (struct scene_file){ .path = path };
+	struct array bytes = { 0 };
+	read_file(path, true, &bytes, error);
+	if (!bytes.items) {
+		error_set(error, "%s: %s", path, error->message);
+	} else if (bytes.count == 0) {
+		error_set(error, "%s: the file is empty", path);
+	} else if (file_format_of(bytes.items, bytes.count) == FORMAT_UNKNOWN) {
+		file->document = parse(path, bytes.items, bytes.count, error);
+	} else if ((file->document = frame_image(path, error))) {
+		file->image = bytes;
+		return true;
+	}
+	array_finish(&bytes);
+	if (!file->document) {
+		text_clean(error->message);
+	}
+	return file->document;
+}
+
+void scene_file_finish(struct scene_file *file) {
+	json_decref(file->document);
+	array_finish(&file->image);
+}
+
 static bool open_beside(void *context, const char *src, struct scene_bytes *bytes, struct error *error) {
-	const char *scene_path = context;
-	const char *slash = strrchr(scene_path, '/');
-	int folder_length = slash && src[0] != '/' ? (int)(slash + 1 - scene_path) : 0;
+	const struct scene_file *file = context;
+	if (file->image.items) {
+		*bytes = (struct scene_bytes){ .data = file->image.items, .size = file->image.count };
+		return true;
+	}
+	const char *slash = strrchr(file->path, '/');
+	int folder_length = slash && src[0] != '/' ? (int)(slash + 1 - file->path) : 0;
 	char path[PATH_MAX];
-	if (snprintf(path, sizeof(path), "%.*s%s", folder_length, scene_path, src) >= (int)sizeof(path)) {
+	if (snprintf(path, sizeof(path), "%.*s%s", folder_length, file->path, src) >= (int)sizeof(path)) {
 		return error_set(error, "%s", strerror(ENAMETOOLONG));
 	}
 	struct array content = { 0 };
@@ -177,53 +206,71 @@ static void close_beside(void *context, struct scene_bytes *bytes) {
 	free(bytes->owner);
 }
 
-struct scene_resolver scene_file_resolver(const char *path) {
-	return (struct scene_resolver){ open_beside, close_beside, (void *)path };
+struct scene_resolver scene_file_resolver(const struct scene_file *file) {
+	return (struct scene_resolver){ open_beside, close_beside, (void *)file };
+}
+
+void scene_file_log_warnings(const struct scene_file *file, const json_t *warnings) {
+	for (size_t i = 0; i < json_array_size(warnings); i++) {
+		log_warning("%s: %s", file->path, json_string_value(json_array_get(warnings, i)) ?: "?");
+	}
+}
+
+bool scene_file_set(const struct scene_file *file, struct scene *scene, const struct scene_resolver *resolver,
+	struct error *error) {
+	json_t *warnings = NULL;
+	struct scene_error refusal;
+	if (!scene_set_with_warnings(scene, file->document, resolver, &warnings, &refusal)) {
+		error_set(error, "%s: %s", file->path, refusal.text.message);
+		text_clean(error->message);
+		return false;
+	}
+	scene_file_log_warnings(file, warnings);
+	json_decref(warnings);
+	return true;
 }
 
 bool scene_file_load(struct scene *scene, const char *path, struct error *error) {
-	json_t *document = scene_file_read(path, error);
-	if (!document) {
+	struct scene_file file;
+	if (!scene_file_read(&file, path, error)) {
 		return false;
 	}
-	struct scene_resolver resolver = scene_file_resolver(path);
-	struct scene_error refusal;
-	bool ok = scene_set(scene, document, &resolver, &refusal);
-	if (!ok) {
-		error_set(error, "%s: %s", path, refusal.text.message);
-		text_clean(error->message);
-	}
-	json_decref(document);
+	struct scene_resolver resolver = scene_file_resolver(&file);
+	bool ok = scene_file_set(&file, scene, &resolver, error);
+	scene_file_finish(&file);
 	return ok;
 }
 
-static bool note_source(json_t *sources, const struct place *owner_place, const json_t *owner) {
-	const char *src = json_string_value(json_object_get(owner, "src"));
-	if (!src || !*src || json_object_get(sources, src)) {
+static bool note_source(json_t *sources, const struct place *place, const json_t *src) {
+	const char *name = json_string_value(src);
+	if (!*name || json_object_get(sources, name)) {
 		return true;
 	}
 	struct scene_error error;
-	place_format(PLACE_KEY(owner_place, "src"), error.path, sizeof(error.path));
-	return json_object_set_new(sources, src, json_string(error.path)) == 0;
+	place_format(place, error.path, sizeof(error.path));
+	return json_object_set_new(sources, name, json_string(error.path)) == 0;
+}
+
+// The parser's limit on nesting bounds the recursion.
+static bool note_sources(json_t *sources, const struct place *place, json_t *value) {
+	bool ok = true;
+	const char *key;
+	json_t *member;
+	json_object_foreach(value, key, member) {
+		bool is_source = strcmp(key, "src") == 0 && json_is_string(member);
+		ok = ok &&
+			(is_source ? note_source(sources, PLACE_KEY(place, key), member)
+					   : note_sources(sources, PLACE_KEY(place, key), member));
+	}
+	for (size_t i = 0; ok && i < json_array_size(value); i++) {
+		ok = note_sources(sources, PLACE_INDEX(place, i), json_array_get(value, i));
+	}
+	return ok;
 }
 
 json_t *scene_list_sources(json_t *document) {
 	json_t *sources = json_object();
-	bool ok = sources;
-	const char *name;
-	json_t *entry;
-	json_object_foreach(json_object_get(document, "textures"), name, entry) {
-		ok = ok && note_source(sources, PLACE_KEY(PLACE_KEY(NULL, "textures"), name), entry);
-	}
-	json_object_foreach(json_object_get(document, "meshes"), name, entry) {
-		const struct place *mesh = PLACE_KEY(PLACE_KEY(NULL, "meshes"), name);
-		const char *attribute;
-		json_t *array;
-		json_object_foreach(entry, attribute, array) {
-			ok = ok && note_source(sources, PLACE_KEY(mesh, attribute), array);
-		}
-	}
-	if (!ok) {
+	if (sources && !note_sources(sources, NULL, document)) {
 		json_decref(sources);
 		return NULL;
 	}

@@ -3,19 +3,34 @@
 
 #include <jansson.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "scene/resolver.h"
 
 struct scene;
 
-// Reads JSON that may have a byte-order mark, comments and trailing commas.
-// Returns NULL with an error such as `demo.json:3:14: duplicate object key near '"id"'`.
-json_t *scene_file_read(const char *path, struct error *error);
+// A file that can be shown, told by its content. It is either a scene, which is JSON that may have a
+// byte-order mark, comments and trailing commas; or an image, which gets a scene that fits it to the page.
+struct scene_file {
+	const char *path; // borrowed
+	json_t *document;
+	struct array image; // the file's bytes, if it is an image
+};
 
-// Opens each `src` relative to the scene file at `path`, which is borrowed, with the process's own rights.
-struct scene_resolver scene_file_resolver(const char *path);
+// Fails with an error such as `demo.json:3:14: duplicate object key near '"id"'`, and nothing to finish.
+bool scene_file_read(struct scene_file *file, const char *path, struct error *error);
+void scene_file_finish(struct scene_file *file);
 
-// Reads the file and the files it names into the layer "main". The error starts with `path`.
+// Opens each `src` relative to the file, which is borrowed, with the process's own rights.
+struct scene_resolver scene_file_resolver(const struct scene_file *file);
+
+// Makes it the layer "main", and logs what it has that is not drawn. The error starts with its path.
+bool scene_file_set(const struct scene_file *file, struct scene *scene, const struct scene_resolver *resolver,
+	struct error *error);
+// Takes NULL.
+void scene_file_log_warnings(const struct scene_file *file, const json_t *warnings);
+
+// Reads the file, and sets it with its own resolver.
 bool scene_file_load(struct scene *scene, const char *path, struct error *error);
 
 // Returns a new object with each distinct `src` of a scene document as a key, and the first place that names

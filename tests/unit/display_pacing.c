@@ -19,13 +19,14 @@ static struct fixture {
 	struct display_listener listener;
 	struct display_frame frame;
 	struct display_flip flip;
+	struct display_damage damage;
 	int shown, lost;
 	bool animating;
 } the;
 
 static void present(void) {
 	assert_true(display_acquire(the.display, &the.frame));
-	display_present(the.display);
+	display_present(the.display, NULL, 0);
 }
 
 static void on_shown(void *context, const struct display_flip *flip) {
@@ -143,11 +144,61 @@ static void a_display_may_be_lost_while_a_frame_is_drawn(void **state) {
 	(void)state;
 	assert_true(display_acquire(the.display, &the.frame));
 	display_lose(the.display, &(struct error){ "unplugged" });
-	display_present(the.display);
+	display_present(the.display, NULL, 0);
 	assert_int_equal(sd_event_run(the.loop, 2 * period / 1000), 0);
 	assert_false(display_acquire(the.display, &the.frame));
 	assert_int_equal(the.lost, 1);
 	assert_int_equal(the.shown, 0);
+}
+
+static unsigned age_of_next_buffer(void) {
+	present();
+	wait_until_shown();
+	return the.frame.age;
+}
+
+static void a_buffer_has_an_age_only_while_it_holds_a_whole_frame(void **state) {
+	(void)state;
+	assert_int_equal(age_of_next_buffer(), 0);
+	assert_int_equal(age_of_next_buffer(), 0);
+	assert_int_equal(age_of_next_buffer(), 2);
+	assert_true(display_acquire(the.display, &the.frame));
+	display_release(the.display);
+	assert_int_equal(age_of_next_buffer(), 0);
+	assert_int_equal(age_of_next_buffer(), 2);
+	assert_int_equal(age_of_next_buffer(), 2);
+}
+
+static void note_damage(struct display *display, int buffer, const struct display_damage *damage) {
+	the.damage = *damage;
+	display_flipped(display, 0);
+}
+
+// Returns the sum of the widths that the back end is given, which is 0 for the whole screen.
+static int damage_after(const struct raster_rect *changes, size_t count) {
+	const struct display_backend *backend = the.display->backend;
+	the.display->backend = &(struct display_backend){ .present = note_damage };
+	assert_true(display_acquire(the.display, &the.frame));
+	display_present(the.display, changes, count);
+	the.display->backend = backend;
+	int sum = 0;
+	for (size_t i = 0; i < the.damage.count; i++) {
+		sum += the.damage.rects[i].width;
+	}
+	return sum;
+}
+
+static void damage_covers_all_that_changed_since_the_buffer_was_shown(void **state) {
+	(void)state;
+	const struct raster_rect changes[] = { { .width = 10 }, { .width = 20 }, { .width = 400 } };
+	assert_int_equal(damage_after(changes, 1), 0);
+	assert_int_equal(damage_after(changes, 2), 0);
+	assert_int_equal(damage_after(changes + 2, 1), 430);
+	assert_int_equal(damage_after(changes, 0), 400);
+	assert_int_equal(damage_after(changes, 0), 1);
+	assert_int_equal(damage_after(NULL, 0), 0);
+	assert_int_equal(damage_after(changes, 1), 0);
+	assert_int_equal(damage_after(changes, 1), 20);
 }
 
 static void impossible_sizes_are_refused(void **state) {
@@ -183,6 +234,8 @@ int main(void) {
 		TEST(an_animation_misses_the_vblanks_between_its_flips),
 		TEST(a_frame_after_a_pause_has_one_period_to_spare),
 		TEST(a_display_may_be_lost_while_a_frame_is_drawn),
+		TEST(a_buffer_has_an_age_only_while_it_holds_a_whole_frame),
+		TEST(damage_covers_all_that_changed_since_the_buffer_was_shown),
 		TEST(impossible_sizes_are_refused),
 		TEST(the_period_comes_from_the_mode_if_it_is_believable),
 	};

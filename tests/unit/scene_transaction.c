@@ -133,9 +133,11 @@ static void a_source_is_opened_once_and_not_kept(void **state) {
 
 static void sources_are_listed_once_with_a_place(void **state) {
 	json_t *document = parse(JSON({"textures": {"t": {"src": "a"}, "u": 1},
-		"meshes": {"m": {"positions": {"src": "b"}, "uvs": {"src": "a"}, "indices": [0]}, "n": null}}));
+		"meshes": {"m": {"positions": {"src": "b"}, "uvs": {"src": "a"}, "indices": [0]}, "n": null},
+		"fonts": {"src": {"src": "c"}}, "children": [{"children": [{"src": "d"}, {"fill": {"src": "e"}}]}]}));
 	assert_true(json_equal(keep(scene_list_sources(document)),
-		parse(JSON({"a": "textures.t.src", "b": "meshes.m.positions.src"}))));
+		parse(JSON({"a": "textures.t.src", "b": "meshes.m.positions.src", "c": "fonts.src.src",
+			"d": "children[0].children[0].src", "e": "children[0].children[1].fill.src"}))));
 }
 
 static void only_small_updates_are_quick(void **state) {

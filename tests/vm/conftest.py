@@ -11,7 +11,11 @@ def kernel():
 
 @pytest.fixture(scope="session")
 def machine(kernel, tmp_path_factory):
-    """Two cards with no vblank, udev, and no input devices. Tests leave it as they found it."""
-    with Machine(kernel, tmp_path_factory.mktemp("bochs"), SCREENS) as machine:
+    """Two cards with no vblank, a third with no driver yet, udev, and no input devices.
+
+    Tests leave it as they found it.
+    """
+    virtio = ["-device", "virtio-gpu-pci,id=virtio,xres=640,yres=480"]
+    with Machine(kernel, tmp_path_factory.mktemp("bochs"), SCREENS, qemu_options=virtio) as machine:
         machine.run("mkdir /run/rasterd; modprobe -a bochs evdev uinput; /lib/systemd/systemd-udevd --daemon")
         yield machine
