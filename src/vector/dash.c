@@ -69,7 +69,7 @@ static void add_vertex(struct tracer *tracer, struct vertex vertex) {
 	if (added) {
 		*added = vertex;
 		added->length = dash->count > 1 ? vec_length(vertex.at - added[-1].at) : 0;
-		tracer->detail++;
+		tracer->detail += 2; // a point on each side
 	}
 }
 

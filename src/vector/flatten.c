@@ -51,7 +51,7 @@ static inline bool can_extend(struct flattener *flattener, vec to, unsigned outc
 		return true;
 	}
 	const struct vertex *last = last_vertex(flattener);
-	if (flattener->vertices->count < 2 || last->is_curved) {
+	if (flattener->vertices->count < 2 || flattener->moved >= flattener->leeway) {
 		return false;
 	}
 	vec chord = to - last[-1].at, corner = last->at - last[-1].at;
@@ -60,7 +60,7 @@ static inline bool can_extend(struct flattener *flattener, vec to, unsigned outc
 		return false;
 	}
 	flattener->moved += fabs(vec_cross(corner, chord)) / sqrt(squared_length);
-	return flattener->moved <= flattener->leeway;
+	return flattener->moved < flattener->leeway;
 }
 
 static void add_line(struct flattener *flattener, vec to) {
@@ -131,7 +131,10 @@ static void add_curve(struct flattener *flattener, const struct cubic *cubic, in
 		for (int i = 0; tracer->dash_period > 0 && i < UNSEEN_STEPS; i++) {
 			measure_curve(flattener, cubic, (double)i / UNSEEN_STEPS, (i + 1.0) / UNSEEN_STEPS);
 		}
-		add_line(flattener, cubic->points[3]);
+		// With only its end, a loop would add no segment to hold its length.
+		for (size_t i = 1; i < LENGTH(cubic->points); i++) {
+			add_line(flattener, cubic->points[i]);
+		}
 		return;
 	}
 	double needed = cubic_steps(cubic, tracer->tolerance);
@@ -202,8 +205,8 @@ void flatten_path(struct tracer *tracer, const struct path *path,
 			.tracer = tracer,
 			.vertices = &tracer->outline->subpath,
 			.least_length = tracer->tolerance / 256,
-			// Under a wide pen, even the smallest corner shows.
-			.leeway = tracer->radius <= tracer->pixel ? tracer->tolerance : 0,
+			// Under a wide pen, even the smallest corner shows; and dashes need the true lengths.
+			.leeway = tracer->radius <= tracer->pixel && tracer->dash_period == 0 ? tracer->tolerance : 0,
 		};
 		flattener.vertices->count = 0;
 		vec start = vec_from_point(*point);

@@ -100,7 +100,8 @@ static inline void add_outer_join(const struct side *side, const struct corner *
 // Returns the length that this takes of them.
 static inline double add_inner_join(const struct side *side, const struct corner *corner) {
 	double depth = side->tracer->radius * corner->sine / MIN(1, 1 + corner->cosine);
-	if (corner->cosine > -1 && depth <= corner->room) {
+	bool turns_back = corner->cosine < -1 + 1e-9; // so that the depth is only rounding
+	if (!turns_back && depth <= corner->room) {
 		add(side, miter_point(side, corner));
 		return depth;
 	}
