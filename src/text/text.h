@@ -4,7 +4,10 @@
 #include "base/error.h"
 #include "raster/raster.h"
 
-enum { TEXT_MAX_LENGTH = 1 << 16 }; // in bytes, in one layout
+enum {
+	TEXT_MAX_LENGTH = 1 << 16, // in bytes, in one layout
+	TEXT_MAX_FONTS = 64, // in one text_fonts, for each keeps a file descriptor
+};
 
 // Font files with names of their own, in front of the system's. Add them all before the first layout.
 struct text_fonts *text_fonts_create(void);
@@ -25,6 +28,8 @@ struct text_style {
 struct text_span {
 	const char *text; // valid UTF-8
 	struct text_style style;
+	float offset[2]; // moves it, and what follows it on the line
+	float rotation; // of each glyph about its own origin, in degrees clockwise
 };
 
 enum text_align { TEXT_START, TEXT_END, TEXT_LEFT, TEXT_CENTER, TEXT_RIGHT, TEXT_JUSTIFY };
@@ -63,10 +68,14 @@ struct text_mark {
 	bool takes_paint; // the caller gives a copy the text's colour or paint; else it only multiplies its alpha
 };
 
-// A layout on a surface. Zeroed is empty. It keeps its glyphs alive, and its memory for the next placing.
+// A layout on a surface. Zeroed is empty. It keeps what it draws alive, and its memory for the next placing.
 struct text_placement {
 	struct array marks; // of struct text_mark
-	struct array glyphs, held; // the text module's own
+	bool is_stroked; // the caller's: keeps baselines where text_layout_trace() has them, between pixels
+	// The rest is the text module's own.
+	struct array glyphs, paints, held;
+	struct glyph_cache *cache;
+	struct text_layout *layout;
 };
 
 // Leaves out what is outside `view`. Returns false when out of memory.
