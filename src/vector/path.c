@@ -8,6 +8,8 @@
 // A cubic follows so many degrees of a circle to 4 millionths of its radius.
 enum { ARC_STEP = 45 };
 
+static const size_t POINT_COUNTS[] = { [PATH_MOVE] = 1, [PATH_LINE] = 1, [PATH_CUBIC] = 3, [PATH_CLOSE] = 0 };
+
 void path_finish(struct path *path) {
 	array_finish(&path->verbs);
 	array_finish(&path->points);
@@ -94,9 +96,6 @@ void path_close(struct path *path) {
 }
 
 void path_append(struct path *path, const struct path *other, const struct matrix *matrix) {
-	static const size_t POINT_COUNTS[] = {
-		[PATH_MOVE] = 1, [PATH_LINE] = 1, [PATH_CUBIC] = 3, [PATH_CLOSE] = 0
-	};
 	const uint8_t *verbs = other->verbs.items;
 	const struct point *next = other->points.items;
 	for (size_t i = 0; i < other->verbs.count; i++) {
@@ -107,6 +106,30 @@ void path_append(struct path *path, const struct path *other, const struct matri
 		append(path, verbs[i], points, POINT_COUNTS[verbs[i]]);
 	}
 	path->out_of_memory |= other->out_of_memory;
+}
+
+static struct array take_items(struct array *rest, size_t count, size_t item_size) {
+	struct array front = { .items = rest->items, .count = count };
+	if (count > 0) {
+		*rest =
+			(struct array){ .items = (char *)rest->items + count * item_size, .count = rest->count - count };
+	}
+	return front;
+}
+
+struct path path_take(struct path *rest, size_t points) {
+	const uint8_t *verbs = rest->verbs.items;
+	size_t verb_count = 0, point_count = 0;
+	if (rest->points.count <= points) {
+		verb_count = rest->verbs.count;
+		point_count = rest->points.count;
+	}
+	while (
+		verb_count < rest->verbs.count && (verbs[verb_count] != PATH_MOVE || point_count < MAX(points, 1))) {
+		point_count += POINT_COUNTS[verbs[verb_count++]];
+	}
+	return (struct path){ .verbs = take_items(&rest->verbs, verb_count, sizeof(uint8_t)),
+		.points = take_items(&rest->points, point_count, sizeof(struct point)) };
 }
 
 struct bounds path_bounds(const struct path *path) {

@@ -45,5 +45,9 @@ void path_add_regular_polygon(struct path *path, struct bounds box, int sides);
 // Appends SVG path data. On a mistake it says where, and keeps what came before, as SVG asks.
 bool path_parse(struct path *path, const char *data, struct error *error);
 
+// Takes whole subpaths off the front of `rest`, as few as have so many points. Both only borrow a path's
+// memory, and are never added to or finished.
+struct path path_take(struct path *rest, size_t points);
+
 // Of the curves themselves, not of their control points.
 struct bounds path_bounds(const struct path *path);

@@ -178,6 +178,19 @@ static void an_appended_path_is_transformed(void **state) {
 	path_finish(&other);
 }
 
+static void subpaths_are_taken_whole(void **state) {
+	struct path path = { 0 };
+	struct error error;
+	assert_true(path_parse(&path, "M0 0 1 0 Z M1 1 C2 2 3 3 4 4 5 5 6 6 7 7 M8 8 9 9", &error));
+	struct path rest = path, front = path_take(&rest, 3), back = path_take(&rest, 3), copy = { 0 };
+	assert_int_equal(rest.verbs.count, 0);
+	path_append(&copy, &front, &MATRIX_IDENTITY);
+	assert_path(&copy, "M0 0 1 0 Z M1 1 C2 2 3 3 4 4 5 5 6 6 7 7");
+	path_append(&copy, &back, &MATRIX_IDENTITY);
+	assert_path(&copy, "M8 8 9 9");
+	path_finish(&path);
+}
+
 int main(void) {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(matrices_compose_and_invert),
@@ -188,6 +201,7 @@ int main(void) {
 		cmocka_unit_test(any_text_gives_finite_points),
 		cmocka_unit_test(shapes_start_and_turn_as_documented),
 		cmocka_unit_test(an_appended_path_is_transformed),
+		cmocka_unit_test(subpaths_are_taken_whole),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
