@@ -35,6 +35,9 @@ ISA_FLAGS_sse41 := -msse4.1
 ISA_FLAGS_neon := $(if $(filter arm,$(MACHINE)),-mfpu=neon -funsafe-math-optimizations -fno-associative-math \
 	-fno-reciprocal-math -fsigned-zeros -ftrapping-math)
 ISAS := $(ISAS_$(MACHINE))
+# Small ARM cores run in order, so GCC is to interleave two turns of each loop. Clang has no such options.
+TUNING_aarch64 = $(if $(findstring clang,$(shell $(CC) --version)),,\
+	-mtune=cortex-a53 -funroll-loops --param=max-unroll-times=2 -fno-sched-pressure)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 compile = $(CC) $(PROJECT_CFLAGS) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -72,7 +75,7 @@ $(BUILD)/obj/%.o: %.c $(COMPILE_SETTINGS)
 define kernel_rule
 $$(BUILD)/obj/%.$(1).o: %.c $$(COMPILE_SETTINGS)
 	@mkdir -p $$(@D)
-	$$(compile) $$(ISA_FLAGS_$(1)) -fwrapv -DISA=$(1)
+	$$(compile) $$(ISA_FLAGS_$(1)) $$(TUNING_$$(MACHINE)) -fwrapv -DISA=$(1)
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
