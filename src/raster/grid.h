@@ -49,6 +49,10 @@ static inline struct area area_cells(struct area area, unsigned size) {
 		(int)howmany(area.bottom, size) };
 }
 
+static inline bool area_cuts_blocks(struct area area) {
+	return (area.left | area.top | area.right | area.bottom) % BLOCK_SIZE != 0;
+}
+
 static inline struct area tile_area(int column, int row) {
 	return area_move((struct area){ 0, 0, TILE_SIZE, TILE_SIZE }, column * TILE_SIZE, row * TILE_SIZE);
 }

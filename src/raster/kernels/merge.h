@@ -1,0 +1,24 @@
+// Turns pairs into patches, of the z-buffer or pending, as far as they may show.
+#pragma once
+
+#include "raster/kernels/tile.h"
+
+enum cover_goal {
+	COVER_OPAQUE,
+	COVER_BLEND,
+	COVER_CANDIDATES, // keeps ties too
+};
+
+// One vector of shapes on its way.
+struct covering {
+	enum cover_goal goal;
+	int samples;
+	int sides; // 0 when the coverage is known
+	const int32_t *sources;
+};
+
+// Takes the first `count` of tile->pairs, of which only the names need be set.
+void merge_pairs(struct tile *tile, size_t count, const struct covering *covering) PER_ISA(merge_pairs);
+// For blocks that a shape fills, in front of all else. The caller sees to their bounds.
+void merge_whole_blocks(struct tile *tile, size_t lane, const int32_t *blocks, size_t count,
+	const struct covering *covering) PER_ISA(merge_whole_blocks);
