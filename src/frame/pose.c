@@ -15,9 +15,9 @@ struct level {
 	atomic_bool is_animating;
 };
 
-static inline bool animate(struct node *node, int64_t time_ns) {
+static inline bool animate(const struct animation *animation, void *node, int64_t time_ns) {
 	bool is_animating = false;
-	for (const struct animation *animation = node->animations; animation; animation = animation->next) {
+	for (; animation; animation = animation->next) {
 		is_animating |= animation_apply(animation, time_ns, node);
 	}
 	return is_animating;
@@ -27,8 +27,8 @@ static bool animate_views(const struct level *level) {
 	bool is_animating = false;
 	for (size_t i = 0; i < level->tree->views.count; i++) {
 		uint32_t index = level->tree->order[i];
-		struct node *node = tree_node(level->tree, index);
-		is_animating |= animate(node, level->time_ns) && node->visible;
+		struct element *node = tree_node(level->tree, index)->view.element;
+		is_animating |= animate(node->animations, node, level->time_ns) && node->visible;
 		level->pose.visibility[index] = node->visible && node->opacity > 0 ? NODE_SHOWN : VIEW_HIDDEN;
 	}
 	return is_animating;
@@ -52,8 +52,8 @@ static void pose_chunk(void *context, size_t chunk, int worker) {
 		uint8_t visibility = MIN(node->visible ? NODE_SHOWN : NODE_HIDDEN, pose.visibility[node->parent]);
 		pose.visibility[*index] = visibility;
 		// A hidden camera still sees.
-		is_animating |=
-			animate(node, time_ns) && visibility >= (node->carries_camera ? NODE_HIDDEN : NODE_SHOWN);
+		is_animating |= animate(node->animations, node, time_ns) &&
+			visibility >= (node->carries_camera ? NODE_HIDDEN : NODE_SHOWN);
 	}
 	for (const uint32_t *index = tree->order + start; index < end; index++) {
 		const struct node *node = &nodes[*index];

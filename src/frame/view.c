@@ -13,9 +13,9 @@ static int nearest_pixel(double position) {
 
 struct raster_rect view_rect(const struct node *view, struct raster_rect page) {
 	// Each edge is rounded, rather than the size, so that views which meet leave no gap.
-	const float *size = view->view.size;
-	double left = view->position[0];
-	double top = view->position[1];
+	const float *size = view->view.element->size;
+	double left = view->view.element->position[0];
+	double top = view->view.element->position[1];
 	struct raster_rect rect = { .x = nearest_pixel(left), .y = nearest_pixel(top) };
 	rect.width = nearest_pixel(left + size[0] + (double)size[2] * page.width) - rect.x;
 	rect.height = nearest_pixel(top + size[1] + (double)size[2] * page.height) - rect.y;
@@ -49,7 +49,7 @@ static bool invert(const struct raster_affine *affine, struct raster_affine *inv
 
 static bool find_camera(const struct tree *tree, const struct tree_view *view, struct pose pose,
 	struct raster_rect rect, struct raster_camera *camera) {
-	uint32_t named = tree_node(tree, view->node)->view.camera;
+	uint32_t named = view->element->view.camera;
 	uint32_t index = named ? named : view->first_camera;
 	if (!index) {
 		*camera = framing_camera(&view->content, (double)rect.width / rect.height);
@@ -84,13 +84,13 @@ bool view_build(const struct tree *tree, const struct tree_view *view, struct po
 		return false;
 	}
 	*result = (struct raster_view){
-		.samples = (int)node->view.samples,
-		.opacity = node->opacity,
+		.samples = (int)view->element->view.samples,
+		.opacity = view->element->opacity,
 		.lights = lights,
 		.draws = pose.draws + view->node + 1,
 		.draw_count = node->view.end - view->node - 1,
 	};
-	memcpy(result->ambient, node->view.ambient, sizeof(result->ambient));
+	memcpy(result->ambient, view->element->view.ambient, sizeof(result->ambient));
 	for (size_t i = 0; i < view->light_count; i++) {
 		uint32_t index = ((const uint32_t *)tree->lights.items)[view->first_light + i];
 		if (pose.visibility[index] == NODE_SHOWN) {

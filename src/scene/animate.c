@@ -30,8 +30,27 @@ static const struct property timing_properties[] = {
 };
 static const struct property_table timing_table = { "an animation", PROPERTIES(timing_properties) };
 
+// Of a fill or a stroke, only the colour moves.
+static bool aim(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, struct animation *animation) {
+	bool is_ink = property->read == read_ink;
+	union value to = { .ink.is_none = true };
+	if (!(is_ink && json_is_object(json)) && !property_read(reader, place, json, property, &to)) {
+		return false;
+	}
+	if (is_ink && to.ink.is_none) {
+		return reader_expect(reader, place, json, false, "a colour, since only colours animate");
+	}
+	size_t skipped = is_ink ? offsetof(struct ink, color) : 0;
+	size_t size = is_ink ? sizeof(to.ink.color) : property->size;
+	animation->offset = property->offset + skipped;
+	animation->count = size / sizeof(float);
+	memcpy(animation->to, (const char *)&to + skipped, size);
+	return true;
+}
+
 static bool read_animation(
-	struct reader *reader, const struct place *place, json_t *json, struct change *change) {
+	struct reader *reader, const struct place *place, json_t *json, const char *id, struct change *change) {
 	const struct property *property = change->property;
 	if (!(property->flags & PROPERTY_ANIMATES)) {
 		return reader_invalid(reader, place, "\"%s\" cannot be animated", property->name);
@@ -48,48 +67,50 @@ static bool read_animation(
 	if (!to_json) {
 		return property_missing(reader, place, timing_table.noun, "to");
 	}
-	union value to;
-	if (!property_read(reader, PLACE_KEY(place, "to"), to_json, property, &to)) {
-		return false;
-	}
-	change->animation = malloc(sizeof(*change->animation));
-	if (!change->animation) {
-		return reader_out_of_memory(reader);
-	}
-	*change->animation = (struct animation){
+	struct animation animation = {
 		.duration_ns = round(timing.duration * 1e9),
 		.repeat = timing.repeat,
 		.easing = timing.easing,
-		.offset = property->offset,
-		.count = property->size / sizeof(float),
+		.property = property->name,
 	};
-	memcpy(change->animation->to, to.floats, property->size);
+	if (!aim(reader, PLACE_KEY(place, "to"), to_json, property, &animation)) {
+		return false;
+	}
+	change->animation = malloc(sizeof(animation) + strlen(id) + 1);
+	if (!change->animation) {
+		return reader_out_of_memory(reader);
+	}
+	*change->animation = animation;
+	memcpy(change->animation->id, id, strlen(id) + 1);
 	return true;
 }
 
-bool animate_read(struct reader *reader, const struct place *node_place, const json_t *node_json,
-	struct tree *tree, uint32_t node, change_sink *sink, void *context) {
+bool animate_read(const struct edit *edit, const struct place *node_place, const json_t *node_json,
+	const char *id, struct change change) {
+	struct reader *reader = edit->reader;
 	const struct place *place = PLACE_KEY(node_place, "animate");
 	json_t *animate = json_object_get(node_json, "animate");
 	if (!animate) {
 		return true;
 	}
-	struct change change = { .kind = CHANGE_ANIMATION, .tree = tree, .index = node };
+	change.kind = CHANGE_ANIMATION;
 	if (json_is_null(animate)) {
-		return sink(reader, &change, context);
+		return edit_change(edit, &change);
 	}
 	if (!reader_expect_object(reader, place, animate)) {
 		return false;
 	}
-	const struct property_table *table = &node_tables[tree_node(tree, node)->type];
+	const struct property_table *table = change.element
+		? &element_tables[change.element->type]
+		: &node_tables[tree_node(edit->tree, change.index)->type];
 	const char *key;
 	json_t *member;
 	json_object_foreach(animate, key, member) {
 		const struct place *here = PLACE_KEY(place, key);
 		change.property = property_find(reader, here, table);
 		change.animation = NULL;
-		if (!change.property || !read_animation(reader, here, member, &change) ||
-			!sink(reader, &change, context)) {
+		if (!change.property || !read_animation(reader, here, member, id ? id : "", &change) ||
+			!edit_change(edit, &change)) {
 			return false;
 		}
 	}

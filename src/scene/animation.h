@@ -2,7 +2,9 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <sys/queue.h>
 
 enum easing {
 	EASING_LINEAR,
@@ -22,7 +24,18 @@ struct animation {
 	double repeat; // INFINITY is forever
 	enum easing easing;
 	uint16_t offset, count; // of the floats that it moves, in the node
+	bool is_awaited; // whether it is on that list of its tree
+	LIST_ENTRY(animation) awaited_link;
+	const char *property; // its name
+	char id[]; // of the node, or empty
 };
+
+static inline void animation_unlist(struct animation *animation) {
+	if (animation->is_awaited) {
+		LIST_REMOVE(animation, awaited_link);
+		animation->is_awaited = false;
+	}
+}
 
 float easing_apply(enum easing easing, float progress);
 

@@ -1,5 +1,6 @@
 #include "scene/change.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,45 +13,64 @@ static void derive_material(const struct tree *tree, struct tree_material *mater
 	raster->texture = tree->textures[material->texture];
 }
 
-// Ends the animation of a property, or all with NULL, leaving the value that it has at `time_ns`.
-static void end_animations(struct node *node, const struct property *property, int64_t time_ns) {
-	for (struct animation **link = &node->animations; *link;) {
+void animations_end(struct animation **list, void *node, const struct property *property, int64_t time_ns) {
+	for (struct animation **link = list; *link;) {
 		struct animation *animation = *link;
-		if (property && animation->offset != property->offset) {
+		if (property && animation->property != property->name) {
 			link = &animation->next;
 			continue;
 		}
 		animation_apply(animation, time_ns, node);
 		*link = animation->next;
+		animation_unlist(animation);
 		free(animation);
 	}
 }
 
+void animations_free(struct animation *list) {
+	for (struct animation *next; list; list = next) {
+		next = list->next;
+		free(list);
+	}
+}
+
+void animation_start(struct animation **list, const void *node, struct change *change, int64_t time_ns) {
+	struct animation *animation = change->animation;
+	memcpy(animation->from, (const char *)node + animation->offset, animation->count * sizeof(float));
+	animation->start_ns = time_ns;
+	animation->next = *list;
+	*list = animation;
+	animation->is_awaited = *animation->id && isfinite(animation->repeat);
+	if (animation->is_awaited) {
+		LIST_INSERT_HEAD(&change->tree->awaited, animation, awaited_link);
+	}
+	change->animation = NULL;
+}
+
 static void change_node(struct change *change, int64_t time_ns) {
-	struct node *node = tree_node(change->tree, change->index);
-	end_animations(node, change->property, time_ns);
+	struct tree *tree = change->tree;
+	struct node *node = tree_node(tree, change->index);
+	animations_end(&node->animations, node, change->property, time_ns);
 	if (change->kind == CHANGE_NODE) {
 		property_store(change->property, &change->value, node);
-		change->tree->is_framed &= !(change->property->flags & PROPERTY_REFRAMES);
-		return;
+		tree->is_framed &= !(change->property->flags & PROPERTY_REFRAMES);
+	} else if (change->animation) {
+		animation_start(&node->animations, node, change, time_ns);
 	}
-	struct animation *animation = change->animation;
-	if (animation) {
-		memcpy(animation->from, (char *)node + animation->offset, animation->count * sizeof(float));
-		animation->start_ns = time_ns;
-		animation->next = node->animations;
-		node->animations = animation;
-		change->animation = NULL;
+	while (node->type != NODE_VIEW) {
+		node = tree_node(tree, node->parent);
 	}
+	element_touch(tree, node->view.element, 0);
 }
 
 void change_apply(struct change *change, uint64_t time_ns) {
 	struct tree *tree = change->tree;
 	switch (change->kind) {
 	case CHANGE_NODE:
+	case CHANGE_ELEMENT:
 	case CHANGE_ANIMATION:
-		change_node(change, tree_time(tree, time_ns));
-		break;
+		(change->element ? element_change : change_node)(change, tree_time(tree, time_ns));
+		return;
 	case CHANGE_MATERIAL:
 		property_store(change->property, &change->value, &tree->materials[change->index]);
 		derive_material(tree, &tree->materials[change->index]);
@@ -64,11 +84,14 @@ void change_apply(struct change *change, uint64_t time_ns) {
 		tree->textures_changed = true;
 		break;
 	}
+	tree->resources_changed = true;
 }
 
 void change_finish(struct change *change) {
 	if (change->kind == CHANGE_ANIMATION) {
 		free(change->animation);
+	} else if (change->kind == CHANGE_ELEMENT && (change->property->flags & PROPERTY_SHARED)) {
+		shared_unref(change->value.shared);
 	}
 }
 
@@ -76,13 +99,17 @@ void tree_settle(struct tree *tree) {
 	for (size_t i = 0; tree->textures_changed && i < tree->material_count; i++) {
 		derive_material(tree, &tree->materials[i]);
 	}
-	tree->textures_changed = false;
+	for (size_t i = 0; tree->resources_changed && i < tree->views.count; i++) {
+		element_touch(tree, ((struct tree_view *)tree->views.items)[i].element, 0);
+	}
+	tree->textures_changed = tree->resources_changed = false;
 }
 
 void tree_finish(struct tree *tree) {
 	for (size_t i = 0; i < tree->nodes.count; i++) {
-		end_animations(tree_node(tree, i), NULL, 0);
+		animations_free(tree_node(tree, i)->animations);
 	}
+	shared_unref(tree->page);
 	array_finish(&tree->nodes);
 	array_finish(&tree->views);
 	array_finish(&tree->lights);

@@ -6,6 +6,7 @@
 
 enum change_kind {
 	CHANGE_NODE, // sets a property, which ends its animation
+	CHANGE_ELEMENT, // likewise; once applied, it holds the old value
 	CHANGE_ANIMATION, // starts one from the present value, or ends one; with no property, ends all
 	CHANGE_MATERIAL,
 	CHANGE_MESH,
@@ -15,6 +16,8 @@ enum change_kind {
 struct change {
 	enum change_kind kind;
 	uint32_t index; // of the node or resource
+	struct element *element; // instead of an index, or NULL
+	bool is_unset; // the element goes back to inheriting the property
 	struct tree *tree;
 	const struct property *property;
 	union {
@@ -27,6 +30,21 @@ struct change {
 
 void change_apply(struct change *change, uint64_t time_ns);
 void change_finish(struct change *change);
+
+// Ends the animation of a property, or all with NULL, leaving the value that it has at `time_ns`.
+void animations_end(struct animation **list, void *node, const struct property *property, int64_t time_ns);
+// Leaves their tree's list alone, for that may be gone.
+void animations_free(struct animation *list);
+// Takes the change's animation, and starts it from the node's present value.
+void animation_start(struct animation **list, const void *node, struct change *change, int64_t time_ns);
+
+// With all its defaults. Returns NULL when out of memory.
+struct element *element_create(enum element_type type);
+void element_destroy(struct element *element);
+// Swaps the change's value with the element's, and tells nobody.
+void element_store(struct change *change);
+void element_change(struct change *change, int64_t time_ns);
+void element_touch(struct tree *tree, struct element *element, unsigned touches);
 
 // Brings what the tree derives up to date, after a run of changes.
 void tree_settle(struct tree *tree);

@@ -19,7 +19,7 @@ struct unit {
 // The units that an argument may have. Each list ends in the bare number.
 static const struct unit channel_units[] = { { "%", 1 / 100.0 }, { "", 1 / 255.0 } };
 static const struct unit percent_units[] = { { "%", 1 / 100.0 }, { "", 1 / 100.0 } };
-static const struct unit alpha_units[] = { { "%", 1 / 100.0 }, { "", 1 } };
+static const struct unit fraction_units[] = { { "%", 1 / 100.0 }, { "", 1 } };
 static const struct unit hue_units[] = {
 	{ "deg", 1 / 360.0 },
 	{ "grad", 1 / 400.0 },
@@ -101,53 +101,101 @@ static bool take_argument(const char **text, const struct unit *units, double *n
 	return isfinite(*number);
 }
 
-// Three arguments and an optional alpha, as `a, b, c, d)` or `a b c / d)`.
-static bool parse_arguments(
-	const char *text, const struct unit *first, const struct unit *rest, double out[4]) {
-	if (!take_argument(&text, first, &out[0])) {
+struct notation {
+	const char *opening;
+	int count; // of its arguments, without the alpha
+	const struct unit *first, *rest;
+	void (*to_rgb)(double *color); // or NULL
+};
+
+// The arguments and an optional alpha, as `a, b, c, d)` or `a b c / d)`.
+static bool parse_arguments(const char *text, const struct notation *notation, double *color, double *alpha) {
+	if (!take_argument(&text, notation->first, &color[0])) {
 		return false;
 	}
-	bool has_commas = take_token(&text, ",");
-	if (!take_argument(&text, rest, &out[1]) || take_token(&text, ",") != has_commas ||
-		!take_argument(&text, rest, &out[2])) {
-		return false;
+	bool has_commas = text[strspn(text, spaces)] == ',';
+	for (int i = 1; i < notation->count; i++) {
+		if (take_token(&text, ",") != has_commas || !take_argument(&text, notation->rest, &color[i])) {
+			return false;
+		}
 	}
-	out[3] = 1;
-	if (take_token(&text, has_commas ? "," : "/") && !take_argument(&text, alpha_units, &out[3])) {
+	*alpha = 1;
+	if (take_token(&text, has_commas ? "," : "/") && !take_argument(&text, fraction_units, alpha)) {
 		return false;
 	}
 	return take_token(&text, ")") && is_blank(text);
 }
 
-static void hsl_to_rgb(double color[3]) {
-	double twelfths = (color[0] - floor(color[0])) * 12;
+// Turns the hue in color[0] into the colour whose channels range from `low` to `high`.
+static void spread_hue(double *color, double low, double high) {
+	double sixths = (color[0] - floor(color[0])) * 6;
+	for (int i = 0; i < 3; i++) {
+		double from_primary = fabs(remainder(sixths - 2 * i, 6));
+		color[i] = low + (high - low) * CLAMP(2 - from_primary, 0, 1);
+	}
+}
+
+static void hsl_to_rgb(double *color) {
 	double lightness = CLAMP(color[2], 0, 1);
 	double half_chroma = CLAMP(color[1], 0, 1) * MIN(lightness, 1 - lightness);
+	spread_hue(color, lightness - half_chroma, lightness + half_chroma);
+}
+
+static void hsv_to_rgb(double *color) {
+	double value = CLAMP(color[2], 0, 1);
+	spread_hue(color, value * (1 - CLAMP(color[1], 0, 1)), value);
+}
+
+static void hwb_to_rgb(double *color) {
+	double white = CLAMP(color[1], 0, 1);
+	double black = CLAMP(color[2], 0, 1);
+	double total = MAX(white + black, 1);
+	spread_hue(color, white / total, 1 - black / total);
+}
+
+// With three inks, the fourth is 0.
+static void inks_to_rgb(double *color) {
 	for (int i = 0; i < 3; i++) {
-		double from_primary = fabs(remainder(twelfths - 4 * i, 12));
-		color[i] = lightness + half_chroma * CLAMP(3 - from_primary, -1, 1);
+		color[i] = (1 - CLAMP(color[i], 0, 1)) * (1 - CLAMP(color[3], 0, 1));
 	}
+}
+
+static const struct notation notations[] = {
+	{ "rgb(", 3, channel_units, channel_units, NULL },
+	{ "rgba(", 3, channel_units, channel_units, NULL },
+	{ "hsl(", 3, hue_units, percent_units, hsl_to_rgb },
+	{ "hsla(", 3, hue_units, percent_units, hsl_to_rgb },
+	{ "hsv(", 3, hue_units, percent_units, hsv_to_rgb },
+	{ "hwb(", 3, hue_units, percent_units, hwb_to_rgb },
+	{ "cmy(", 3, percent_units, percent_units, inks_to_rgb },
+	{ "cmyk(", 4, percent_units, percent_units, inks_to_rgb },
+	{ "device-cmyk(", 4, fraction_units, fraction_units, inks_to_rgb },
+};
+
+static bool parse_notation(const char *text, const struct notation *notation, float rgba[4]) {
+	double color[4] = { 0 };
+	double alpha;
+	if (!parse_arguments(text, notation, color, &alpha)) {
+		return false;
+	}
+	if (notation->to_rgb) {
+		notation->to_rgb(color);
+	}
+	color[3] = alpha;
+	for (int i = 0; i < 4; i++) {
+		rgba[i] = (float)CLAMP(color[i], 0, 1);
+	}
+	return true;
 }
 
 bool color_parse(const char *text, float rgba[4]) {
 	if (take_token(&text, "#")) {
 		return parse_hex(text, rgba);
 	}
-	double color[4];
-	if (take(&text, "rgb(") || take(&text, "rgba(")) {
-		if (!parse_arguments(text, channel_units, channel_units, color)) {
-			return false;
+	for (size_t i = 0; i < LENGTH(notations); i++) {
+		if (take(&text, notations[i].opening)) {
+			return parse_notation(text, &notations[i], rgba);
 		}
-	} else if (take(&text, "hsl(") || take(&text, "hsla(")) {
-		if (!parse_arguments(text, hue_units, percent_units, color)) {
-			return false;
-		}
-		hsl_to_rgb(color);
-	} else {
-		return parse_name(text, rgba);
 	}
-	for (int i = 0; i < 4; i++) {
-		rgba[i] = (float)CLAMP(color[i], 0, 1);
-	}
-	return true;
+	return parse_name(text, rgba);
 }

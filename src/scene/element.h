@@ -78,6 +78,7 @@ struct element {
 	float position[2], rotation, scale[2], shear[2];
 	// Pixels across and down, plus a share of the default, so that the default can animate: [0, 0, 1] is the
 	// content's size, or the box's centre. A text's size is always that, since its layout has the box.
+	// In a size, a negative share is one of the page's size.
 	float size[3], origin[3];
 	float transform[6];
 	float radius[4];
@@ -125,7 +126,7 @@ struct element {
 	struct animation *animations; // for animation_apply(), with the element as the node
 	LIST_ENTRY(element) animated_link;
 	SLIST_ENTRY(element) touched_link;
-	bool is_animated; // whether it is on that list
+	bool is_animated; // whether it is on that list, or on the rested one
 	uint8_t touches; // of enum touch; not 0 while it is on that list
 
 	uintptr_t instances; // the frame's own; it starts as 0

@@ -18,6 +18,7 @@ struct layer {
 	json_t *names[NAME_SPACE_COUNT];
 	// Slots that hold what was last committed, as shared pointers. The scene's lock guards them.
 	struct array meshes, textures, depth_ranges;
+	struct text_fonts *fonts; // or NULL
 	struct tree tree;
 };
 

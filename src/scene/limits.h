@@ -12,9 +12,10 @@ enum {
 	// These two count all that `use`, `mask` and imported drawings bring in, wherever they bring it.
 	SCENE_MAX_ELEMENTS = 1 << 20,
 	SCENE_MAX_ELEMENT_DEPTH = 80,
+	SCENE_MAX_PAGE_SIZE = 1 << 22,
 	SCENE_MAX_POINTS = 1 << 22, // in one list
 	SCENE_MAX_FILE_SIZE = INT32_MAX,
 };
 
-// Of the mesh arrays and texture pixels that one transaction brings.
+// Of the mesh arrays, points, pixels and fonts that one transaction brings.
 #define SCENE_MAX_DATA_SIZE (UINT64_C(4) << 30)

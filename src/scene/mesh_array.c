@@ -77,7 +77,7 @@ static struct mesh_array *array_create(
 	return array;
 }
 
-static struct mesh_array *read_numbers(
+static struct mesh_array *read_list(
 	struct reader *reader, const struct place *place, const json_t *json, enum mesh_attribute attribute) {
 	static const struct property index = { .read = read_whole, .max = UINT32_MAX };
 	static const struct property real = { .read = read_floats, .size = sizeof(float), ANY_FLOAT };
@@ -202,7 +202,7 @@ static bool convert_vertices(struct reader *reader, const struct place *place, c
 struct mesh_array *mesh_array_read(
 	struct reader *reader, const struct place *place, json_t *json, enum mesh_attribute attribute) {
 	if (json_is_array(json)) {
-		return read_numbers(reader, place, json, attribute);
+		return read_list(reader, place, json, attribute);
 	}
 	struct layout layout;
 	if (!reader_expect(

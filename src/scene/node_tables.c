@@ -1,61 +1,31 @@
-// The properties of each type of node.
+// The properties of each type of 3D node.
 #include "scene/node.h"
 
 #define NODE(member) FIELD(struct node, member)
 
-// So that a view's far edge is within what the rasterizer takes.
-enum { MAX_PIXELS = 1 << 22 };
-
-static bool read_size(struct reader *reader, const struct place *place, const json_t *json,
-	const struct property *property, union value *value) {
-	struct property pixels = *property;
-	pixels.size = 2 * sizeof(float);
-	value->floats[2] = 0;
-	return read_floats(reader, place, json, &pixels, value);
-}
-
-static bool read_samples(struct reader *reader, const struct place *place, const json_t *json,
-	const struct property *property, union value *value) {
-	(void)property;
-	double samples = json_number_value(json);
-	value->index = samples == 1 ? 1 : 4;
-	return reader_expect(reader, place, json, samples == value->index, "1 or 4");
-}
-
 const struct property node_type_property = {
 	.name = "type",
 	.read = read_choice,
-	CHOICES("view3d", "group", "mesh", "camera", "light"),
+	CHOICES("group", "mesh", "camera", "light"),
 };
 
-static const struct property common_properties[] = {
+static const struct property node_properties[] = {
 	{ .name = "type", .flags = PROPERTY_FIXED },
 	{ .name = "id", .flags = PROPERTY_FIXED },
 	{ .name = "children", .flags = PROPERTY_FIXED },
 	{ .name = "animate" },
-	{ "visible", read_flag, NODE(visible), .initial.flag = true, .flags = PROPERTY_REFRAMES },
-	{ "opacity", read_floats, NODE(opacity), .initial.floats = { 1 }, .max = 1, .flags = PROPERTY_ANIMATES },
 };
-static const struct property_table common_table = { PROPERTIES(common_properties) };
-
-static const struct property view_properties[] = {
-	{ "position", read_floats, .offset = offsetof(struct node, position), .size = 2 * sizeof(float),
-		.min = -MAX_PIXELS, .max = MAX_PIXELS, .flags = PROPERTY_ANIMATES },
-	{ "size", read_size, NODE(view.size), .initial.floats = { 0, 0, 1 }, .max = MAX_PIXELS,
-		.flags = PROPERTY_ANIMATES },
-	{ "samples", read_samples, NODE(view.samples), .initial.index = 4 },
-	{ "ambient", read_color, NODE(view.ambient), .initial.floats = { 0.2F, 0.2F, 0.2F, 1 },
-		.flags = PROPERTY_ANIMATES },
-	{ "camera", read_reference, NODE(view.camera) },
-};
+const struct property_table node_table = { PROPERTIES(node_properties) };
 
 static const struct property spatial_properties[] = {
 	{ "position", read_floats, NODE(position), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 	{ "rotation", read_floats, NODE(rotation), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 	{ "scale", read_floats, NODE(scale), .initial.floats = { 1, 1, 1 }, ANY_FLOAT,
 		.flags = PROPERTY_ANIMATES | PROPERTY_UNIFORM },
+	{ "visible", read_flag, NODE(visible), .initial.flag = true, .flags = PROPERTY_REFRAMES },
+	{ "opacity", read_floats, NODE(opacity), .initial.floats = { 1 }, .max = 1, .flags = PROPERTY_ANIMATES },
 };
-static const struct property_table spatial_table = { PROPERTIES(spatial_properties), .base = &common_table };
+static const struct property_table spatial_table = { PROPERTIES(spatial_properties), .base = &node_table };
 
 static const struct property mesh_properties[] = {
 	{ "mesh", read_reference, NODE(mesh), .flags = PROPERTY_REQUIRED | PROPERTY_REFRAMES },
@@ -81,7 +51,6 @@ static const struct property light_properties[] = {
 };
 
 const struct property_table node_tables[] = {
-	[NODE_VIEW] = { "a view3d", PROPERTIES(view_properties), .base = &common_table },
 	[NODE_GROUP] = { "a group", .base = &spatial_table },
 	[NODE_MESH] = { "a mesh node", PROPERTIES(mesh_properties), .base = &spatial_table },
 	[NODE_CAMERA] = { "a camera", PROPERTIES(camera_properties), .base = &spatial_table },

@@ -2,14 +2,23 @@
 
 #include <string.h>
 
-const struct property *property_find(
-	struct reader *reader, const struct place *place, const struct property_table *table) {
-	for (const struct property_table *part = table; part; part = part->base) {
-		for (size_t i = 0; i < part->count; i++) {
-			if (strcmp(part->properties[i].name, place->key) == 0) {
-				return &part->properties[i];
+const struct property *property_named(const struct property_table *table, const char *name) {
+	for (; table; table = table->base) {
+		for (size_t i = 0; i < table->count; i++) {
+			const struct property *property = &table->properties[i];
+			if (*property->name == *name && strcmp(property->name, name) == 0) {
+				return property;
 			}
 		}
+	}
+	return NULL;
+}
+
+const struct property *property_find(
+	struct reader *reader, const struct place *place, const struct property_table *table) {
+	const struct property *property = property_named(table, place->key);
+	if (property) {
+		return property;
 	}
 	struct suggestion suggestion = { .word = place->key };
 	for (const struct property_table *part = table; part; part = part->base) {
@@ -30,6 +39,12 @@ bool property_read(struct reader *reader, const struct place *place, const json_
 			reader_invalid(reader, place, "has no default, so it cannot be null");
 	}
 	return !property->read || property->read(reader, place, json, property, value);
+}
+
+bool property_check_updatable(
+	struct reader *reader, const struct place *place, const struct property *property) {
+	return !(property->flags & PROPERTY_FIXED) ||
+		reader_invalid(reader, place, "cannot be updated; use scene.set");
 }
 
 void property_store(const struct property *property, const union value *value, void *object) {
@@ -71,12 +86,8 @@ bool properties_update(struct reader *reader, const struct place *place, json_t 
 	return true;
 }
 
-bool properties_read(struct reader *reader, const struct place *place, json_t *json,
-	const struct property_table *table, void *object) {
-	properties_reset(table, object);
-	if (!properties_update(reader, place, json, table, object)) {
-		return false;
-	}
+bool properties_check_required(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property_table *table) {
 	for (const struct property_table *part = table; part; part = part->base) {
 		for (size_t i = 0; i < part->count; i++) {
 			const struct property *property = &part->properties[i];
@@ -86,4 +97,11 @@ bool properties_read(struct reader *reader, const struct place *place, json_t *j
 		}
 	}
 	return true;
+}
+
+bool properties_read(struct reader *reader, const struct place *place, json_t *json,
+	const struct property_table *table, void *object) {
+	properties_reset(table, object);
+	return properties_update(reader, place, json, table, object) &&
+		properties_check_required(reader, place, json, table);
 }

@@ -5,13 +5,21 @@
 #include <float.h>
 
 #include "base/util.h"
+#include "scene/element.h"
 #include "scene/reader.h"
 
 union value {
-	float floats[4];
+	float floats[6];
 	double real;
 	uint32_t index; // of a choice, or of what a name refers to
 	bool flag;
+	const char *string; // borrowed, like the next two
+	const json_t *json;
+	struct element *element;
+	void *shared; // owned; it is also the first member of the next two
+	struct ink ink;
+	struct clip clip;
+	struct shadow shadow;
 };
 
 struct property;
@@ -28,6 +36,9 @@ enum property_flag {
 	PROPERTY_NOT_ZERO = 1 << 5, // not in all components at once
 	PROPERTY_UNIFORM = 1 << 6, // one number may stand for all components
 	PROPERTY_REFRAMES = 1 << 7, // changing it changes what a view with no camera has to frame
+	PROPERTY_SHARED = 1 << 8, // its value holds a reference
+	PROPERTY_TEXT = 1 << 9, // it goes into a text's layout, and has no field in the element
+	PROPERTY_SLOW = 1 << 10, // an update of it is too much work for the main thread
 };
 
 struct property {
@@ -59,16 +70,33 @@ struct property_table {
 property_reader read_floats; // as many as the field holds
 property_reader read_real; // a double
 property_reader read_whole; // a double with no fraction
+property_reader read_count; // the same, as an index
 property_reader read_flag;
 property_reader read_choice;
 property_reader read_color;
 
+extern const struct property any_float;
+
+// These store outside a value. The first reads all of an array, with the range of `property`.
+bool read_numbers(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, float *numbers);
+bool read_rgba(struct reader *reader, const struct place *place, const json_t *json, float rgba[4]);
+
+bool choice_find(const struct property *property, const char *text, uint32_t *index);
+// Reads the `type` of the object at `place`, which has to be known before its table is.
+bool read_type(struct reader *reader, const struct place *place, const json_t *json, const char *noun,
+	const struct property *property, union value *value);
+
+// Returns NULL if there is none.
+const struct property *property_named(const struct property_table *table, const char *name);
 // `place` is that of the property, whose key is looked up.
 const struct property *property_find(
 	struct reader *reader, const struct place *place, const struct property_table *table);
 // null gives the initial value.
 bool property_read(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value);
+bool property_check_updatable(
+	struct reader *reader, const struct place *place, const struct property *property);
 void property_store(const struct property *property, const union value *value, void *object);
 // Fails because the object at `place` lacks a property.
 bool property_missing(struct reader *reader, const struct place *place, const char *noun, const char *name);
@@ -77,6 +105,8 @@ void properties_reset(const struct property_table *table, void *object);
 // Stores the properties that the JSON object names, and leaves the others.
 bool properties_update(struct reader *reader, const struct place *place, json_t *json,
 	const struct property_table *table, void *object);
+bool properties_check_required(
+	struct reader *reader, const struct place *place, const json_t *json, const struct property_table *table);
 // Stores every property, and checks that none is missing.
 bool properties_read(struct reader *reader, const struct place *place, json_t *json,
 	const struct property_table *table, void *object);

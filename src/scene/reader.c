@@ -2,13 +2,17 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "scene/limits.h"
+#include "scene/shared.h"
 
 // Keeps a misspelt id cheap in a huge scene, since it may be looked up on the main thread.
 enum { MAX_CANDIDATES = 4096 };
+
+enum { MAX_WARNINGS = 256 };
 
 void reader_finish(struct reader *reader) {
 	struct scene_bytes *sources = reader->sources.items;
@@ -19,19 +23,68 @@ void reader_finish(struct reader *reader) {
 	json_decref(reader->source_names);
 }
 
-void reader_report(
-	struct reader *reader, const struct place *place, enum scene_error_code code, const char *format, ...) {
-	struct scene_error *error = reader->error;
+__attribute__((format(printf, 3, 0))) static void compose(
+	struct scene_error *error, const struct place *place, const char *format, va_list arguments) {
 	char cause[sizeof(error->text.message)];
-	va_list arguments;
-	va_start(arguments, format);
 	vsnprintf(cause, sizeof(cause), format, arguments);
-	va_end(arguments);
-
-	error->code = code;
 	place_format(place, error->path, sizeof(error->path));
 	error_set(&error->text, "%s%s%s", error->path, place ? ": " : "", cause);
 	text_clean(error->text.message);
+}
+
+void reader_report(
+	struct reader *reader, const struct place *place, enum scene_error_code code, const char *format, ...) {
+	va_list arguments;
+	va_start(arguments, format);
+	compose(reader->error, place, format, arguments);
+	va_end(arguments);
+	reader->error->code = code;
+}
+
+void reader_pass_on(
+	struct reader *reader, const struct place *place, enum scene_error_code code, const struct error *cause) {
+	bool lacks_memory = strcmp(cause->message, "out of memory") == 0;
+	reader_report(reader, place, lacks_memory ? SCENE_ERROR_OUT_OF_MEMORY : code, "%s", cause->message);
+}
+
+void reader_blame_file(struct reader *reader, const struct place *place, const struct phrase *name) {
+	const struct scene_error *error = reader->error;
+	if (error->code == SCENE_ERROR_OUT_OF_MEMORY) {
+		return;
+	}
+	// The path is among nodes that the user never sees.
+	const char *cause = error->text.message + (*error->path ? strlen(error->path) + strlen(": ") : 0);
+	reader_report(reader, place,
+		error->code == SCENE_ERROR_LIMIT_EXCEEDED ? error->code : SCENE_ERROR_BAD_SOURCE,
+		"cannot import %s: %s", name->text, cause);
+}
+
+bool reader_warn(struct reader *reader, const struct place *place, const char *format, ...) {
+	struct scene_error warning;
+	va_list arguments;
+	va_start(arguments, format);
+	compose(&warning, place, format, arguments);
+	va_end(arguments);
+
+	json_t *warnings = *reader->warnings = *reader->warnings ? *reader->warnings : json_array();
+	size_t count = json_array_size(warnings);
+	const char *text = count < MAX_WARNINGS ? warning.text.message : "and more that is not drawn";
+	for (size_t i = 0; i < count; i++) {
+		if (strcmp(json_string_value(json_array_get(warnings, i)), text) == 0) {
+			return true;
+		}
+	}
+	return json_array_append_new(warnings, json_string(text)) == 0 || reader_out_of_memory(reader);
+}
+
+void *reader_allocate(struct reader *reader, size_t size, void (*destroy)(void *object)) {
+	struct shared *shared = calloc(1, size);
+	if (!shared) {
+		(void)reader_out_of_memory(reader);
+		return NULL;
+	}
+	shared->destroy = destroy;
+	return shared;
 }
 
 bool reader_proceed(struct reader *reader) {
@@ -66,6 +119,10 @@ bool reader_expect_object(struct reader *reader, const struct place *place, cons
 	return reader_expect(reader, place, json, json_is_object(json), "an object");
 }
 
+bool reader_expect_source(struct reader *reader, const struct place *place, const json_t *src) {
+	return reader_expect(reader, place, src, json_string_length(src) > 0, "the name of a file or blob");
+}
+
 bool reader_check_name(struct reader *reader, const struct place *place, const char *name) {
 	if (!*name) {
 		return reader_invalid(reader, place, "a name must not be empty");
@@ -80,7 +137,7 @@ bool reader_check_name(struct reader *reader, const struct place *place, const c
 bool reader_charge(struct reader *reader, const struct place *place, uint64_t size) {
 	if (size > SCENE_MAX_DATA_SIZE - reader->data_size) {
 		return reader_fail(reader, place, SCENE_ERROR_LIMIT_EXCEEDED,
-			"a transaction may bring at most %d GiB of mesh arrays and texture pixels",
+			"a transaction may bring at most %d GiB of mesh arrays, points and pixels",
 			(int)(SCENE_MAX_DATA_SIZE >> 30));
 	}
 	reader->data_size += size;
@@ -89,7 +146,7 @@ bool reader_charge(struct reader *reader, const struct place *place, uint64_t si
 
 bool reader_open(
 	struct reader *reader, const struct place *place, const json_t *src, struct scene_bytes *bytes) {
-	if (!reader_expect(reader, place, src, json_string_length(src) > 0, "the name of a file or blob")) {
+	if (!reader_expect_source(reader, place, src)) {
 		return false;
 	}
 	const char *name = json_string_value(src);

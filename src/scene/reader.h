@@ -14,10 +14,17 @@ struct reader {
 	struct scene_error *error;
 	const atomic_bool *cancel;
 	const struct scene_resolver *resolver;
-	const struct layer *layer; // where names are looked up
+	struct layer *layer; // where names are looked up
+	const struct drawing *drawing; // where the ids of 2D nodes are
+	json_t **warnings; // an array, or NULL until there is one
 	json_t *source_names; // indices into sources
 	struct array sources; // of struct scene_bytes
+	json_t *picture_names; // indices into pictures
+	struct array pictures; // of pointers to struct picture_file
+	struct picture_file *importing; // the drawing that is being read, or NULL
+	const struct place *import_place; // of the `src` that led to it
 	uint64_t data_size;
+	size_t element_count; // made for this operation
 };
 
 void reader_finish(struct reader *reader);
@@ -30,6 +37,21 @@ __attribute__((format(printf, 4, 5))) void reader_report(
 #define reader_invalid(reader, place, ...) reader_fail(reader, place, SCENE_ERROR_INVALID_VALUE, __VA_ARGS__)
 #define reader_out_of_memory(reader) reader_fail(reader, NULL, SCENE_ERROR_OUT_OF_MEMORY, "out of memory")
 
+#define reader_too_many(reader, place, owner, most, what) \
+	reader_fail(reader, place, SCENE_ERROR_LIMIT_EXCEEDED, "%s may have at most %d %s", owner, most, what)
+// Reports another module's error, as `code` unless it is a lack of memory.
+void reader_pass_on(
+	struct reader *reader, const struct place *place, enum scene_error_code code, const struct error *cause);
+// Turns an error inside an imported file into one at the place that names the file.
+void reader_blame_file(struct reader *reader, const struct place *place, const struct phrase *name);
+
+// Adds a warning, unless it has been given already.
+__attribute__((format(printf, 3, 4))) bool reader_warn(
+	struct reader *reader, const struct place *place, const char *format, ...);
+
+// Returns zeroed memory that starts with a struct shared, or NULL.
+void *reader_allocate(struct reader *reader, size_t size, void (*destroy)(void *object));
+
 // False once cancelled.
 bool reader_proceed(struct reader *reader);
 
@@ -37,6 +59,7 @@ bool reader_proceed(struct reader *reader);
 bool reader_expect(
 	struct reader *reader, const struct place *place, const json_t *json, bool is_right, const char *what);
 bool reader_expect_object(struct reader *reader, const struct place *place, const json_t *json);
+bool reader_expect_source(struct reader *reader, const struct place *place, const json_t *src);
 bool reader_check_name(struct reader *reader, const struct place *place, const char *name);
 
 // Counts bytes against SCENE_MAX_DATA_SIZE.

@@ -78,7 +78,9 @@ struct scene_totals scene_totals(struct scene *scene) {
 	pthread_mutex_lock(&scene->lock);
 	struct scene_totals totals = { .layers = scene->layer_count };
 	for (size_t i = 0; i < scene->layer_count; i++) {
-		totals.nodes += scene->layers[i].layer->tree.nodes.count;
+		const struct tree *tree = &scene->layers[i].layer->tree;
+		// The page's root is no node, and a view is both an element and a 3D node.
+		totals.nodes += tree->page->elements.count - 1 + tree->nodes.count - tree->views.count;
 	}
 	pthread_mutex_unlock(&scene->lock);
 	return totals;
@@ -168,6 +170,7 @@ static void deliver(struct scene_transaction *transaction, struct tree_stack *st
 			targets[i].latest->tree.epoch_ns = time_ns;
 			targets[i].latest->tree.serial = stack->revision * SCENE_MAX_LAYERS + targets[i].position + 1;
 			stack->trees[targets[i].position] = &targets[i].latest->tree;
+			targets[i].latest->tree.layer = transaction->scene->layers[targets[i].position].name;
 			stack->count = MAX(stack->count, targets[i].position + 1);
 		}
 	}

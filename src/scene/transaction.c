@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_QUICK_WEIGHT = 256 };
+#include "scene/picture.h"
 
 static const struct property request_properties[] = { { .name = "layer" }, { .name = "wait" } };
 static const struct property_table request_table = { PROPERTIES(request_properties) };
@@ -70,10 +70,9 @@ bool scene_transaction_add(struct scene_transaction *transaction, enum scene_met
 		return false;
 	}
 	*operation = (struct operation){ .method = method, .params = params };
-	bool is_slow = method == SCENE_SET || member_of(params, "meshes") || member_of(params, "textures");
-	size_t entries =
-		json_object_size(member_of(params, "nodes")) + json_object_size(member_of(params, "materials"));
-	transaction->weight += is_slow ? MAX_QUICK_WEIGHT + 1 : MAX(entries, 1);
+	if (scene_transaction_is_quick(transaction)) {
+		transaction->weight += operation_weigh(transaction->scene, operation);
+	}
 	return true;
 }
 
@@ -85,8 +84,8 @@ json_t *scene_transaction_warnings(const struct scene_transaction *transaction) 
 	return transaction->warnings;
 }
 
-bool transaction_add_change(struct reader *reader, struct change *change, void *context) {
-	struct scene_transaction *transaction = context;
+bool transaction_add_change(
+	struct reader *reader, struct change *change, struct scene_transaction *transaction) {
 	struct change *added = array_push(&transaction->changes, sizeof(*added));
 	if (!added) {
 		change_finish(change);
@@ -201,24 +200,28 @@ static bool prepare_operation(
 		return operation->built;
 	}
 	reader->layer = target->latest;
-	return (operation->method == SCENE_NODE_UPDATE ? update_nodes : update_resources)(
-		transaction, reader, target->latest, params);
+	const struct edit edit = { reader, &target->latest->tree, transaction };
+	return (operation->method == SCENE_NODE_UPDATE ? update_nodes : update_resources)(&edit, params);
 }
 
 bool scene_transaction_prepare(struct scene_transaction *transaction, const struct scene_resolver *resolver,
 	const atomic_bool *cancel, struct scene_error *error) {
 	forget_preparation(transaction);
-	struct reader reader = { .error = error, .cancel = cancel, .resolver = resolver };
+	struct reader reader = {
+		.error = error, .cancel = cancel, .resolver = resolver, .warnings = &transaction->warnings
+	};
 	struct operation *operations = transaction->operations.items;
 	bool ok = true;
 	for (size_t i = 0; ok && i < transaction->operations.count; i++) {
 		error->operation = i;
+		reader.element_count = 0;
 		ok = prepare_operation(transaction, &reader, &operations[i]);
 	}
 	if (!ok) {
 		// Work that is cut short fails in its own way; this puts the real cause in its place.
 		reader_proceed(&reader);
 	}
+	pictures_finish(&reader);
 	reader_finish(&reader);
 	return ok;
 }

@@ -8,8 +8,10 @@
 #include <pthread.h>
 #include <sys/queue.h>
 
-#include "scene/layer.h"
+#include "scene/edit.h"
 #include "scene/scene.h"
+
+enum { MAX_QUICK_WEIGHT = 256 };
 
 struct operation {
 	enum scene_method method;
@@ -62,15 +64,16 @@ struct scene {
 // Returns layer_count if there is none of that name. The caller holds the lock.
 size_t scene_find_layer(const struct scene *scene, const char *name);
 
+size_t operation_weigh(struct scene *scene, const struct operation *operation);
+
 // Frees it on the calling thread.
 void transaction_free(struct scene_transaction *transaction);
 
-// Takes over the change, even when it fails. `context` is the transaction.
-bool transaction_add_change(struct reader *reader, struct change *change, void *context);
+// Takes over the change, even when it fails.
+bool transaction_add_change(
+	struct reader *reader, struct change *change, struct scene_transaction *transaction);
 // The claim is valid until the next one. To replace the slot's content, replace `latest`.
 struct claim *transaction_claim(struct scene_transaction *transaction, struct reader *reader, void **slot);
 
-bool update_nodes(
-	struct scene_transaction *transaction, struct reader *reader, struct layer *layer, json_t *params);
-bool update_resources(
-	struct scene_transaction *transaction, struct reader *reader, struct layer *layer, json_t *params);
+bool update_nodes(const struct edit *edit, const json_t *params);
+bool update_resources(const struct edit *edit, const json_t *params);

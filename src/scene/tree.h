@@ -9,9 +9,9 @@
 #include "scene/element.h"
 #include "scene/limits.h"
 
-enum node_type { NODE_VIEW, NODE_GROUP, NODE_MESH, NODE_CAMERA, NODE_LIGHT };
+enum node_type { NODE_GROUP, NODE_MESH, NODE_CAMERA, NODE_LIGHT, NODE_VIEW };
 
-// Zero refers to nothing, or to the default material.
+// A 3D node. Zero refers to nothing, or to the default material.
 struct node {
 	float position[3], rotation[3], scale[3];
 	float opacity;
@@ -33,10 +33,7 @@ struct node {
 			float color[4], direction[3], attenuation[3];
 		} light;
 		struct {
-			// Pixels across and down, plus a share of the page's size, so that the default can animate.
-			float size[3];
-			float ambient[4];
-			uint32_t samples, camera;
+			struct element *element; // has all its properties
 			uint32_t end; // its descendants are the nodes between it and this
 		} view;
 	};
@@ -72,8 +69,12 @@ struct tree {
 	float background[4];
 	float size[2]; // that the page was designed for, or zeros
 	struct drawing *page;
-	// Elements that have animations. The frame may take off one whose animations have all ended.
-	LIST_HEAD(, element) animated;
+	// Elements that have animations. The frame may move one whose animations have all ended to the second
+	// list; a change of it moves it back.
+	LIST_HEAD(, element) animated, rested;
+	// The finite animations of nodes that have an id. The frame takes off those whose end it has reported.
+	LIST_HEAD(, animation) awaited;
+	const char *layer; // its name
 	// Elements that have changed since the frame took them off. What they held before may be freed already.
 	SLIST_HEAD(, element) touched;
 	uint64_t serial; // from 1, and never the same for two trees of a scene, as their addresses may be
@@ -89,6 +90,7 @@ struct tree {
 	struct tree_material *materials;
 	size_t material_count;
 	uint64_t epoch_ns; // when its clock read zero
+	bool resources_changed; // since the views were touched
 	bool textures_changed; // since the materials were derived
 	bool is_framed; // whether the views' content is up to date
 };

@@ -6,6 +6,8 @@
 #include "scene/color.h"
 #include "scene/property.h"
 
+const struct property any_float = { ANY_FLOAT };
+
 static bool is_in_range(const struct property *property, double number) {
 	return (property->flags & PROPERTY_ABOVE_MIN ? number > property->min : number >= property->min) &&
 		(property->flags & PROPERTY_BELOW_MAX ? number < property->max : number <= property->max);
@@ -42,6 +44,15 @@ bool read_whole(struct reader *reader, const struct place *place, const json_t *
 		reader_expect(reader, place, json, value->real == floor(value->real), "a whole number");
 }
 
+bool read_count(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	if (!read_whole(reader, place, json, property, value)) {
+		return false;
+	}
+	value->index = (uint32_t)value->real;
+	return true;
+}
+
 static bool read_float(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, float *number) {
 	double real = json_number_value(json);
@@ -54,11 +65,10 @@ static bool read_float(struct reader *reader, const struct place *place, const j
 	return check_range(reader, place, json, property, *number);
 }
 
-static bool read_elements(struct reader *reader, const struct place *place, const json_t *json,
-	const struct property *property, union value *value) {
+bool read_numbers(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, float *numbers) {
 	for (size_t i = 0; i < json_array_size(json); i++) {
-		if (!read_float(
-				reader, PLACE_INDEX(place, i), json_array_get(json, i), property, &value->floats[i])) {
+		if (!read_float(reader, PLACE_INDEX(place, i), json_array_get(json, i), property, &numbers[i])) {
 			return false;
 		}
 	}
@@ -74,7 +84,9 @@ bool read_floats(struct reader *reader, const struct place *place, const json_t 
 		if (!read_float(reader, place, json, property, &floats[0])) {
 			return false;
 		}
-		floats[1] = floats[2] = floats[0];
+		for (size_t i = 1; i < count; i++) {
+			floats[i] = floats[0];
+		}
 		return true;
 	}
 	if (json_array_size(json) != count) {
@@ -82,7 +94,7 @@ bool read_floats(struct reader *reader, const struct place *place, const json_t 
 		snprintf(what, sizeof(what), "%san array of %zu numbers", is_uniform ? "a number or " : "", count);
 		return reader_expect(reader, place, json, false, what);
 	}
-	if (!read_elements(reader, place, json, property, value)) {
+	if (!read_numbers(reader, place, json, property, floats)) {
 		return false;
 	}
 	if ((property->flags & PROPERTY_NOT_ZERO) && floats[0] == 0 && floats[1] == 0 && floats[2] == 0) {
@@ -105,13 +117,20 @@ static void list_choices(const char *const *choices, char *text, size_t size) {
 	}
 }
 
+bool choice_find(const struct property *property, const char *text, uint32_t *index) {
+	for (*index = 0; property->choices[*index]; ++*index) {
+		if (strcmp(property->choices[*index], text) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
 bool read_choice(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value) {
 	const char *text = json_is_string(json) ? json_string_value(json) : "";
-	for (value->index = 0; property->choices[value->index]; value->index++) {
-		if (strcmp(property->choices[value->index], text) == 0) {
-			return true;
-		}
+	if (choice_find(property, text, &value->index)) {
+		return true;
 	}
 	struct suggestion suggestion = { .word = text };
 	for (const char *const *choice = property->choices; *choice; choice++) {
@@ -126,19 +145,27 @@ bool read_choice(struct reader *reader, const struct place *place, const json_t 
 	return reader_expect(reader, place, json, false, choices);
 }
 
-bool read_color(struct reader *reader, const struct place *place, const json_t *json,
+bool read_type(struct reader *reader, const struct place *place, const json_t *json, const char *noun,
 	const struct property *property, union value *value) {
-	(void)property;
+	if (!reader_expect_object(reader, place, json)) {
+		return false;
+	}
+	const json_t *name = json_object_get(json, "type");
+	return name ? read_choice(reader, PLACE_KEY(place, "type"), name, property, value)
+				: property_missing(reader, place, noun, "type");
+}
+
+bool read_rgba(struct reader *reader, const struct place *place, const json_t *json, float rgba[4]) {
 	const char *text = json_string_value(json);
 	if (!text) {
 		static const struct property component = { .max = 1 };
 		size_t count = json_array_size(json);
-		value->floats[3] = 1;
+		rgba[3] = 1;
 		return reader_expect(reader, place, json, count == 3 || count == 4,
 				   "a CSS colour or an array of 3 or 4 numbers") &&
-			read_elements(reader, place, json, &component, value);
+			read_numbers(reader, place, json, &component, rgba);
 	}
-	if (color_parse(text, value->floats)) {
+	if (color_parse(text, rgba)) {
 		return true;
 	}
 	struct suggestion suggestion = { .word = text };
@@ -147,4 +174,10 @@ bool read_color(struct reader *reader, const struct place *place, const json_t *
 	}
 	return reader_invalid(reader, place, "%s is not a colour%s", quote(text).text,
 		suggestion.best ? suggestion_phrase(&suggestion).text : "; use #hex, a CSS name, rgb() or hsl()");
+}
+
+bool read_color(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	(void)property;
+	return read_rgba(reader, place, json, value->floats);
 }

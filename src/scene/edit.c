@@ -1,0 +1,115 @@
+#include "scene/edit.h"
+
+#include "scene/links.h"
+#include "scene/node.h"
+#include "scene/picture.h"
+#include "scene/transaction.h"
+#include "scene/typeset.h"
+
+void **edit_slot(const struct edit *edit, void **slot) {
+	if (!edit->transaction) {
+		return slot;
+	}
+	struct claim *claim = transaction_claim(edit->transaction, edit->reader, slot);
+	return claim ? &claim->latest : NULL;
+}
+
+bool edit_change(const struct edit *edit, struct change *change) {
+	change->tree = edit->tree;
+	if (edit->transaction) {
+		return transaction_add_change(edit->reader, change, edit->transaction);
+	}
+	if (change->kind == CHANGE_ELEMENT) {
+		// Not through the tree, which is on display if this is part of a file that an update imports.
+		element_store(change);
+	} else {
+		change_apply(change, 0);
+	}
+	change_finish(change);
+	return true;
+}
+
+bool edit_content(
+	const struct edit *edit, struct element *element, const struct property *property, void *content) {
+	void **latest = edit_slot(edit, &element->committed);
+	if (!latest) {
+		shared_unref(content);
+		return false;
+	}
+	shared_unref(*latest);
+	*latest = shared_ref(content);
+	return edit_change(edit,
+		&(struct change){
+			.kind = CHANGE_ELEMENT, .element = element, .property = property, .value.shared = content });
+}
+
+static bool read_property(const struct edit *edit, const struct place *place, const json_t *json,
+	const struct property *property, struct element *element) {
+	struct reader *reader = edit->reader;
+	if (edit->transaction && !property_check_updatable(reader, place, property)) {
+		return false;
+	}
+	struct change change = {
+		.kind = CHANGE_ELEMENT, .element = element, .property = property, .is_unset = json_is_null(json)
+	};
+	if (!property_read(reader, place, json, property, &change.value)) {
+		return false;
+	}
+	if (!property->read || (property->flags & PROPERTY_TEXT)) {
+		return true;
+	}
+	if (property->read == read_element && !links_refer(edit, element, property, change.value.element)) {
+		return false;
+	}
+	return edit_change(edit, &change);
+}
+
+bool element_read_properties(
+	const struct edit *edit, const struct place *place, json_t *json, struct element *element) {
+	struct reader *reader = edit->reader;
+	const struct property_table *table = &element_tables[element->type];
+	if (!reader_expect_object(reader, place, json)) {
+		return false;
+	}
+	reader->drawing = element->drawing;
+	const char *key;
+	json_t *member;
+	json_object_foreach(json, key, member) {
+		const struct place *here = PLACE_KEY(place, key);
+		const struct property *property = property_find(reader, here, table);
+		if (!property || !read_property(edit, here, member, property, element)) {
+			return false;
+		}
+	}
+	return (edit->transaction || properties_check_required(reader, place, json, table)) &&
+		(element->type != ELEMENT_VIEW || view_check_camera(reader, place, json, element));
+}
+
+static bool edit_picture(
+	const struct edit *edit, const struct place *node_place, const json_t *json, struct element *element) {
+	static const struct property field = { FIELD(struct element, image.picture), .flags = PROPERTY_SHARED };
+	const json_t *src = json_object_get(json, "src");
+	if (!src) {
+		return true;
+	}
+	// Only an update can tell two copies of a drawing apart, and it finds them by the image's id.
+	bool has_parts = edit->transaction || member_of(json, "id");
+	bool is_on_page = edit->tree && element->drawing == edit->tree->page;
+	struct picture *picture =
+		picture_read(edit->reader, PLACE_KEY(node_place, "src"), src, has_parts && is_on_page);
+	return picture && edit_content(edit, element, &field, picture) &&
+		links_import(edit, element, picture->drawing);
+}
+
+bool element_read_content(
+	const struct edit *edit, const struct place *place, json_t *json, struct element *element) {
+	switch (element->type) {
+	case ELEMENT_POLYLINE:
+	case ELEMENT_POLYGON:
+		return points_edit(edit, place, json, element);
+	case ELEMENT_IMAGE:
+		return edit_picture(edit, place, json, element);
+	default:
+		return !typeset_concerns(element) || typeset_edit(edit, place, json, element);
+	}
+}

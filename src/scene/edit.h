@@ -1,0 +1,43 @@
+// Reads the properties of elements. The same code fills in a new element and updates a committed one.
+#pragma once
+
+#include "scene/layer.h"
+
+struct edit {
+	struct reader *reader;
+	struct tree *tree;
+	struct scene_transaction *transaction; // NULL for new elements, which are written to at once
+};
+
+#define NO_TRANSFORM .initial.floats = { 1, 0, 0, 1, 0, 0 }
+#define FIT_CHOICES CHOICES("contain", "cover", "fill", "none")
+#define FILTER_CHOICES CHOICES("smooth", "nearest")
+
+// By enum element_type.
+extern const struct property_table element_tables[];
+extern const struct property element_type_property;
+// The inherited properties. Each has the bit of its index in an element's own_style.
+extern const struct property_table style_table;
+
+// What a slot holds, as far as this edit has come. Whoever replaces that releases it. The pointer is valid
+// until the next call, and NULL when out of memory.
+void **edit_slot(const struct edit *edit, void **slot);
+// Takes over the change, even when it fails.
+bool edit_change(const struct edit *edit, struct change *change);
+// Takes over a reference, and puts it in the element's slot and in the field of `property`.
+bool edit_content(
+	const struct edit *edit, struct element *element, const struct property *property, void *content);
+
+// Stores the properties that stand alone, and checks those that make up its content.
+bool element_read_properties(
+	const struct edit *edit, const struct place *place, json_t *json, struct element *element);
+// Then does the slow part, if `json` calls for it: text, points or a picture.
+bool element_read_content(
+	const struct edit *edit, const struct place *place, json_t *json, struct element *element);
+
+property_reader read_ink, read_dashes, read_clip, read_path, read_shadow;
+property_reader read_element; // the id of one in the reader's drawing
+property_reader read_size; // the same as the next, or "page"
+property_reader read_pair_or_default; // into three floats, like an element's size
+
+bool points_edit(const struct edit *edit, const struct place *place, json_t *json, struct element *element);

@@ -1,0 +1,166 @@
+// The life of an element: its defaults, the changes that reach it, and what it inherits.
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/edit.h"
+
+static void *field_of(const struct element *element, const struct property *property) {
+	return (char *)element + property->offset;
+}
+
+// Returns 0 for a property that is not inherited.
+static uint32_t style_bit(const struct property *property) {
+	bool is_inherited = property->offset - offsetof(struct element, style) < sizeof(struct style);
+	return is_inherited ? UINT32_C(1) << (property - style_table.properties) : 0;
+}
+
+struct element *element_create(enum element_type type) {
+	struct element *element = calloc(1, sizeof(*element));
+	if (!element) {
+		return NULL;
+	}
+	element->type = type;
+	for (const struct property_table *table = &element_tables[type]; table; table = table->base) {
+		for (size_t i = 0; i < table->count; i++) {
+			const struct property *property = &table->properties[i];
+			if (!(property->flags & PROPERTY_TEXT)) {
+				property_store(property, &property->initial, element);
+			}
+		}
+	}
+	return element;
+}
+
+static void *content_of(const struct element *element) {
+	switch (element->type) {
+	case ELEMENT_POLYLINE:
+	case ELEMENT_POLYGON:
+		return element->points.list;
+	case ELEMENT_PATH:
+		return element->path;
+	case ELEMENT_TEXT:
+		return element->text;
+	case ELEMENT_IMAGE:
+		return element->image.picture;
+	default:
+		return NULL;
+	}
+}
+
+void element_destroy(struct element *element) {
+	animations_free(element->animations);
+	shared_unref(element->style.fill.paint);
+	shared_unref(element->style.stroke.paint);
+	shared_unref(element->style.dash);
+	shared_unref(element->clip.path);
+	shared_unref(content_of(element));
+	shared_unref(element->committed);
+	free(element);
+}
+
+struct style style_cascade(const struct style *inherited, const struct element *element) {
+	if (!inherited) {
+		return element->style;
+	}
+	struct style style = *inherited;
+	for (uint32_t bits = element->own_style; bits; bits &= bits - 1) {
+		const struct property *property = &style_table.properties[__builtin_ctz(bits)];
+		memcpy((char *)&style + property->offset - offsetof(struct element, style),
+			field_of(element, property), property->size);
+	}
+	return style;
+}
+
+void element_touch(struct tree *tree, struct element *element, unsigned touches) {
+	if (!element->touches) {
+		SLIST_INSERT_HEAD(&tree->touched, element, touched_link);
+	}
+	element->touches |= TOUCH_SELF | touches;
+}
+
+void element_store(struct change *change) {
+	struct element *element = change->element;
+	const struct property *property = change->property;
+	union value old = { 0 };
+	memcpy(&old, field_of(element, property), property->size);
+	property_store(property, &change->value, element);
+	change->value = old;
+	uint32_t bit = style_bit(property);
+	element->own_style = change->is_unset ? element->own_style & ~bit : element->own_style | bit;
+}
+
+// Takes a drawing that is no longer shown off the tree's lists.
+static void forget_drawing(struct tree *tree, const struct drawing *drawing) {
+	for (struct element **link = &SLIST_FIRST(&tree->touched); *link;) {
+		if ((*link)->drawing == drawing) {
+			*link = SLIST_NEXT(*link, touched_link);
+		} else {
+			link = &SLIST_NEXT(*link, touched_link);
+		}
+	}
+	struct element *const *elements = drawing->elements.items;
+	for (size_t i = 0; i < drawing->elements.count; i++) {
+		animations_end(&elements[i]->animations, elements[i], NULL, 0);
+		tree_unlist_animated(elements[i]);
+	}
+}
+
+static unsigned replace_picture(struct change *change, int64_t time_ns) {
+	const struct picture *old = change->value.shared;
+	change->element->image.start_ns = time_ns;
+	if (old->drawing) {
+		forget_drawing(change->tree, old->drawing);
+	}
+	return old->drawing || change->element->image.picture->drawing ? TOUCH_STRUCTURE : 0;
+}
+
+static unsigned set_property(struct change *change, int64_t time_ns) {
+	const struct property *property = change->property;
+	element_store(change);
+	if (change->element->type == ELEMENT_IMAGE &&
+		property->offset == offsetof(struct element, image.picture)) {
+		return replace_picture(change, time_ns);
+	}
+	return property->read == read_element ? TOUCH_STRUCTURE : 0;
+}
+
+// Makes an inherited property the element's own, with the value that shows, for an animation to start from.
+static void adopt_style(struct element *element, const struct property *property, const float to[4]) {
+	const struct element *owner = element;
+	while (owner->parent && !(owner->own_style & style_bit(property))) {
+		owner = owner->parent;
+	}
+	element->own_style |= style_bit(property);
+	if (property->read != read_ink) {
+		memmove(field_of(element, property), field_of(owner, property), property->size);
+		return;
+	}
+	// No colour stands for a gradient, so that is cut short. From none, the colour fades in.
+	const struct ink shown = *(const struct ink *)field_of(owner, property);
+	struct ink *ink = field_of(element, property);
+	shared_unref(ink->paint);
+	*ink = (struct ink){ 0 };
+	memcpy(ink->color, shown.paint || shown.is_none ? to : shown.color, sizeof(ink->color));
+	ink->color[3] = shown.is_none ? 0 : ink->color[3];
+}
+
+void element_change(struct change *change, int64_t time_ns) {
+	struct element *element = change->element;
+	const struct property *property = change->property;
+	unsigned touches = !property || style_bit(property) ? TOUCH_STYLE : 0;
+	animations_end(&element->animations, element, property, time_ns);
+	if (change->kind == CHANGE_ELEMENT) {
+		touches |= set_property(change, time_ns);
+	} else if (property && change->animation) {
+		if (style_bit(property)) {
+			adopt_style(element, property, change->animation->to);
+		}
+		animation_start(&element->animations, element, change, time_ns);
+	}
+	tree_unlist_animated(element);
+	if (element->animations) {
+		LIST_INSERT_HEAD(&change->tree->animated, element, animated_link);
+		element->is_animated = true;
+	}
+	element_touch(change->tree, element, touches);
+}

@@ -1,0 +1,152 @@
+// The properties of each type of 2D node.
+#include "scene/edit.h"
+#include "scene/node.h"
+#include "scene/text_settings.h"
+
+#define ELEMENT(member) FIELD(struct element, member)
+#define AUTOMATIC .initial.floats = { 0, 0, 1 }
+
+enum {
+	MAX_VIEW_PIXELS = 1 << 22, // so that its far edge is within what the rasterizer takes
+	MAX_SIDES = 1 << 12,
+};
+
+static bool read_samples(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	(void)property;
+	double samples = json_number_value(json);
+	value->index = samples == 1 ? 1 : 4;
+	return reader_expect(reader, place, json, samples == value->index, "1 or 4");
+}
+
+const struct property element_type_property = {
+	.name = "type",
+	.read = read_choice,
+	CHOICES("group", "row", "column", "use", "rect", "ellipse", "arc", "line", "polyline", "polygon", "path",
+		"text", "image", "view3d"),
+};
+
+static const struct property style_properties[] = {
+	{ "fill", read_ink, ELEMENT(style.fill), .initial.ink.color = { 1, 1, 1, 1 },
+		.flags = PROPERTY_ANIMATES | PROPERTY_SHARED },
+	{ "stroke", read_ink, ELEMENT(style.stroke), .initial.ink.is_none = true,
+		.flags = PROPERTY_ANIMATES | PROPERTY_SHARED },
+	{ "fill_opacity", read_floats, ELEMENT(style.fill_opacity), .initial.floats = { 1 }, .max = 1,
+		.flags = PROPERTY_ANIMATES },
+	{ "stroke_opacity", read_floats, ELEMENT(style.stroke_opacity), .initial.floats = { 1 }, .max = 1,
+		.flags = PROPERTY_ANIMATES },
+	{ "fill_rule", read_choice, ELEMENT(style.fill_rule), CHOICES("nonzero", "evenodd") },
+	{ "stroke_width", read_floats, ELEMENT(style.stroke_width), .initial.floats = { 1 }, .max = FLT_MAX,
+		.flags = PROPERTY_ANIMATES },
+	{ "line_cap", read_choice, ELEMENT(style.line_cap), CHOICES("butt", "round", "square") },
+	{ "line_join", read_choice, ELEMENT(style.line_join), CHOICES("miter", "round", "bevel") },
+	{ "miter_limit", read_floats, ELEMENT(style.miter_limit), .initial.floats = { 4 }, .min = 1,
+		.max = FLT_MAX },
+	{ "dash", read_dashes, ELEMENT(style.dash), .max = FLT_MAX, .flags = PROPERTY_SHARED },
+	{ "dash_offset", read_floats, ELEMENT(style.dash_offset), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "antialias", read_flag, ELEMENT(style.antialias), .initial.flag = true },
+};
+const struct property_table style_table = { PROPERTIES(style_properties), .base = &node_table };
+
+static const struct property common_properties[] = {
+	{ "position", read_floats, ELEMENT(position), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "size", read_size, ELEMENT(size), AUTOMATIC, .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
+	{ "visible", read_flag, ELEMENT(visible), .initial.flag = true },
+	{ "opacity", read_floats, ELEMENT(opacity), .initial.floats = { 1 }, .max = 1,
+		.flags = PROPERTY_ANIMATES },
+	{ "rotation", read_floats, ELEMENT(rotation), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "scale", read_floats, ELEMENT(scale), .initial.floats = { 1, 1 }, ANY_FLOAT,
+		.flags = PROPERTY_ANIMATES | PROPERTY_UNIFORM },
+	{ "shear", read_floats, ELEMENT(shear), .min = -90, .max = 90,
+		.flags = PROPERTY_ANIMATES | PROPERTY_ABOVE_MIN | PROPERTY_BELOW_MAX },
+	{ "origin", read_pair_or_default, ELEMENT(origin), AUTOMATIC, ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "transform", read_floats, ELEMENT(transform), NO_TRANSFORM, ANY_FLOAT },
+	{ "clip", read_clip, ELEMENT(clip), .flags = PROPERTY_SHARED },
+	{ "clip_rule", read_choice, ELEMENT(clip_rule), CHOICES("nonzero", "evenodd") },
+	{ "mask", read_element, ELEMENT(mask), .flags = PROPERTY_SLOW },
+	{ "mask_mode", read_choice, ELEMENT(mask_mode), CHOICES("luminance", "alpha") },
+	{ "grayscale", read_floats, ELEMENT(grayscale), .max = 1, .flags = PROPERTY_ANIMATES },
+	{ "blur", read_floats, ELEMENT(blur), .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
+	{ "shadow", read_shadow, ELEMENT(shadow) },
+};
+static const struct property_table common_table = { PROPERTIES(common_properties), .base = &style_table };
+
+static const struct property box_properties[] = {
+	{ "radius", read_floats, ELEMENT(radius), .max = FLT_MAX, .flags = PROPERTY_ANIMATES | PROPERTY_UNIFORM },
+};
+static const struct property_table box_table = { PROPERTIES(box_properties), .base = &common_table };
+
+static const struct property_table group_table = { PROPERTIES(font_properties), .base = &box_table };
+static const struct property_table font_table = { PROPERTIES(font_properties), .base = &common_table };
+
+static const struct property stack_properties[] = {
+	{ "gap", read_floats, ELEMENT(stack.gap), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "padding", read_floats, ELEMENT(stack.padding), .max = FLT_MAX,
+		.flags = PROPERTY_ANIMATES | PROPERTY_UNIFORM },
+	{ "align", read_choice, ELEMENT(stack.align), CHOICES("start", "center", "end") },
+	{ "justify", read_choice, ELEMENT(stack.justify), CHOICES("start", "center", "end", "space-between") },
+};
+
+static const struct property use_properties[] = {
+	{ "node", read_element, ELEMENT(used), .flags = PROPERTY_REQUIRED | PROPERTY_SLOW },
+};
+
+static const struct property arc_properties[] = {
+	{ "start", read_floats, ELEMENT(arc.start), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "sweep", read_floats, ELEMENT(arc.sweep), .initial.floats = { 360 }, ANY_FLOAT,
+		.flags = PROPERTY_ANIMATES },
+	{ "closure", read_choice, ELEMENT(arc.closure), CHOICES("open", "chord", "pie") },
+};
+
+static const struct property line_properties[] = {
+	{ "from", read_floats, ELEMENT(line.from), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "to", read_floats, ELEMENT(line.to), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+};
+
+static const struct property polyline_properties[] = {
+	{ .name = "points" },
+	{ .name = "max_points" },
+	{ .name = "append" },
+};
+
+static const struct property polygon_properties[] = {
+	{ .name = "points" },
+	{ "sides", read_count, ELEMENT(points.sides), .min = 3, .max = MAX_SIDES },
+};
+
+static const struct property path_properties[] = {
+	{ "d", read_path, ELEMENT(path), .flags = PROPERTY_REQUIRED | PROPERTY_SHARED },
+};
+
+static const struct property image_properties[] = {
+	{ .name = "src", .flags = PROPERTY_REQUIRED | PROPERTY_SLOW },
+	{ "fit", read_choice, ELEMENT(image.fit), FIT_CHOICES },
+	{ "filter", read_choice, ELEMENT(image.filter), FILTER_CHOICES },
+};
+
+static const struct property view_properties[] = {
+	{ "position", read_floats, ELEMENT(position), .min = -MAX_VIEW_PIXELS, .max = MAX_VIEW_PIXELS,
+		.flags = PROPERTY_ANIMATES },
+	{ "size", read_size, ELEMENT(size), AUTOMATIC, .max = MAX_VIEW_PIXELS, .flags = PROPERTY_ANIMATES },
+	{ "samples", read_samples, ELEMENT(view.samples), .initial.index = 4 },
+	{ "ambient", read_color, ELEMENT(view.ambient), .initial.floats = { 0.2F, 0.2F, 0.2F, 1 },
+		.flags = PROPERTY_ANIMATES },
+	{ "camera", read_reference, ELEMENT(view.camera) },
+};
+
+const struct property_table element_tables[] = {
+	[ELEMENT_GROUP] = { "a group", .base = &group_table },
+	[ELEMENT_ROW] = { "a row", PROPERTIES(stack_properties), .base = &group_table },
+	[ELEMENT_COLUMN] = { "a column", PROPERTIES(stack_properties), .base = &group_table },
+	[ELEMENT_USE] = { "a use", PROPERTIES(use_properties), .base = &common_table },
+	[ELEMENT_RECT] = { "a rect", .base = &box_table },
+	[ELEMENT_ELLIPSE] = { "an ellipse", .base = &common_table },
+	[ELEMENT_ARC] = { "an arc", PROPERTIES(arc_properties), .base = &common_table },
+	[ELEMENT_LINE] = { "a line", PROPERTIES(line_properties), .base = &common_table },
+	[ELEMENT_POLYLINE] = { "a polyline", PROPERTIES(polyline_properties), .base = &common_table },
+	[ELEMENT_POLYGON] = { "a polygon", PROPERTIES(polygon_properties), .base = &common_table },
+	[ELEMENT_PATH] = { "a path", PROPERTIES(path_properties), .base = &common_table },
+	[ELEMENT_TEXT] = { "a text", PROPERTIES(text_properties), .base = &font_table },
+	[ELEMENT_IMAGE] = { "an image", PROPERTIES(image_properties), .base = &box_table },
+	[ELEMENT_VIEW] = { "a view3d", PROPERTIES(view_properties), .base = &box_table },
+};
