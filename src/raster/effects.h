@@ -12,6 +12,5 @@ typedef int effects_draw(void *context, const struct raster_job *job);
 struct effects *effects_create(struct pool *pool, const struct isa *isa, effects_draw *draw, void *context);
 void effects_destroy(struct effects *effects);
 
-// Draws any job, by one call of `draw` for it and others before that for what is blurred. Groups may then be
-// nested twice as deep as RASTER_MAX_GROUP_DEPTH.
+// Draws any job, by one call of `draw` for it and others before that for what is blurred.
 int effects_render(struct effects *effects, const struct raster_job *job);

@@ -43,6 +43,29 @@ static inline struct area area_move(struct area area, int x, int y) {
 	return (struct area){ area.left + x, area.top + y, area.right + x, area.bottom + y };
 }
 
+// An empty one adds nothing.
+static inline struct area area_union(struct area a, struct area b) {
+	if (area_is_empty(a) || area_is_empty(b)) {
+		return area_is_empty(a) ? b : a;
+	}
+	return (struct area){ MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+		MAX(a.bottom, b.bottom) };
+}
+
+static inline struct area area_grow(struct area area, int margin) {
+	return (struct area){ area.left - margin, area.top - margin, area.right + margin, area.bottom + margin };
+}
+
+static inline struct area area_scale(struct area area, int factor) {
+	return (struct area){ area.left * factor, area.top * factor, area.right * factor, area.bottom * factor };
+}
+
+// Outwards, to multiples of a power of two.
+static inline struct area area_align(struct area area, int size) {
+	return (struct area){ area.left & -size, area.top & -size, (area.right + size - 1) & -size,
+		(area.bottom + size - 1) & -size };
+}
+
 // The cells of a coarser grid that the area reaches. It has no negative coordinates.
 static inline struct area area_cells(struct area area, unsigned size) {
 	return (struct area){ (int)(area.left / size), (int)(area.top / size), (int)howmany(area.right, size),

@@ -3,16 +3,18 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "raster/image.h"
 #include "raster/pass.h"
 
 // Best first. A CPU that runs one runs all after it.
 #ifdef __x86_64__
 extern const struct kernels kernels_avx512, kernels_avx2, kernels_sse41, kernels_sse2;
+extern const struct image_kernels images_avx512, images_avx2, images_sse41, images_sse2;
 static const struct isa isas[] = {
-	{ "avx512", &kernels_avx512 },
-	{ "avx2", &kernels_avx2 },
-	{ "sse4.1", &kernels_sse41 },
-	{ "sse2", &kernels_sse2 },
+	{ "avx512", &kernels_avx512, &images_avx512 },
+	{ "avx2", &kernels_avx2, &images_avx2 },
+	{ "sse4.1", &kernels_sse41, &images_sse41 },
+	{ "sse2", &kernels_sse2, &images_sse2 },
 };
 
 static size_t first_usable(void) {
@@ -28,7 +30,8 @@ static size_t first_usable(void) {
 }
 #else
 extern const struct kernels kernels_neon;
-static const struct isa isas[] = { { "neon", &kernels_neon } };
+extern const struct image_kernels images_neon;
+static const struct isa isas[] = { { "neon", &kernels_neon, &images_neon } };
 
 static size_t first_usable(void) {
 #ifdef __arm__

@@ -4,6 +4,7 @@
 struct isa {
 	const char *name;
 	const struct kernels *kernels;
+	const struct image_kernels *images;
 };
 
 // NULL asks for the best. Returns NULL if this CPU cannot run the one named.

@@ -7,12 +7,17 @@
 
 #include "vector/matrix.h"
 
-// Images and ramps are immutable, and may be created on any thread. Both return NULL when out of memory.
+// Images and ramps may be created on any thread, which gives NULL when out of memory. An image has from 1 to
+// RASTER_MAX_TEXTURE_SIZE pixels on a side.
 
 // Copies packed rows from the top, alpha not premultiplied.
 struct raster_image *raster_image_create(int width, int height, const uint8_t *rgba);
 // Copies premultiplied ARGB8888, as a surface with alpha holds it.
 struct raster_image *raster_image_from_pixels(int width, int height, const void *pixels, size_t pitch);
+// The same for a picture that changes often, and is not shrunk much. It replaces *image, which may be NULL,
+// in the same memory if that fits. Returns false, and leaves *image alone, when out of memory.
+bool raster_image_refill(
+	struct raster_image **image, int width, int height, const void *pixels, size_t pitch);
 void raster_image_destroy(struct raster_image *image);
 
 struct raster_stop {

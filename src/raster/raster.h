@@ -146,7 +146,7 @@ struct raster_rounded_box {
 	struct bounds bounds;
 	float radii[4]; // clockwise from the top left; they fit
 	float border; // above 0, only so much inside its edge is drawn
-	float blur; // a standard deviation; only with no border
+	float blur; // a standard deviation, and it reaches 3 * blur + 1; only with no border
 };
 
 // Coverage, a byte for each pixel, in whatever layout the kernels read fastest. Immutable.
@@ -171,6 +171,8 @@ struct raster_group {
 		float blur, color[4];
 	} shadow; // none if its alpha is 0
 };
+
+enum { RASTER_MAX_BLUR = 512 }; // of a group; more counts as this
 
 int raster_blur_reach(float blur);
 

@@ -6,7 +6,7 @@
 
 #include "base/util.h"
 
-enum { LINE_TEXELS = 16, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 // Rows -1 and `height`, like columns -1 and `width`, are the border.
 static uint32_t *level_row(const struct raster_texture *texture, int level, int y) {
@@ -23,8 +23,7 @@ static int lay_out_levels(struct raster_texture *texture, int width, int height)
 		columns[level] = used_columns;
 		used_columns += level ? texture_width(texture, level) + 2 : 0;
 	}
-	// An odd number of cache lines spreads a column of texels over every set of the cache.
-	texture->stride = (howmany(MAX(width + 2, used_columns), LINE_TEXELS) | 1) * LINE_TEXELS;
+	texture->stride = texels_stride(MAX(width + 2, used_columns));
 	for (int level = 0; level < MAX_LEVELS; level++) {
 		int real = MIN(level, texture->level_count - 1);
 		texture->sizes[level] = texture->sizes[real];
@@ -34,7 +33,7 @@ static int lay_out_levels(struct raster_texture *texture, int width, int height)
 }
 
 // Each row of a large texture is on another small page, and a tile reads hundreds of rows.
-static uint32_t *allocate_texels(size_t size) {
+void *texels_allocate(size_t size) {
 	void *texels;
 	if (posix_memalign(&texels, size >= HUGE_PAGE ? HUGE_PAGE : 64, size) != 0) {
 		return NULL;
@@ -116,7 +115,7 @@ struct raster_texture *raster_texture_create(const struct raster_texture_data *d
 	}
 	*texture = (struct raster_texture){ .filter = data->filter, .wrap = data->wrap };
 	size_t rows = lay_out_levels(texture, data->width, data->height);
-	texture->texels = allocate_texels(rows * texture->stride * sizeof(uint32_t));
+	texture->texels = texels_allocate(rows * texture->stride * sizeof(uint32_t));
 	if (!texture->texels) {
 		free(texture);
 		return NULL;

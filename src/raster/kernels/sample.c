@@ -17,9 +17,9 @@ INLINE struct level level_from(vi size, vi origin) {
 // To 0..1, whatever the coordinate is: that keeps every address inside the texture.
 INLINE vf wrap(vf coordinate, enum raster_wrap mode) {
 	if (mode == RASTER_WRAP_REPEAT) {
-		coordinate -= vf_floor(coordinate);
+		coordinate = vf_fold(coordinate, false);
 	} else if (mode == RASTER_WRAP_MIRROR) {
-		coordinate = vf_abs(coordinate - 2 * vf_floor(coordinate * 0.5f + 0.5f));
+		coordinate = vf_fold(coordinate, true);
 	}
 	return vf_clamp(coordinate, 0, 1);
 }

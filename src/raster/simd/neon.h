@@ -51,6 +51,16 @@ INLINE quad quad_load_pairs(const void *first, const void *second) {
 	return vcombine_s32(vld1_s32(first), vld1_s32(second));
 }
 
+INLINE vi vi_zip_low_bytes(vi a, vi b) {
+	return (vi)vzipq_u8((uint8x16_t)a, (uint8x16_t)b).val[0];
+}
+INLINE vi vi_zip_high_bytes(vi a, vi b) {
+	return (vi)vzipq_u8((uint8x16_t)a, (uint8x16_t)b).val[1];
+}
+INLINE vi vi_narrow(vs a, vs b) {
+	return (vi)vcombine_u8(vqmovun_s16(a), vqmovun_s16(b));
+}
+
 // ARM cores notice a run of whole cache lines by themselves, and stop allocating them.
 INLINE void vi_stream(void *to, vi a) {
 	vi_store(to, a);

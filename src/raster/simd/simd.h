@@ -96,6 +96,14 @@ INLINE vi vi_join(const quad quads[QUADS]);
 INLINE void vi_split(vi a, quad quads[QUADS]);
 INLINE quad quad_load_pairs(const void *first, const void *second);
 
+// These work within each quad too, on bytes. The first two are like vi_zip_low() and vi_zip_high().
+INLINE vi vi_zip_low_bytes(vi a, vi b);
+INLINE vi vi_zip_high_bytes(vi a, vi b);
+INLINE vi vi_zip_neighbours(vi a); // the bytes of each even lane with those of the next
+INLINE vi vi_narrow(vs a, vs b); // all of a, then all of b, clamped to 0..255
+// Multiplies unsigned bytes by signed ones, and adds them in pairs. The sums must fit.
+INLINE vs vs_weigh_bytes(vi bytes, vi weights);
+
 // Stores past the cache, at an aligned address. stream_finish() lets other threads see it.
 INLINE void vi_stream(void *to, vi a);
 INLINE void stream_finish(void);
@@ -141,6 +149,16 @@ INLINE vi vi_lanes(void) {
 
 #include SIMD_HEADER
 
+#ifndef __SSE4_1__
+INLINE vi vi_zip_neighbours(vi a) {
+	return vi_zip_low_bytes(vi_evens(a, a), vi_odds(a, a));
+}
+
+INLINE vs vs_weigh_bytes(vi bytes, vi weights) {
+	return vs_low_bytes(bytes) * ((vs)((vus)weights << 8) >> 8) + (vs)((vus)bytes >> 8) * ((vs)weights >> 8);
+}
+#endif
+
 INLINE vf vf_from(vi a) {
 	return __builtin_convertvector(a, vf);
 }
@@ -169,6 +187,11 @@ INLINE vf vf_abs(vf a) {
 // NaN gives `low`.
 INLINE vf vf_clamp(vf a, float low, float high) {
 	return vf_min(vf_max(a, vf_splat(low)), vf_splat(high));
+}
+
+// Into 0..1, by repeating that range or by mirroring it.
+INLINE vf vf_fold(vf a, bool mirrors) {
+	return mirrors ? vf_abs(a - 2 * vf_floor(a * 0.5f + 0.5f)) : a - vf_floor(a);
 }
 
 INLINE vs vs_lerp(vs from, vs to, vs fraction) {

@@ -39,6 +39,15 @@ INLINE vi vi_evens(vi a, vi b) {
 INLINE vi vi_odds(vi a, vi b) {
 	return (vi)X86(shuffle_ps)((vf)a, (vf)b, 0xdd);
 }
+INLINE vi vi_zip_low_bytes(vi a, vi b) {
+	return (vi)X86(unpacklo_epi8)((vx)a, (vx)b);
+}
+INLINE vi vi_zip_high_bytes(vi a, vi b) {
+	return (vi)X86(unpackhi_epi8)((vx)a, (vx)b);
+}
+INLINE vi vi_narrow(vs a, vs b) {
+	return (vi)X86(packus_epi16)((vx)a, (vx)b);
+}
 INLINE void vi_stream(void *to, vi a) {
 	X86(stream_ps)(to, (vf)a);
 }
@@ -67,6 +76,13 @@ INLINE vf vf_floor(vf a) {
 }
 INLINE vs vs_scale(vs a, vs fraction) {
 	return (vs)X86(mulhrs_epi16)((vx)a, (vx)fraction);
+}
+INLINE vi vi_zip_neighbours(vi a) {
+	vi first_bytes = (vi_lanes() & 1) * 2 + (vi_lanes() & 2) * 4;
+	return (vi)X86(shuffle_epi8)((vx)a, (vx)(first_bytes * 0x01010101 + 0x05010400));
+}
+INLINE vs vs_weigh_bytes(vi bytes, vi weights) {
+	return (vs)X86(maddubs_epi16)((vx)bytes, (vx)weights);
 }
 INLINE vs vs_twice(vi a) {
 	return (vs)X86(shuffle_epi8)((vx)a, (vx)((vi_lanes() & 3) * 0x04040404 + 0x01000100));

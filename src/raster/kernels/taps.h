@@ -1,0 +1,103 @@
+// The pixels that a filter takes along one axis, and their weights.
+//
+// Taps come in pairs, because one instruction weighs and adds two bytes. Weights are negated, so that a whole
+// one fits a signed byte.
+#pragma once
+
+#include "raster/kernels/paint.h"
+
+enum { WEIGHT_BITS = 7, MAX_PAIRS = MAX_FILTER_RADIUS };
+
+// Within this distance, floats hold the place of a pixel exactly.
+#define FAR_AWAY 0x1p20f
+
+struct taps {
+	vi first;
+	vi weights[MAX_PAIRS]; // each lane has its pair twice
+};
+
+// Sums for the first two pixels of each quad, and for the other two.
+struct sums {
+	vs low, high;
+};
+
+// A cubic's overshoot takes a bit.
+INLINE int weight_bits(struct filter filter) {
+	return WEIGHT_BITS - (filter.kind == FILTER_KIND_CUBIC);
+}
+
+INLINE vf filter_weight(struct filter filter, vf offset) {
+	if (filter.kind == FILTER_KIND_GAUSSIAN) {
+		float rate = 1 / filter.deviation;
+		return gaussian_below((offset + 0.5f) * rate) - gaussian_below((offset - 0.5f) * rate);
+	}
+	vf tent = vf_max(filter.radius - vf_abs(offset), vf_splat(0));
+	if (filter.kind != FILTER_KIND_CUBIC) {
+		return tent;
+	}
+	// Catmull-Rom, from its end.
+	vf t = tent * (2 / filter.radius), inner = vf_max(t - 1, vf_splat(0));
+	return t * t * (t - 1) + inner * inner * (2 - 4 * inner);
+}
+
+// The arguments are the weights of all the taps up to each.
+INLINE vi pair_weights(vi before, vi first, vi second) {
+	return (vi)vs_twice(((before - first) & 0xff) | (first - second) << 8);
+}
+
+// Here a pixel's centre is at a whole number.
+INLINE void taps_find(struct taps *taps, struct filter filter, vf place) {
+	int count = 2 * filter_pairs(filter), one = 1 << weight_bits(filter);
+	if (count == 2) {
+		place = filter.kind == FILTER_KIND_NEAREST ? vf_floor(place + 0.5f) : place;
+		vf first = vf_floor(place);
+		taps->first = vi_truncate(first);
+		taps->weights[0] =
+			pair_weights(vi_splat(0), vi_round((first + 1 - place) * (float)one), vi_splat(one));
+		return;
+	}
+	vf first = vf_floor(place - filter.radius) + 1, totals[2 * MAX_PAIRS], total = vf_splat(0);
+	for (int i = 0; i < count; i++) {
+		totals[i] = total += filter_weight(filter, first - place + (float)i);
+	}
+	// Rounding the running total, rather than each weight, makes them add up exactly.
+	vf scale = (float)one / total;
+	vi before = vi_splat(0);
+	for (int i = 0; i < count; i += 2) {
+		vi after = vi_round(totals[i + 1] * scale);
+		taps->weights[i / 2] = pair_weights(before, vi_round(totals[i] * scale), after);
+		before = after;
+	}
+	taps->first = vi_truncate(first);
+}
+
+// From where a sampler's map leads, to a place for taps_find() that shows the same.
+INLINE double nearby_place(double mapped, int size, enum edge edge) {
+	bool repeats = edge == EDGE_REPEAT || edge == EDGE_REFLECT;
+	double place = mapped - 0.5 - (repeats ? 2.0 * size * floor(mapped / (2.0 * size)) : 0);
+	return place > -FAR_AWAY ? MIN(place, FAR_AWAY) : -FAR_AWAY;
+}
+
+// The pixel of a row or column that an index stands for.
+INLINE vi wrap_index(vi index, int size, enum edge edge) {
+	if (edge == EDGE_REPEAT || edge == EDGE_REFLECT) {
+		int period = edge == EDGE_REPEAT ? size : 2 * size;
+		index -= vi_truncate(vf_floor((vf_from(index) + 0.5f) * (1 / (float)period))) * period;
+		index = vi_min(index, 2 * size - 1 - index);
+	}
+	return vi_min(vi_max(index, vi_splat(0)), vi_splat(size - 1));
+}
+
+INLINE struct sums sums_start(int bits) {
+	vs half = (vs){ 0 } + (int16_t)(1 << (bits - 1));
+	return (struct sums){ half, half };
+}
+
+INLINE void sums_add(struct sums *sums, vi first, vi second, vi low_weights, vi high_weights) {
+	sums->low -= vs_weigh_bytes(vi_zip_low_bytes(first, second), low_weights);
+	sums->high -= vs_weigh_bytes(vi_zip_high_bytes(first, second), high_weights);
+}
+
+INLINE vi sums_finish(struct sums sums, int bits) {
+	return vi_narrow(sums.low >> bits, sums.high >> bits);
+}
