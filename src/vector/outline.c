@@ -1,6 +1,7 @@
 #include "vector/outline.h"
 
 #include <float.h>
+#include <stdint.h>
 
 #include "vector/dash.h"
 #include "vector/flatten.h"
@@ -18,6 +19,15 @@ void outline_finish(struct outline *outline) {
 	for (size_t i = 0; i < LENGTH(arrays); i++) {
 		array_finish(arrays[i]);
 	}
+}
+
+bool outline_reserve_like(struct outline *outline, const struct outline *other) {
+	return array_reserve(&outline->points, other->points.capacity, sizeof(struct point)) &&
+		array_reserve(&outline->ends, other->ends.capacity, sizeof(uint32_t)) &&
+		array_reserve(&outline->subpath, other->subpath.capacity, sizeof(struct vertex)) &&
+		array_reserve(&outline->dash, other->dash.capacity, sizeof(struct vertex)) &&
+		array_reserve(&outline->sides[0], other->sides[0].capacity, sizeof(vec)) &&
+		array_reserve(&outline->sides[1], other->sides[1].capacity, sizeof(vec));
 }
 
 static struct extent extent_of(struct bounds box) {

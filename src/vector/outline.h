@@ -23,6 +23,8 @@ struct outline {
 };
 
 void outline_finish(struct outline *outline);
+// Gives it at least the other's memory, so that it can do the same work without allocating.
+bool outline_reserve_like(struct outline *outline, const struct outline *other);
 
 // These replace what the outline held, and return false when out of memory. They are right within `view`,
 // which is a whole surface, to about OUTLINE_TOLERANCE, and spend little on what is outside it. Points may
