@@ -11,73 +11,106 @@ enum {
 	UNSEEN_STEPS = 16, // in which a curve that is out of sight is measured
 };
 
+// The end of the line so far.
+struct tail {
+	vec before, last; // the same at the start
+	unsigned outcode, shared_outcode; // of the last vertex, and what it has in common with the one before
+	double leeway; // how much further the last segment may be moved by dropping points
+};
+
 struct flattener {
 	struct tracer *tracer;
-	struct array *vertices; // never empty
+	struct array *vertices;
+	struct tail tail;
 	double distance;
-	double least_length; // a shorter segment's direction is only rounding
-	double leeway; // how far the line may be moved by dropping points
-	double moved; // how far the last segment already has been
-	unsigned outcodes[2]; // of the last vertex but one, and of the last
+	double least_square; // of a segment's length; a shorter one's direction is only rounding
+	double leeway; // of a new line
 };
+
+static inline unsigned outcode_of(const struct tracer *tracer, vec at) {
+	return extent_holds(&tracer->reach, at) ? 0 : extent_outcode(&tracer->reach, at);
+}
+
+static inline void advance(struct tail *tail, vec to, unsigned outcode, double leeway) {
+	*tail = (struct tail){ tail->last, to, outcode, outcode & tail->outcode, leeway };
+}
+
+static inline bool is_at(const struct flattener *flattener, vec from, vec to) {
+	return vec_dot(to - from, to - from) <= flattener->least_square;
+}
+
+// Makes the last segment go on to a point, if the vertex that this drops would not show.
+static inline bool extend(struct tail *tail, vec to, unsigned outcode) {
+	if (outcode & tail->shared_outcode) {
+		tail->leeway = 0;
+	} else {
+		vec chord = to - tail->before, corner = tail->last - tail->before;
+		double area = vec_cross(corner, chord), square = vec_dot(chord, chord);
+		if (area * area >= tail->leeway * tail->leeway * square || vec_dot(corner, to - tail->last) <= 0) {
+			return false;
+		}
+		tail->leeway -= fabs(area) / sqrt(square);
+	}
+	tail->last = to;
+	tail->outcode = outcode;
+	tail->shared_outcode &= outcode;
+	return true;
+}
 
 static struct vertex *last_vertex(const struct flattener *flattener) {
 	return (struct vertex *)flattener->vertices->items + flattener->vertices->count - 1;
 }
 
-// Returns NULL when out of memory.
-static inline struct vertex *add_vertex(struct flattener *flattener, vec at, unsigned outcode) {
-	struct vertex *vertex = tracer_push(flattener->tracer, flattener->vertices, sizeof(*vertex));
-	if (vertex) {
-		vertex->at = at;
-		vertex->distance = flattener->distance;
-		vertex->is_curved = vertex->is_smooth = false;
-		flattener->outcodes[0] = flattener->outcodes[1];
-		flattener->outcodes[1] = outcode;
-		flattener->moved = 0;
-	}
-	return vertex;
+static inline void end_line_at(const struct flattener *flattener, struct vertex *vertex, vec at) {
+	vertex->at = at;
+	vertex->distance = flattener->distance;
+	vertex->is_curved = vertex->is_smooth = false;
 }
 
-static inline bool is_at(const struct flattener *flattener, vec at) {
-	vec step = at - last_vertex(flattener)->at;
-	return vec_dot(step, step) <= flattener->least_length * flattener->least_length;
+// Returns the last vertex, with room for more after it; or NULL.
+static struct vertex *make_room(struct flattener *flattener, size_t more) {
+	bool has_room = tracer_reserve(flattener->tracer, flattener->vertices, more, sizeof(struct vertex));
+	return has_room ? last_vertex(flattener) : NULL;
 }
 
-// Whether the last segment may go on to a point, rather than a new one.
-static inline bool can_extend(struct flattener *flattener, vec to, unsigned outcode) {
-	if (outcode & flattener->outcodes[0] & flattener->outcodes[1]) {
-		flattener->moved = INFINITY;
-		return true;
-	}
-	const struct vertex *last = last_vertex(flattener);
-	if (flattener->vertices->count < 2 || flattener->moved >= flattener->leeway) {
-		return false;
-	}
-	vec chord = to - last[-1].at, corner = last->at - last[-1].at;
-	double along = vec_dot(corner, chord), squared_length = vec_dot(chord, chord);
-	if (along <= 0 || along >= squared_length) {
-		return false;
-	}
-	flattener->moved += fabs(vec_cross(corner, chord)) / sqrt(squared_length);
-	return flattener->moved < flattener->leeway;
-}
-
-static void add_line(struct flattener *flattener, vec to) {
-	if (is_at(flattener, to)) {
+static void add_lines(struct flattener *flattener, const struct point *points, size_t count) {
+	struct vertex *last = make_room(flattener, count);
+	if (!last) {
 		return;
 	}
-	const struct extent *reach = &flattener->tracer->reach;
-	unsigned outcode = extent_holds(reach, to) ? 0 : extent_outcode(reach, to);
-	if (!can_extend(flattener, to, outcode)) {
-		add_vertex(flattener, to, outcode);
-		return;
+	const struct tracer *tracer = flattener->tracer;
+	bool is_dashed = tracer->dash_period > 0;
+	struct tail tail = flattener->tail;
+	for (const struct point *end = points + count; points < end; points++) {
+		vec to = vec_from_point(*points);
+		if (is_at(flattener, tail.last, to)) {
+			continue;
+		}
+		unsigned outcode = outcode_of(tracer, to);
+		if (is_dashed) {
+			flattener->distance += vec_length(to - tail.last);
+		}
+		if (!extend(&tail, to, outcode)) {
+			advance(&tail, to, outcode, flattener->leeway);
+			last++;
+		}
+		end_line_at(flattener, last, to);
 	}
-	struct vertex *last = last_vertex(flattener);
-	last->at = to;
-	last->distance = flattener->distance;
-	last->is_curved = last->is_smooth = false;
-	flattener->outcodes[1] = outcode;
+	flattener->tail = tail;
+	flattener->vertices->count = last + 1 - (struct vertex *)flattener->vertices->items;
+}
+
+// Adds a segment that stands for part of a curve. Returns its end, or NULL if it is left out.
+static struct vertex *add_chord(struct flattener *flattener, vec to) {
+	struct vertex *last = is_at(flattener, flattener->tail.last, to) ? NULL : make_room(flattener, 1);
+	if (!last) {
+		return NULL;
+	}
+	advance(&flattener->tail, to, outcode_of(flattener->tracer, to), 0);
+	flattener->vertices->count++;
+	end_line_at(flattener, &last[1], to);
+	last[1].is_smooth = true;
+	return &last[1];
 }
 
 static void measure_curve(struct flattener *flattener, const struct cubic *cubic, double from, double to) {
@@ -93,12 +126,13 @@ static void add_step(
 	vec at = cubic_at(cubic, to), out = { 0 }, in = { 0 };
 	bool is_curved = false;
 	if (tracer->radius > 0) {
-		vec chord = at - last_vertex(flattener)->at, direction = vec_unit(chord);
+		vec chord = at - flattener->tail.last, direction = vec_unit(chord);
 		out = cubic_direction(cubic, from);
 		in = cubic_direction(cubic, to);
 		double turn = vec_length(out - direction) + vec_length(in - direction);
 		is_curved = turn < 1 && (vec_length(chord) + tracer->radius * turn) * turn / 8 <= tracer->tolerance;
-		if (!is_curved && depth < MAX_BISECTIONS && !is_at(flattener, at) && tracer_can_refine(tracer)) {
+		if (!is_curved && depth < MAX_BISECTIONS && !is_at(flattener, flattener->tail.last, at) &&
+			tracer_can_refine(tracer)) {
 			add_step(flattener, cubic, from, (from + to) / 2, depth + 1);
 			add_step(flattener, cubic, (from + to) / 2, to, depth + 1);
 			return;
@@ -106,14 +140,11 @@ static void add_step(
 	}
 	tracer->detail++;
 	measure_curve(flattener, cubic, from, to);
-	struct vertex *vertex =
-		is_at(flattener, at) ? NULL : add_vertex(flattener, at, extent_outcode(&tracer->reach, at));
+	struct vertex *vertex = add_chord(flattener, at);
 	if (vertex) {
 		vertex[-1].out = out;
 		vertex->in = in;
 		vertex->is_curved = is_curved;
-		vertex->is_smooth = true;
-		flattener->moved = INFINITY; // the tolerance is spent
 	}
 }
 
@@ -125,16 +156,24 @@ static bool is_out_of_reach(const struct tracer *tracer, const struct cubic *cub
 	return shared != 0;
 }
 
+// Goes by its control points. With only its end, a loop would add no segment to hold its length.
+static void skip_curve(struct flattener *flattener, const struct cubic *cubic) {
+	for (int i = 0; flattener->tracer->dash_period > 0 && i < UNSEEN_STEPS; i++) {
+		measure_curve(flattener, cubic, (double)i / UNSEEN_STEPS, (i + 1.0) / UNSEEN_STEPS);
+	}
+	for (const vec *to = cubic->points + 1; to < cubic->points + LENGTH(cubic->points); to++) {
+		if (extend(&flattener->tail, *to, outcode_of(flattener->tracer, *to))) {
+			end_line_at(flattener, last_vertex(flattener), *to);
+		} else {
+			add_chord(flattener, *to);
+		}
+	}
+}
+
 static void add_curve(struct flattener *flattener, const struct cubic *cubic, int depth) {
 	const struct tracer *tracer = flattener->tracer;
 	if (is_out_of_reach(tracer, cubic) || depth == MAX_HALVINGS || !tracer_can_refine(tracer)) {
-		for (int i = 0; tracer->dash_period > 0 && i < UNSEEN_STEPS; i++) {
-			measure_curve(flattener, cubic, (double)i / UNSEEN_STEPS, (i + 1.0) / UNSEEN_STEPS);
-		}
-		// With only its end, a loop would add no segment to hold its length.
-		for (size_t i = 1; i < LENGTH(cubic->points); i++) {
-			add_line(flattener, cubic->points[i]);
-		}
+		skip_curve(flattener, cubic);
 		return;
 	}
 	double needed = cubic_steps(cubic, tracer->tolerance);
@@ -149,13 +188,6 @@ static void add_curve(struct flattener *flattener, const struct cubic *cubic, in
 	for (int i = 0; i < steps; i++) {
 		add_step(flattener, cubic, (double)i / steps, (i + 1.0) / steps, 0);
 	}
-}
-
-static inline void add_measured_line(struct flattener *flattener, struct point from, struct point to) {
-	if (flattener->tracer->dash_period > 0) {
-		flattener->distance += vec_length(vec_from_point(to) - vec_from_point(from));
-	}
-	add_line(flattener, vec_from_point(to));
 }
 
 static void find_directions(struct vertex *vertices, size_t count) {
@@ -177,21 +209,43 @@ static void find_directions(struct vertex *vertices, size_t count) {
 static const uint8_t *add_segments(
 	struct flattener *flattener, const uint8_t *verb, const uint8_t *end, const struct point **point) {
 	const struct point *start = *point, *at = start;
-	for (; verb < end && *verb != PATH_MOVE; verb++) {
-		if (*verb == PATH_LINE) {
-			add_measured_line(flattener, at[0], at[1]);
-			at++;
-		} else if (*verb == PATH_CUBIC) {
+	while (verb < end && *verb != PATH_MOVE) {
+		const uint8_t *first = verb++;
+		if (*first == PATH_LINE) {
+			while (verb < end && *verb == PATH_LINE) {
+				verb++;
+			}
+			add_lines(flattener, at + 1, verb - first);
+			at += verb - first;
+		} else if (*first == PATH_CUBIC) {
 			struct cubic cubic = cubic_from_points(at);
 			add_curve(flattener, &cubic, 0);
 			last_vertex(flattener)->is_smooth = false;
 			at += 3;
 		} else {
-			add_measured_line(flattener, *at, *start);
+			add_lines(flattener, start, 1);
 		}
 	}
 	*point = at;
 	return verb;
+}
+
+static bool start_subpath(struct flattener *flattener, struct tracer *tracer, vec at) {
+	// Under a wide pen even the smallest corner shows, and dashes need the true lengths.
+	bool can_drop = tracer->radius <= tracer->pixel && tracer->dash_period == 0;
+	*flattener = (struct flattener){
+		.tracer = tracer,
+		.vertices = &tracer->outline->subpath,
+		.tail = { .before = at, .last = at, .outcode = outcode_of(tracer, at) },
+		.least_square = pow(tracer->tolerance / 256, 2),
+		.leeway = can_drop ? 2 * tracer->tolerance : 0, // a cut corner is half as deep on average
+	};
+	flattener->vertices->count = 0;
+	struct vertex *first = tracer_push(tracer, flattener->vertices, sizeof(*first));
+	if (first) {
+		*first = (struct vertex){ .at = at };
+	}
+	return first;
 }
 
 void flatten_path(struct tracer *tracer, const struct path *path,
@@ -201,16 +255,8 @@ void flatten_path(struct tracer *tracer, const struct path *path,
 	}
 	const uint8_t *verb = path->verbs.items, *end = verb + path->verbs.count;
 	for (const struct point *point = path->points.items; verb < end; point++) {
-		struct flattener flattener = {
-			.tracer = tracer,
-			.vertices = &tracer->outline->subpath,
-			.least_length = tracer->tolerance / 256,
-			// Under a wide pen, even the smallest corner shows; and dashes need the true lengths.
-			.leeway = tracer->radius <= tracer->pixel && tracer->dash_period == 0 ? tracer->tolerance : 0,
-		};
-		flattener.vertices->count = 0;
-		vec start = vec_from_point(*point);
-		if (!add_vertex(&flattener, start, extent_outcode(&tracer->reach, start))) {
+		struct flattener flattener;
+		if (!start_subpath(&flattener, tracer, vec_from_point(*point))) {
 			return;
 		}
 		verb = add_segments(&flattener, verb + 1, end, &point);

@@ -11,11 +11,12 @@ struct side {
 	struct tracer *tracer;
 	struct array *points; // of vec, in the line's order
 	double offset; // to the left
+	double least_cosine; // of a turn that the stroke's join makes one point of
 };
 
 struct corner {
 	vec at, in, out;
-	double sine, cosine; // of the turn; the sine is positive
+	double sine, cosine; // of the turn
 	bool is_smooth, is_by_curve;
 	double room; // how far the shorter of its segments goes straight
 };
@@ -70,18 +71,26 @@ static void add_cap(const struct side *left, vec at, vec direction) {
 	}
 }
 
-// Where the edges of a corner's segments meet.
+// From a corner to where the edges of its segments meet, so far to their left.
+static inline vec miter_offset(vec in, vec out, double cosine, double offset) {
+	return vec_left(in + out) * (offset / (1 + cosine));
+}
+
 static inline vec miter_point(const struct side *side, const struct corner *corner) {
-	return beside(side, corner->at, (corner->in + corner->out) / (1 + corner->cosine));
+	return corner->at + miter_offset(corner->in, corner->out, corner->cosine, side->offset);
+}
+
+// A miter's point is 1 / cos(turn / 2) radii away. If that is close to 1, it does for any join.
+static double least_miter_cosine(const struct tracer *tracer, enum line_join join) {
+	double limit = join == JOIN_MITER ? miter_limit(tracer->stroke) : 1;
+	limit = MAX(limit, MIN(1 + tracer->tolerance / 2 / tracer->radius, M_SQRT2));
+	return 2 / (limit * limit) - 1;
 }
 
 static inline void add_outer_join(const struct side *side, const struct corner *corner) {
-	const struct tracer *tracer = side->tracer;
-	enum line_join join = corner->is_smooth ? JOIN_ROUND : tracer->stroke->join;
-	// A miter's point is 1 / cos(turn / 2) radii away. If that is close to 1, it does for any join.
-	double limit = join == JOIN_MITER ? miter_limit(tracer->stroke) : 1;
-	double reach = tracer->radius * limit + (limit == 1 ? tracer->tolerance / 2 : 0);
-	bool is_mitered = reach * reach * (1 + corner->cosine) >= 2 * tracer->radius * tracer->radius;
+	enum line_join join = corner->is_smooth ? JOIN_ROUND : side->tracer->stroke->join;
+	bool is_mitered =
+		corner->cosine >= (corner->is_smooth ? least_miter_cosine(side->tracer, join) : side->least_cosine);
 	if (is_mitered && !corner->is_by_curve) {
 		add(side, miter_point(side, corner));
 		return;
@@ -96,19 +105,21 @@ static inline void add_outer_join(const struct side *side, const struct corner *
 	add(side, beside(side, corner->at, corner->out));
 }
 
-// Inside a corner its segments overlap in a kite, which is left out once if both are long enough to hold it.
-// Returns the length that this takes of them.
-static inline double add_inner_join(const struct side *side, const struct corner *corner) {
-	double depth = side->tracer->radius * corner->sine / MIN(1, 1 + corner->cosine);
-	bool turns_back = corner->cosine < -1 + 1e-9; // so that the depth is only rounding
-	if (!turns_back && depth <= corner->room) {
+// Inside a corner its segments overlap in a kite. This is how much of their length that takes.
+static inline double kite_depth(double radius, double sine, double cosine) {
+	bool turns_back = cosine < -1 + 1e-9; // where the sine is only rounding
+	return turns_back ? INFINITY : radius * fabs(sine) / MIN(1, 1 + cosine);
+}
+
+// The kite is left out once if both segments are long enough to hold it.
+static inline void add_inner_join(const struct side *side, const struct corner *corner) {
+	if (kite_depth(side->tracer->radius, corner->sine, corner->cosine) <= corner->room) {
 		add(side, miter_point(side, corner));
-		return depth;
+		return;
 	}
 	add(side, beside(side, corner->at, corner->in));
 	add(side, corner->at);
 	add(side, beside(side, corner->at, corner->out));
-	return 0;
 }
 
 // Of the segment that ends at a vertex.
@@ -117,8 +128,8 @@ static inline double room_in(const struct tracer *tracer, const struct vertex *e
 						  : end->length;
 }
 
-// Joins the segments that end at two vertices, leaving `spare` of the first alone. Returns what it takes.
-static inline double add_join(
+// Joins the segments that end at two vertices, leaving `spare` of the first alone.
+static void add_join(
 	const struct side sides[2], const struct vertex *before, const struct vertex *after, double spare) {
 	const struct tracer *tracer = sides->tracer;
 	vec in = before->in, out = after[-1].out;
@@ -126,19 +137,19 @@ static inline double add_join(
 	if (cosine > 0.9 && tracer->radius * fabs(sine) <= tracer->tolerance / 4) {
 		add(&sides[LEFT], beside(&sides[LEFT], before->at, in));
 		add(&sides[RIGHT], beside(&sides[RIGHT], before->at, in));
-		return 0;
+		return;
 	}
 	double room_before = room_in(tracer, before) - spare, room_after = room_in(tracer, after);
 	struct corner corner = { .at = before->at,
 		.in = in,
 		.out = out,
-		.sine = fabs(sine),
+		.sine = sine,
 		.cosine = cosine,
 		.is_smooth = before->is_smooth,
 		.is_by_curve = before->is_curved || after->is_curved,
 		.room = MIN(room_before, room_after) };
 	add_outer_join(&sides[sine >= 0 ? LEFT : RIGHT], &corner);
-	return add_inner_join(&sides[sine >= 0 ? RIGHT : LEFT], &corner);
+	add_inner_join(&sides[sine >= 0 ? RIGHT : LEFT], &corner);
 }
 
 // Round a bend that is tighter than the pen, the inner side sweeps backwards, beyond the bend's centre.
@@ -156,25 +167,60 @@ static void add_backward_sweep(const struct side *side, const struct vertex *end
 	}
 }
 
-// Adds both sides of all but the line's ends. Returns what the last join takes of the last segment.
-static double add_sides(const struct side sides[2], struct polyline line) {
-	double taken = 0;
-	for (const struct vertex *end = line.vertices + 1, *last = line.vertices + line.count - 1; end <= last;
-		 end++) {
+// Most joins are between straight segments that can hold their kite, and are one point on each side.
+// Adds those from a vertex on, and returns the vertex that it stops at.
+static const struct vertex *add_plain_joins(
+	const struct side sides[2], const struct vertex *vertex, const struct vertex *last) {
+	struct tracer *tracer = sides->tracer;
+	struct array *lefts = sides[LEFT].points, *rights = sides[RIGHT].points;
+	if (!tracer_reserve(tracer, lefts, last - vertex, sizeof(vec)) ||
+		!tracer_reserve(tracer, rights, last - vertex, sizeof(vec))) {
+		return vertex;
+	}
+	vec *left = (vec *)lefts->items + lefts->count, *right = (vec *)rights->items + rights->count;
+	const double radius = tracer->radius, sharpest = MAX(0, sides->least_cosine);
+	size_t count = 0;
+	for (; vertex < last && !vertex[0].is_curved && !vertex[0].is_smooth && !vertex[1].is_curved; vertex++) {
+		double cosine = vec_dot(vertex->in, vertex->out),
+			   depth = radius * fabs(vec_cross(vertex->in, vertex->out));
+		if (cosine <= sharpest || depth > MIN(vertex[0].length, vertex[1].length)) {
+			break;
+		}
+		vec offset = miter_offset(vertex->in, vertex->out, cosine, radius);
+		left[count] = vertex->at + offset;
+		right[count++] = vertex->at - offset;
+	}
+	lefts->count += count;
+	rights->count += count;
+	return vertex;
+}
+
+// Adds both sides of all but the line's ends.
+static void add_sides(const struct side sides[2], struct polyline line) {
+	const struct vertex *last = line.vertices + line.count - 1;
+	for (const struct vertex *end = line.vertices + 1; end <= last; end++) {
 		if (end->is_curved) {
 			add_backward_sweep(&sides[LEFT], end);
 			add_backward_sweep(&sides[RIGHT], end);
+		} else if (end < last) {
+			end = add_plain_joins(sides, end, last);
 		}
 		if (end < last) {
-			taken = add_join(sides, end, end + 1, 0);
+			add_join(sides, end, end + 1, 0);
 		}
 	}
-	return taken;
 }
 
 static void move_reversed(const struct side *from, const struct side *to) {
-	while (from->points->count > 0) {
-		add(to, ((const vec *)from->points->items)[--from->points->count]);
+	size_t count = from->points->count;
+	from->points->count = 0;
+	if (tracer_reserve(to->tracer, to->points, count, sizeof(vec))) {
+		const vec *source = from->points->items;
+		vec *points = to->points->items;
+		for (size_t i = 0, first = to->points->count; i < count; i++) {
+			points[first + i] = source[count - 1 - i];
+		}
+		to->points->count += count;
 	}
 }
 
@@ -184,16 +230,20 @@ static void write_polygon(const struct side *side) {
 }
 
 void stroke_polyline(struct tracer *tracer, struct polyline line) {
+	double least_cosine = least_miter_cosine(tracer, tracer->stroke->join);
 	const struct side sides[] = {
-		[LEFT] = { tracer, &tracer->outline->sides[LEFT], tracer->radius },
-		[RIGHT] = { tracer, &tracer->outline->sides[RIGHT], -tracer->radius },
+		[LEFT] = { tracer, &tracer->outline->sides[LEFT], tracer->radius, least_cosine },
+		[RIGHT] = { tracer, &tracer->outline->sides[RIGHT], -tracer->radius, least_cosine },
 	};
 	const struct side *left = &sides[LEFT], *right = &sides[RIGHT];
 	const struct vertex *first = line.vertices, *last = first + line.count - 1;
-	double taken = add_sides(sides, line);
+	add_sides(sides, line);
 	if (line.is_closed && line.count > 1) {
 		// If every kite of a loop held the same point, leaving them all out would make a hole there.
-		add_join(sides, last, first + 1, taken);
+		const struct vertex *before = last - 1;
+		double taken =
+			kite_depth(tracer->radius, vec_cross(before->in, before->out), vec_dot(before->in, before->out));
+		add_join(sides, last, first + 1, taken <= last->length ? taken : 0);
 		write_polygon(left);
 		move_reversed(right, left);
 	} else {

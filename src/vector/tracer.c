@@ -4,6 +4,8 @@
 
 enum { GUARD_SIDES = 4 };
 
+typedef int64_t lanes __attribute__((vector_size(sizeof(vec))));
+
 static void write_clamped(struct tracer *tracer, vec at) {
 	struct point *point = tracer_push(tracer, &tracer->outline->points, sizeof(*point));
 	if (point) {
@@ -33,18 +35,20 @@ static vec pixel_at(const struct matrix *matrix, const vec *points, size_t strid
 	return vec_transform(matrix, *(const vec *)((const char *)points + index * stride));
 }
 
-// Writes nothing, and returns false, unless all the points are within the guard.
+// Adds nothing, and returns false, unless all the points are within the guard.
 static bool write_near(struct tracer *tracer, const vec *points, size_t stride, size_t count) {
 	struct array *array = &tracer->outline->points;
 	struct point *written = (struct point *)array->items + array->count;
 	const struct matrix matrix = tracer->matrix;
 	const struct extent guard = tracer->guard;
+	lanes outside = { 0 };
 	for (size_t i = 0; i < count; i++) {
 		vec at = pixel_at(&matrix, points, stride, i);
-		if (!extent_holds(&guard, at)) {
-			return false;
-		}
+		outside |= (lanes)(at < guard.low) | (lanes)(at > guard.high);
 		written[i] = vec_to_point(at);
+	}
+	if (outside[0] | outside[1]) {
+		return false;
 	}
 	array->count += count;
 	return true;
@@ -62,11 +66,8 @@ static void write_far(
 
 void tracer_write(struct tracer *tracer, const vec *points, size_t stride, size_t count, bool is_polygon) {
 	struct outline *outline = tracer->outline;
-	if (count < (is_polygon ? 3 : 1)) {
-		return;
-	}
-	if (!array_reserve(&outline->points, outline->points.count + count, sizeof(struct point))) {
-		tracer->out_of_memory = true;
+	if (count < (is_polygon ? 3 : 1) ||
+		!tracer_reserve(tracer, &outline->points, count, sizeof(struct point))) {
 		return;
 	}
 	if (!write_near(tracer, points, stride, count)) {

@@ -42,12 +42,18 @@ static inline bool tracer_can_refine(const struct tracer *tracer) {
 	return tracer->detail < OUTLINE_MAX_DETAIL && !tracer->out_of_memory;
 }
 
-static inline void *tracer_push(struct tracer *tracer, struct array *array, size_t item_size) {
-	void *item = array_push(array, item_size);
-	if (!item) {
-		tracer->out_of_memory = true;
+// Makes room for so many more items.
+static inline bool tracer_reserve(struct tracer *tracer, struct array *array, size_t more, size_t item_size) {
+	if (array->count + more <= array->capacity || array_reserve(array, array->count + more, item_size)) {
+		return true;
 	}
-	return item;
+	tracer->out_of_memory = true;
+	return false;
+}
+
+static inline void *tracer_push(struct tracer *tracer, struct array *array, size_t item_size) {
+	return tracer_reserve(tracer, array, 1, item_size) ? (char *)array->items + array->count++ * item_size
+													   : NULL;
 }
 
 // Adds a run to the outline, from points that are `stride` bytes apart.
