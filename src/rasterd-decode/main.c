@@ -18,6 +18,7 @@ static void (*const decoders[FORMAT_SVG + 1])(const uint8_t *bytes, size_t size)
 	[FORMAT_JPEG] = format_decode_jpeg,
 	[FORMAT_WEBP] = format_decode_webp,
 	[FORMAT_GIF] = format_decode_gif,
+	[FORMAT_SVG] = format_decode_svg,
 };
 
 static const uint8_t *map_input(size_t *size) {

@@ -1,0 +1,94 @@
+// Images in data: URLs, which become attachments.
+#include <ctype.h>
+#include <string.h>
+
+#include "decode/format.h"
+#include "decode/wire.h"
+#include "rasterd-decode/output.h"
+#include "rasterd-decode/svg_import.h"
+
+static size_t decode_percents(char *text) {
+	size_t size = 0;
+	for (const char *at = text; *at;) {
+		bool is_escape = at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+		text[size++] = (char)(is_escape ? strtol((char[]){ at[1], at[2], '\0' }, NULL, 16) : *at);
+		at += is_escape ? 3 : 1;
+	}
+	return size;
+}
+
+// In place, passing over line breaks and padding.
+static size_t decode_base64(char *text, size_t length) {
+	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	size_t size = 0;
+	uint32_t bits = 0, bit_count = 0;
+	for (size_t i = 0; i < length; i++) {
+		const char *digit = memchr(digits, text[i], sizeof(digits) - 1);
+		bits = digit ? bits << 6 | (uint32_t)(digit - digits) : bits;
+		bit_count += digit ? 6 : 0;
+		if (bit_count >= 8) {
+			bit_count -= 8;
+			text[size++] = (char)(bits >> bit_count);
+		}
+	}
+	return size;
+}
+
+// Returns the `src`, or JSON's null.
+static json_t *attach(const struct svg_context *context) {
+	const char *link = svg_attribute(context->element, "href");
+	const char *comma = link && svg_take(&link, "data:") ? strchr(link, ',') : NULL;
+	if (!comma) {
+		svg_find_href(context->document, context->element); // which names it as skipped
+		return json_null();
+	}
+	char *bytes = svg_copy(comma + 1);
+	size_t size = decode_percents(bytes);
+	if (memmem(link, comma - link, ";base64", strlen(";base64"))) {
+		size = decode_base64(bytes, size);
+	}
+	if (file_format_of(bytes, size) == FORMAT_UNKNOWN) {
+		svg_skip(context->document, "embedded images that are not PNG, JPEG, WebP, GIF or SVG");
+		return json_null();
+	}
+	struct array *attachments = &context->import->attachments;
+	if (attachments->count == DECODE_MAX_ATTACHMENTS) {
+		output_failure("the SVG file has more than %d images", DECODE_MAX_ATTACHMENTS);
+	}
+	*(struct decoded_attachment *)svg_push(attachments, sizeof(struct decoded_attachment)) =
+		(struct decoded_attachment){ bytes, size };
+	return json_sprintf("%zu", attachments->count - 1);
+}
+
+struct svg_part svg_convert_image(const struct svg_context *context) {
+	struct svg_element *element = context->element;
+	element->cache = element->cache ? element->cache : attach(context);
+	double width = svg_length(context, "width", SVG_ACROSS, NAN),
+		   height = svg_length(context, "height", SVG_DOWN, NAN);
+	if (json_is_null(element->cache) || width <= 0 || height <= 0) {
+		return (struct svg_part){ 0 };
+	}
+	struct svg_aspect aspect = svg_parse_aspect(svg_attribute(element, "preserveAspectRatio"));
+	if (!aspect.stretches && (aspect.alignment.x != 0.5f || aspect.alignment.y != 0.5f)) {
+		svg_skip(context->document, "the alignment of images other than centred");
+	}
+	bool is_blocky = svg_style_is(context, SVG_IMAGE_RENDERING, "optimizespeed pixelated crisp-edges");
+	json_t *node = json_pack("{ss sO ss ss}", "type", "image", "src", element->cache, "fit",
+		aspect.stretches    ? "fill"
+			: aspect.slices ? "cover"
+							: "contain",
+		"filter", is_blocky ? "nearest" : "smooth");
+	bool has_size = width > 0 && height > 0;
+	if (has_size) {
+		json_object_set_new(node, "size", SVG_NUMBERS(width, height));
+	} else if (width > 0 || height > 0) {
+		svg_skip(context->document, "the size of images that give only a width or a height");
+	}
+	double x = svg_length(context, "x", SVG_ACROSS, 0), y = svg_length(context, "y", SVG_DOWN, 0);
+	return (struct svg_part){
+		.node = svg_transform(node, matrix_translation(x, y)),
+		.bounds = svg_box(x, y, has_size ? width : 0, has_size ? height : 0),
+		.is_estimate = !has_size,
+		.is_hidden = !svg_style_is(context, SVG_VISIBILITY, "visible"),
+	};
+}
