@@ -98,6 +98,7 @@ void scene_transaction_destroy(struct scene_transaction *transaction) {
 	if (!transaction) {
 		return;
 	}
+	transaction_give_way(transaction);
 	// A quick one owns nothing big: whatever replaces its layer is freed after it.
 	if (scene_transaction_is_quick(transaction)) {
 		transaction_free(transaction);
@@ -156,8 +157,11 @@ enum scene_commit scene_transaction_commit(struct scene_transaction *transaction
 	bool commits = is_current(scene, transaction);
 	if (commits) {
 		swap_in(scene, transaction);
+		transaction_give_way(transaction);
 		STAILQ_INSERT_TAIL(&scene->committed, transaction, link);
 		scene->revision++;
+	} else {
+		transaction->times_overtaken++;
 	}
 	pthread_mutex_unlock(&scene->lock);
 	return commits ? SCENE_COMMITTED : SCENE_OVERTAKEN;

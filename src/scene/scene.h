@@ -46,7 +46,8 @@ bool scene_transaction_add(struct scene_transaction *transaction, enum scene_met
 // Whether it is so little work, with no `src` to resolve, that the main thread may prepare it.
 bool scene_transaction_is_quick(const struct scene_transaction *transaction);
 
-// Checks everything and does the slow work, changing nothing. Others may commit meanwhile.
+// Checks everything and does the slow work, changing nothing. Others may commit meanwhile, but once it has
+// been overtaken twice, other slow ones wait here until it is committed or destroyed.
 // `cancel` is optional, and so is `resolver` if the transaction is quick.
 bool scene_transaction_prepare(struct scene_transaction *transaction, const struct scene_resolver *resolver,
 	const atomic_bool *cancel, struct scene_error *error);

@@ -3,8 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "scene/picture.h"
+
+enum { MAX_TIMES_OVERTAKEN = 2, POLL_US = 1000 };
 
 static const struct property request_properties[] = { { .name = "layer" }, { .name = "wait" } };
 static const struct property_table request_table = { PROPERTIES(request_properties) };
@@ -204,6 +207,24 @@ static bool prepare_operation(
 	return (operation->method == SCENE_NODE_UPDATE ? update_nodes : update_resources)(&edit, params);
 }
 
+// Without this, a ticking clock would for ever overtake a new font for the page that it is on.
+static void wait_for_turn(struct scene_transaction *transaction, struct reader *reader) {
+	struct scene_transaction *next = transaction->times_overtaken >= MAX_TIMES_OVERTAKEN ? transaction : NULL;
+	while (!scene_transaction_is_quick(transaction) && reader_proceed(reader)) {
+		struct scene_transaction *favoured = NULL;
+		if (atomic_compare_exchange_strong(&transaction->scene->favoured, &favoured, next) ||
+			favoured == transaction) {
+			return;
+		}
+		usleep(POLL_US);
+	}
+}
+
+void transaction_give_way(struct scene_transaction *transaction) {
+	struct scene_transaction *favoured = transaction;
+	atomic_compare_exchange_strong(&transaction->scene->favoured, &favoured, NULL);
+}
+
 bool scene_transaction_prepare(struct scene_transaction *transaction, const struct scene_resolver *resolver,
 	const atomic_bool *cancel, struct scene_error *error) {
 	forget_preparation(transaction);
@@ -212,6 +233,7 @@ bool scene_transaction_prepare(struct scene_transaction *transaction, const stru
 	};
 	struct operation *operations = transaction->operations.items;
 	bool ok = true;
+	wait_for_turn(transaction, &reader);
 	for (size_t i = 0; ok && i < transaction->operations.count; i++) {
 		error->operation = i;
 		reader.element_count = 0;

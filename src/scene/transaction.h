@@ -42,11 +42,14 @@ struct scene_transaction {
 	struct array targets, claims, changes;
 	json_t *claimed; // indices into claims, by the slot's address
 	json_t *warnings;
+	unsigned times_overtaken;
 };
 
 STAILQ_HEAD(transaction_queue, scene_transaction);
 
 struct scene {
+	// One that keeps being overtaken, or NULL. Other slow ones wait for it before they prepare.
+	struct scene_transaction *_Atomic favoured;
 	pthread_mutex_t lock; // held only for moments; guards what follows, and the slots of the layers
 	struct {
 		char name[SCENE_MAX_NAME_LENGTH + 1];
@@ -66,6 +69,8 @@ size_t scene_find_layer(const struct scene *scene, const char *name);
 
 size_t operation_weigh(struct scene *scene, const struct operation *operation);
 
+// Ends its time as the favoured one, if it is that.
+void transaction_give_way(struct scene_transaction *transaction);
 // Frees it on the calling thread.
 void transaction_free(struct scene_transaction *transaction);
 

@@ -28,6 +28,14 @@ static void every_spelling_is_read(void **state) {
 		{ "hsl(0.5turn 100% 50%)", 0x00ffffff },
 		{ "hsl(200grad 100% 50%)", 0x00ffffff },
 		{ "hsl(3.14159rad 100% 80%)", 0x99ffffff },
+		{ "hsv(210 66.67% 60%)", 0x336699ff },
+		{ "hsv(60, 100, 100, 0.2)", 0xffff0033 },
+		{ "hwb(210 20% 40%)", 0x336699ff },
+		{ "hwb(0 30% 120%)", 0x3b3b3bff },
+		{ "cmy(80% 60% 40%)", 0x336699ff },
+		{ "CMYK(66.67, 33.33, 0, 40)", 0x336699ff },
+		{ "cmyk(0% 100% 100% 0% / 20%)", 0xff000033 },
+		{ "device-cmyk(0.6667 33.33% 0 0.4 / 0.2)", 0x33669933 },
 	};
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		float rgba[4];
@@ -44,7 +52,7 @@ static void anything_else_is_refused(void **state) {
 	static const char *const cases[] = { "", "#", "#12", "#12345", "#ggg", "# 123", "#123456789", "reds",
 		"red blue", "rgb(", "rgb(1 2)", "rgb(1 2 3", "rgb(1, 2 3)", "rgb(1 2 3 4)", "rgb(1,2,3/4)",
 		"rgb(1 2 3) x", "rgb(nan 0 0)", "rgb(inf 0 0)", "rgb(0x10 0 0)", "rgb(1e999 0 0)", "rgb(1px 0 0)",
-		"hsl(10% 0 0)", "rgb(1 2 3 /)" };
+		"hsl(10% 0 0)", "rgb(1 2 3 /)", "cmyk(1 2 3)", "cmyk(1, 2, 3 4)", "cmy(1 2 3 4)" };
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		float rgba[4];
 		if (color_parse(cases[i], rgba)) {
