@@ -3,8 +3,12 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "raster/brush.h"
+#include "raster/entry.h"
+#include "raster/layer.h"
 #include "raster/mesh.h"
 #include "raster/sort.h"
+#include "raster/trace.h"
 #include "raster/view.h"
 
 // A cluster in a tile's bin. Bins hold no geometry: transforming it again costs less than fetching it.
@@ -36,6 +40,8 @@ struct held_shape {
 enum worker_array {
 	WORKER_VISITS, // pages of struct visit
 	WORKER_RUNS, // struct cluster_run
+	WORKER_ENTRIES, // struct entry
+	WORKER_TILE_ENTRIES, // struct keyed
 	WORKER_TILE_VISITS, // struct keyed
 	WORKER_HELD_SHAPES, // struct held_shape
 	WORKER_SHAPE_ORDER, // struct keyed
@@ -46,14 +52,21 @@ struct worker {
 	_Alignas(64) struct array arrays[WORKER_ARRAY_COUNT];
 	struct array bins; // uint32_t, for each tile of each view: its latest visit, plus one
 	uint64_t *tile_primitives; // for each tile of the largest surface; zero between uses
+	uint32_t *entry_bins; // for each tile of the largest surface: its latest entry, plus one
+	struct tracer tracer;
 	struct tile *tile;
+	struct easel *easel;
+	struct layer *layers; // one for the tile, and two for each level of groups
+	int layer_count;
 	struct raster_stats stats;
 	uint64_t stage_start;
 };
 
 struct pass {
 	const struct raster_job *job;
-	struct view *views; // for each item; one with nothing to draw has no source
+	struct plan plan;
+	struct view *views;
+	struct brush *brushes;
 	struct worker *workers;
 	int worker_count;
 	atomic_bool out_of_memory;
@@ -63,12 +76,14 @@ enum { RUN_CLUSTERS = 64 };
 
 // The entry points of the code in kernels/, which is compiled once for each instruction set.
 struct kernels {
-	size_t tile_size;
+	size_t tile_size, easel_size;
 	// Puts a draw's clusters in the worker's bins, or if they are many, runs of them in its list.
 	void (*bin_draw)(struct pass *pass, struct worker *worker, const struct view *view, uint32_t index);
 	void (*bin_run)(
 		struct pass *pass, struct worker *worker, const struct view *view, struct cluster_run run);
 	void (*draw_tile)(struct pass *pass, struct worker *worker, int column, int row);
+	void (*cover_mask)(
+		struct raster_mask *mask, int column, int row, const struct pen_memory *memory, struct trace trace);
 };
 
 static inline bool pass_stopped(const struct pass *pass) {

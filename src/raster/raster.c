@@ -1,4 +1,4 @@
-// Runs a pass on the pool: bin each view's draws, then draw each tile.
+// Runs a pass on the pool: bin the items and each view's draws, then draw each tile.
 #include "raster/raster.h"
 
 #include <errno.h>
@@ -6,22 +6,11 @@
 
 #include "base/pool.h"
 #include "raster/isa.h"
-#include "raster/pass.h"
-#include "raster/sort.h"
+#include "raster/worker.h"
 
 enum {
 	DRAWS_PER_TASK = 16,
-	MAX_TILES = (RASTER_MAX_SURFACE_SIZE / TILE_SIZE) * (RASTER_MAX_SURFACE_SIZE / TILE_SIZE),
-	// Untouched memory costs nothing, so arrays start with room for most scenes.
-	FIRST_CAPACITY = 1 << 14,
-};
-
-static const size_t item_sizes[WORKER_ARRAY_COUNT] = {
-	[WORKER_VISITS] = sizeof(struct visit[PAGE_VISITS]),
-	[WORKER_RUNS] = sizeof(struct cluster_run),
-	[WORKER_TILE_VISITS] = sizeof(struct keyed),
-	[WORKER_HELD_SHAPES] = sizeof(struct held_shape),
-	[WORKER_SHAPE_ORDER] = sizeof(struct keyed),
+	FEW_TILES = 6, // of a light job, are drawn sooner than another thread wakes
 };
 
 struct raster {
@@ -29,28 +18,9 @@ struct raster {
 	struct pool *pool;
 	const struct isa *isa;
 	struct pass pass;
-	struct array views, draws, lights;
+	struct array views, draws, lights, brushes;
 	const struct view *binning;
 };
-
-static bool worker_init(struct worker *worker, const struct kernels *kernels) {
-	worker->tile = aligned_alloc(64, kernels->tile_size);
-	worker->tile_primitives = calloc(MAX_TILES, sizeof(*worker->tile_primitives));
-	bool ok = worker->tile && worker->tile_primitives;
-	for (int i = 0; ok && i < WORKER_ARRAY_COUNT; i++) {
-		ok = array_reserve(&worker->arrays[i], FIRST_CAPACITY, item_sizes[i]);
-	}
-	return ok;
-}
-
-static void worker_finish(struct worker *worker) {
-	for (int i = 0; i < WORKER_ARRAY_COUNT; i++) {
-		array_finish(&worker->arrays[i]);
-	}
-	array_finish(&worker->bins);
-	free(worker->tile_primitives);
-	free(worker->tile);
-}
 
 struct raster *raster_create(struct pool *pool, const char *isa_name) {
 	const struct isa *isa = isa_find(isa_name);
@@ -87,6 +57,8 @@ void raster_destroy(struct raster *raster) {
 	array_finish(&raster->views);
 	array_finish(&raster->draws);
 	array_finish(&raster->lights);
+	array_finish(&raster->brushes);
+	plan_finish(&raster->pass.plan);
 	free(raster);
 }
 
@@ -94,65 +66,71 @@ const char *raster_isa(const struct raster *raster) {
 	return raster->isa->name;
 }
 
-static bool reserve_views(struct raster *raster, const struct raster_job *job) {
+static bool reserve_lists(struct raster *raster) {
+	const struct plan *plan = &raster->pass.plan;
+	const uint32_t *items = plan->views.items;
 	size_t draws = 1, lights = 1;
-	for (size_t i = 0; i < job->item_count; i++) {
-		draws += job->items[i].view ? job->items[i].view->draw_count : 0;
-		lights += job->items[i].view ? job->items[i].view->light_count : 0;
+	for (size_t i = 0; i < plan->views.count; i++) {
+		draws += raster->pass.job->items[items[i]].view->draw_count;
+		lights += raster->pass.job->items[items[i]].view->light_count;
 	}
-	return array_reserve(&raster->views, job->item_count, sizeof(struct view)) &&
+	return array_reserve(&raster->views, plan->views.count, sizeof(struct view)) &&
 		array_reserve(&raster->draws, draws, sizeof(struct draw)) &&
-		array_reserve(&raster->lights, lights, sizeof(struct raster_light));
+		array_reserve(&raster->lights, lights, sizeof(struct raster_light)) &&
+		array_reserve(&raster->brushes, plan->brush_count, sizeof(struct brush));
 }
 
 // Returns the number of bins.
-static size_t prepare_views(struct raster *raster, const struct raster_job *job) {
-	struct area surface = { 0, 0, job->surface.width, job->surface.height };
+static size_t prepare_views(struct raster *raster) {
+	const struct plan *plan = &raster->pass.plan;
+	const uint32_t *items = plan->views.items;
 	struct draw *draws = raster->draws.items;
 	struct raster_light *lights = raster->lights.items;
 	size_t bins = 0;
-	for (size_t i = 0; i < job->item_count; i++) {
-		const struct raster_view *source = job->items[i].view;
-		struct raster_rect rect = job->items[i].rect;
+	for (size_t i = 0; i < plan->views.count; i++) {
+		const struct raster_item *item = &raster->pass.job->items[items[i]];
+		struct area area = plan_step(plan, items[i])->area;
 		struct view *view = &raster->pass.views[i];
 		*view = (struct view){
-			.area = area_intersect(
-				surface, area_move((struct area){ 0, 0, rect.width, rect.height }, rect.x, rect.y)),
+			.source = item->view,
+			.area = area,
+			.tiles = area_cells(area, TILE_SIZE),
 			.first_bin = bins,
 			.draws = draws,
 			.lights = lights,
 		};
-		if (!source || !(source->opacity > 0) || area_is_empty(view->area)) {
-			continue;
-		}
-		view->source = source;
-		view->tiles = area_cells(view->area, TILE_SIZE);
-		view_prepare(view, rect);
-		draws += source->draw_count;
-		lights += source->light_count;
+		view_prepare(view, item->rect);
+		draws += item->view->draw_count;
+		lights += item->view->light_count;
 		bins += (size_t)(view->tiles.right - view->tiles.left) * (view->tiles.bottom - view->tiles.top);
 	}
 	return bins;
 }
 
 static bool begin_pass(struct raster *raster, const struct raster_job *job) {
-	if (!reserve_views(raster, job)) {
+	struct pass *pass = &raster->pass;
+	pass->job = job;
+	pass->out_of_memory = false;
+	if (!plan_make(&pass->plan, job) || !reserve_lists(raster)) {
 		return false;
 	}
-	raster->pass.job = job;
-	raster->pass.views = raster->views.items;
-	raster->pass.out_of_memory = false;
-	size_t bins = prepare_views(raster, job);
-	for (int i = 0; i < raster->pass.worker_count; i++) {
-		struct worker *worker = &raster->workers[i];
-		if (!array_reserve(&worker->bins, bins + 1, sizeof(uint32_t))) {
+	pass->views = raster->views.items;
+	pass->brushes = raster->brushes.items;
+	size_t bins = prepare_views(raster);
+	for (int i = 0; i < pass->worker_count; i++) {
+		if (!worker_begin(&raster->workers[i], pass, bins)) {
 			return false;
 		}
-		memset(worker->bins.items, 0, bins * sizeof(uint32_t));
-		worker->arrays[WORKER_VISITS].count = 0;
-		worker->stats = (struct raster_stats){ 0 };
 	}
 	return true;
+}
+
+static void bin_items(void *context, size_t task, int worker_index) {
+	struct raster *raster = context;
+	struct worker *worker = &raster->workers[worker_index];
+	worker_start_clock(&raster->pass, worker);
+	entries_add(&raster->pass, worker, (const struct errand *)raster->pass.plan.errands.items + task);
+	worker_charge(&raster->pass, worker, RASTER_STAGE_BIN);
 }
 
 static void bin_draws(void *context, size_t task, int worker_index) {
@@ -182,72 +160,62 @@ static void bin_run(void *context, size_t task, int worker_index) {
 	worker_charge(&raster->pass, worker, RASTER_STAGE_BIN);
 }
 
-static size_t count_items(const struct raster *raster, enum worker_array array) {
-	size_t count = 0;
-	for (int i = 0; i < raster->pass.worker_count; i++) {
-		count += raster->workers[i].arrays[array].count;
-	}
-	return count;
-}
-
-// Next time any worker may get the largest share, and a steady frame is not to allocate.
-static void reserve_everywhere(struct raster *raster, enum worker_array array, size_t count) {
-	for (int i = 0; i < raster->pass.worker_count; i++) {
-		array_reserve(&raster->workers[i].arrays[array], count, item_sizes[array]);
-	}
-}
-
 static void bin_view(struct raster *raster, const struct view *view) {
 	raster->binning = view;
 	for (int i = 0; i < raster->pass.worker_count; i++) {
 		raster->workers[i].arrays[WORKER_RUNS].count = 0;
 	}
 	pool_run(raster->pool, howmany(view->source->draw_count, DRAWS_PER_TASK), bin_draws, raster);
-	pool_run(raster->pool, count_items(raster, WORKER_RUNS), bin_run, raster);
-	reserve_everywhere(raster, WORKER_RUNS, count_items(raster, WORKER_RUNS));
+	pool_run(raster->pool, workers_count(&raster->pass, WORKER_RUNS), bin_run, raster);
+	workers_level_array(&raster->pass, WORKER_RUNS);
 }
 
 static void draw_tile(void *context, size_t task, int worker_index) {
 	struct raster *raster = context;
-	int columns = howmany(raster->pass.job->surface.width, TILE_SIZE);
+	const struct plan *plan = &raster->pass.plan;
+	int tile = ((const uint16_t *)plan->tiles.items)[task];
 	if (!pass_stopped(&raster->pass)) {
 		raster->isa->kernels->draw_tile(
-			&raster->pass, &raster->workers[worker_index], (int)task % columns, (int)task / columns);
+			&raster->pass, &raster->workers[worker_index], tile % plan->columns, tile / plan->columns);
 	}
 }
 
-static void end_pass(struct raster *raster, struct raster_stats *stats) {
-	reserve_everywhere(raster, WORKER_VISITS, count_items(raster, WORKER_VISITS));
-	for (int i = 0; i < raster->pass.worker_count; i++) {
-		const struct worker *worker = &raster->workers[i];
-		for (int array = WORKER_TILE_VISITS; array < WORKER_ARRAY_COUNT; array++) {
-			if (worker->arrays[array].capacity > FIRST_CAPACITY) {
-				reserve_everywhere(raster, array, worker->arrays[array].capacity);
-			}
-		}
-		for (int stage = 0; stats && stage < RASTER_STAGE_COUNT; stage++) {
-			stats->stage_ns[stage] += worker->stats.stage_ns[stage];
-		}
-		for (int counter = 0; stats && counter < RASTER_COUNTER_COUNT; counter++) {
-			stats->counters[counter] += worker->stats.counters[counter];
-		}
+static void draw_tiles(struct raster *raster) {
+	const struct plan *plan = &raster->pass.plan;
+	if (plan->tiles.count > FEW_TILES || plan->errands.count > 1 || plan->views.count > 0) {
+		pool_run(raster->pool, plan->tiles.count, draw_tile, raster);
+		return;
+	}
+	for (size_t i = 0; i < plan->tiles.count; i++) {
+		draw_tile(raster, i, 0);
+	}
+}
+
+static void add_stats(struct raster_stats *stats, const struct raster_stats *more) {
+	for (int stage = 0; stage < RASTER_STAGE_COUNT; stage++) {
+		stats->stage_ns[stage] += more->stage_ns[stage];
+	}
+	for (int counter = 0; counter < RASTER_COUNTER_COUNT; counter++) {
+		stats->counters[counter] += more->counters[counter];
 	}
 }
 
 int raster_render(struct raster *raster, const struct raster_job *job) {
+	struct pass *pass = &raster->pass;
 	if (!begin_pass(raster, job)) {
 		return -ENOMEM;
 	}
-	for (size_t i = 0; i < job->item_count; i++) {
-		if (raster->pass.views[i].source) {
-			bin_view(raster, &raster->pass.views[i]);
-		}
+	pool_run(raster->pool, pass->plan.errands.count, bin_items, raster);
+	for (size_t i = 0; i < pass->plan.views.count; i++) {
+		bin_view(raster, &pass->views[i]);
 	}
-	size_t tiles = (size_t)howmany(job->surface.width, TILE_SIZE) * howmany(job->surface.height, TILE_SIZE);
-	pool_run(raster->pool, tiles, draw_tile, raster);
-	if (pass_stopped(&raster->pass)) {
-		return raster->pass.out_of_memory ? -ENOMEM : -ECANCELED;
+	draw_tiles(raster);
+	if (pass_stopped(pass)) {
+		return pass->out_of_memory ? -ENOMEM : -ECANCELED;
 	}
-	end_pass(raster, job->stats);
+	workers_level(pass);
+	for (int i = 0; job->stats && i < pass->worker_count; i++) {
+		add_stats(job->stats, &raster->workers[i].stats);
+	}
 	return 0;
 }

@@ -2,20 +2,7 @@
 
 #include "raster/kernels/color.h"
 
-enum { OPAQUE_BLACK = -0x1000000 };
-
-void canvas_begin(struct canvas *canvas, struct area area) {
-	canvas->area = area;
-	canvas->is_solid = true;
-	canvas->solid_color = OPAQUE_BLACK;
-}
-
-static void fill_in_pixels(struct canvas *canvas) {
-	if (!canvas->is_solid) {
-		return;
-	}
-	canvas->is_solid = false;
-	vi color = vi_splat(canvas->solid_color);
+static void fill_blocks(struct canvas *canvas, vi color) {
 	for (int block = 0; block < TILE_BLOCKS; block++) {
 		unrolled (part, PARTS) {
 			vi_store(canvas->pixels[block] + part * LANES, color);
@@ -23,31 +10,23 @@ static void fill_in_pixels(struct canvas *canvas) {
 	}
 }
 
-void canvas_fill(struct canvas *canvas, struct area area, const float rgba[4]) {
-	vi color = channels_pack(channels_quantize(
-		(vf[]){ vf_splat(rgba[0]), vf_splat(rgba[1]), vf_splat(rgba[2]), vf_splat(rgba[3]) }, 255));
-	int alpha = pixels_alpha(color)[0];
-	if (alpha == 0) {
-		return;
-	}
-	if (area_contains(area, canvas->area) && (canvas->is_solid || alpha == 255)) {
-		canvas->is_solid = true;
-		canvas->solid_color = pixels_blend(vi_splat(canvas->solid_color), color)[0];
-		return;
-	}
-	fill_in_pixels(canvas);
-	struct area blocks = area_cells(area, BLOCK_SIZE);
-	for (int block = blocks.top * TILE_COLUMNS; block < blocks.bottom * TILE_COLUMNS; block++) {
-		unrolled (part, PARTS) {
-			vi under = vi_load(canvas->pixels[block] + part * LANES);
-			vi_store(canvas->pixels[block] + part * LANES,
-				vi_select(block_within(block, part, area), pixels_blend(under, color), under));
+static void cut_into_blocks(struct canvas *canvas, const int32_t *rows) {
+	int32_t(*block)[BLOCK_PIXELS] = canvas->pixels;
+	for (int y = 0; y < TILE_SIZE; y += BLOCK_SIZE) {
+		for (int x = 0; x < TILE_SIZE; x += BLOCK_SIZE, block++) {
+			unrolled (row, BLOCK_SIZE) {
+				memcpy(*block + row * BLOCK_SIZE, rows + (y + row) * TILE_SIZE + x, sizeof(quad));
+			}
 		}
 	}
 }
 
-void canvas_begin_view(struct canvas *canvas, float opacity) {
-	fill_in_pixels(canvas);
+void canvas_begin_view(struct canvas *canvas, const struct layer *under, float opacity) {
+	if (under->is_solid) {
+		fill_blocks(canvas, vi_splat(under->color));
+	} else {
+		cut_into_blocks(canvas, under->pixels);
+	}
 	memset(canvas->is_split, 0, sizeof(canvas->is_split));
 	if (opacity < 1) {
 		memcpy(canvas->backdrop, canvas->pixels, sizeof(canvas->pixels));
@@ -93,7 +72,7 @@ INLINE void draw_sample(
 	unrolled (part, PARTS) {
 		int first = sample * BLOCK_PIXELS + part * LANES;
 		vi under = vi_load(from + part * LANES),
-		   over = blend ? pixels_blend(under, colors[part]) : colors[part];
+		   over = blend ? pixels_blend(under, colors[part]) : colors[part] | OPAQUE_BLACK;
 		vi_store(to + part * LANES,
 			vi_select_bits((uint32_t)(coverage >> first / 32 * 32), first % 32, over, under));
 	}
@@ -111,7 +90,7 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 			unrolled (part, PARTS) {
 				vi over = vi_load(colors + part * LANES);
 				vi_store(
-					pixels + part * LANES, blend ? pixels_blend(vi_load(pixels + part * LANES), over) : over);
+					pixels + part * LANES, blend ? pixels_blend(vi_load(pixels + part * LANES), over) : over | OPAQUE_BLACK);
 			}
 			colors += BLOCK_PIXELS;
 			continue;
@@ -147,47 +126,4 @@ void canvas_draw(struct canvas *canvas, const struct patch *patches, const struc
 	} else {
 		draw_as(canvas, patches, end, colors, MAX_SAMPLES, false);
 	}
-}
-
-INLINE vi load_row(const struct canvas *canvas, size_t x, size_t y, bool is_solid) {
-	if (is_solid) {
-		return vi_splat(canvas->solid_color | OPAQUE_BLACK);
-	}
-	quad quads[QUADS];
-	unrolled (i, QUADS) {
-		quads[i] = quad_load(
-			canvas->pixels[y / BLOCK_SIZE * TILE_COLUMNS + x / BLOCK_SIZE + i] + y % BLOCK_SIZE * BLOCK_SIZE);
-	}
-	return vi_join(quads) | OPAQUE_BLACK;
-}
-
-INLINE void store_as(const struct canvas *restrict canvas, char *corner, size_t pitch, bool is_solid) {
-	int width = canvas->area.right;
-	bool whole_lines = width == TILE_SIZE && ((uintptr_t)corner | pitch) % 64 == 0;
-	for (int y = 0; y < canvas->area.bottom; y++) {
-		int32_t *row = (int32_t *)(corner + y * pitch);
-		if (whole_lines) {
-			unrolled (i, TILE_SIZE / LANES) {
-				vi_stream(row + i * LANES, load_row(canvas, i * LANES, y, is_solid));
-			}
-			continue;
-		}
-		int x = 0;
-		for (; x + LANES <= width; x += LANES) {
-			vi_store(row + x, load_row(canvas, x, y, is_solid));
-		}
-		if (x < width) {
-			vi rest = load_row(canvas, x, y, is_solid);
-			memcpy(row + x, &rest, (width - x) * sizeof(*row));
-		}
-	}
-}
-
-void canvas_store(const struct canvas *canvas, char *corner, size_t pitch) {
-	if (canvas->is_solid) {
-		store_as(canvas, corner, pitch, true);
-	} else {
-		store_as(canvas, corner, pitch, false);
-	}
-	stream_finish();
 }

@@ -1,29 +1,20 @@
-// A tile's colours. A block has one colour for each pixel, until an edge splits it into samples.
+// A tile's colours while a view is drawn. A block has one colour for each pixel, until an edge splits it into samples.
 #pragma once
 
 #include "raster/kernels/kernel.h"
 #include "raster/patch.h"
 
 struct canvas {
-	struct area area; // the part of the tile that is on the surface
-	bool is_solid; // and then `pixels` is not filled in
-	int32_t solid_color;
 	ALIGNED int32_t is_split[TILE_BLOCKS];
 	int32_t pixels[TILE_BLOCKS][BLOCK_PIXELS]; // of a split block, the first sample
 	int32_t samples[TILE_BLOCKS][MAX_SAMPLES - 1][BLOCK_PIXELS];
 	int32_t backdrop[TILE_BLOCKS][BLOCK_PIXELS];
 };
 
-// Starts black.
-void canvas_begin(struct canvas *canvas, struct area area) PER_ISA(canvas_begin);
-void canvas_fill(struct canvas *canvas, struct area area, const float rgba[4]) PER_ISA(canvas_fill);
-
-// Patches are drawn between these two, and then mixed with what was there if `opacity` is below 1.
-void canvas_begin_view(struct canvas *canvas, float opacity) PER_ISA(canvas_begin_view);
+// Patches are drawn between these two, and then mixed with `under` if `opacity` is below 1.
+void canvas_begin_view(struct canvas *canvas, const struct layer *under, float opacity) PER_ISA(canvas_begin_view);
 void canvas_end_view(struct canvas *canvas, float opacity) PER_ISA(canvas_end_view);
 
 // `colors` has one for each pixel that each patch covers, then a block's worth of padding.
 void canvas_draw(struct canvas *canvas, const struct patch *patches, const struct patch *end,
 	const int32_t *colors, int samples, bool blend) PER_ISA(canvas_draw);
-
-void canvas_store(const struct canvas *canvas, char *corner, size_t pitch) PER_ISA(canvas_store);

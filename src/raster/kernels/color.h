@@ -4,6 +4,7 @@
 #include "raster/kernels/kernel.h"
 
 enum { FRACTION_ONE = INT16_MAX }; // as near as vs_scale() gets, and exact for channels
+enum { OPAQUE_BLACK = -0x1000000 };
 
 struct channels {
 	vs blue_red, green_alpha;
@@ -36,10 +37,29 @@ INLINE vi pixels_alpha(vi pixels) {
 	return (vi)((vu)pixels >> 24);
 }
 
-// The result's own alpha means nothing.
-INLINE vi pixels_blend(vi under, vi over) {
-	// The top byte, twice, stretches 255 to FRACTION_ONE.
-	vs alpha = vs_twice(pixels_alpha(over));
+// From a level in each lane to a fraction in both its halves.
+INLINE vs level_fraction(vi level) {
+	// The byte, twice, stretches 255 to FRACTION_ONE.
+	vs twice = vs_twice(level);
+	return twice << 7 | twice >> 1;
+}
+
+INLINE vi pixels_lerp(vi from, vi to, vs fraction) {
+	return channels_pack(channels_lerp(channels_unpack(from), channels_unpack(to), fraction));
+}
+
+INLINE vi pixels_scale(vi pixels, vs fraction) {
+	struct channels channels = channels_unpack(pixels);
 	return channels_pack(
-		channels_lerp(channels_unpack(under), channels_unpack(over), alpha << 7 | alpha >> 1));
+		(struct channels){ vs_scale(channels.blue_red, fraction), vs_scale(channels.green_alpha, fraction) });
+}
+
+// `under` and the result are premultiplied, and `over` is not.
+INLINE vi pixels_blend(vi under, vi over) {
+	return pixels_lerp(under, over | OPAQUE_BLACK, level_fraction(pixels_alpha(over)));
+}
+
+// All are premultiplied.
+INLINE vi pixels_over(vi under, vi over) {
+	return (vi)((vu)over + (vu)pixels_scale(under, level_fraction(pixels_alpha(~over))));
 }

@@ -1,7 +1,6 @@
-// Draws a tile: for each view, finds and shades what is opaque, then blends the rest over it.
+// Draws a view in a tile: finds and shades what is opaque, then blends the rest over it.
 #include "raster/kernels/tile.h"
 
-#include "raster/kernels/bin.h"
 #include "raster/kernels/cover.h"
 #include "raster/kernels/shade.h"
 
@@ -192,7 +191,7 @@ static void blend_draw(struct tile *tile, size_t first, size_t end) {
 	}
 }
 
-static void draw_view(struct tile *tile) {
+static bool draw_visits(struct tile *tile, const struct layer *under) {
 	const struct raster_view *source = tile->view->source;
 	size_t index = 0, count = tile->visits->count;
 	tile->frame.samples = source->samples;
@@ -203,9 +202,9 @@ static void draw_view(struct tile *tile) {
 		cover_visit(tile, index);
 	}
 	if (index == count && tile->depth.patches.count == 0) {
-		return;
+		return false;
 	}
-	canvas_begin_view(&tile->canvas, source->opacity);
+	canvas_begin_view(&tile->canvas, under, source->opacity);
 	struct patch_range visible = depth_finish(&tile->depth);
 	shade_patches(tile, visible.first, visible.end, SHADE_PAINT);
 	for (size_t end = index; index < count && !pass_stopped(tile->pass); index = end) {
@@ -218,35 +217,15 @@ static void draw_view(struct tile *tile) {
 	worker_charge(tile->pass, tile->worker, RASTER_STAGE_COVER);
 	canvas_end_view(&tile->canvas, source->opacity);
 	worker_charge(tile->pass, tile->worker, RASTER_STAGE_STORE);
+	return true;
 }
 
-static void draw_tile(struct pass *pass, struct worker *worker, int column, int row) {
-	const struct raster_job *job = pass->job;
+bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view, struct tile_frame frame,
+	const struct layer *under) {
 	struct tile *tile = worker->tile;
-	int x = column * TILE_SIZE, y = row * TILE_SIZE;
 	tile->pass = pass;
 	tile->worker = worker;
-	tile->frame = (struct tile_frame){ .x = x, .y = y };
-	worker_start_clock(pass, worker);
-	canvas_begin(&tile->canvas,
-		area_intersect(
-			tile_area(0, 0), (struct area){ 0, 0, job->surface.width - x, job->surface.height - y }));
-	for (size_t item = 0; item < job->item_count; item++) {
-		tile->view = &pass->views[item];
-		tile->frame.area = area_intersect(area_move(tile->view->area, -x, -y), tile->canvas.area);
-		if (area_is_empty(tile->frame.area)) {
-			continue;
-		}
-		canvas_fill(&tile->canvas, tile->frame.area, job->items[item].color);
-		if (tile->view->source && collect_visits(tile)) {
-			draw_view(tile);
-		}
-	}
-	worker_charge(pass, worker, RASTER_STAGE_COVER);
-	canvas_store(&tile->canvas, (char *)job->surface.pixels + y * job->surface.pitch + x * sizeof(uint32_t),
-		job->surface.pitch);
-	worker_charge(pass, worker, RASTER_STAGE_STORE);
+	tile->view = view;
+	tile->frame = frame;
+	return collect_visits(tile) && draw_visits(tile, under);
 }
-
-extern const struct kernels kernels PER_ISA(kernels);
-const struct kernels kernels = { sizeof(struct tile), bin_draw, bin_run, draw_tile };

@@ -1,4 +1,4 @@
-// Everything that a worker holds while it draws a tile, small enough to stay in its cache.
+// Everything that a worker holds while it draws a view in a tile, small enough to stay in its cache.
 #pragma once
 
 #include "raster/kernels/canvas.h"
@@ -26,3 +26,7 @@ struct tile {
 	struct patch pending[PENDING_PATCHES + PATCHES_PER_VECTOR]; // to blend, or to test against a cutoff
 	struct depth_buffer depth;
 };
+
+// Leaves the view, over `under`, in the worker's canvas. Returns false if it has nothing to add to `under`.
+bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view, struct tile_frame frame,
+	const struct layer *under) PER_ISA(tile_draw_view);

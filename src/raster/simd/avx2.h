@@ -78,3 +78,7 @@ INLINE void vi_split(vi a, quad quads[2]) {
 	quads[0] = (quad)_mm256_castsi256_si128((vx)a);
 	quads[1] = (quad)_mm256_extracti128_si256((vx)a, 1);
 }
+
+INLINE vi vi_load_bytes(const uint8_t *from) {
+	return (vi)_mm256_cvtepu8_epi32(_mm_loadu_si64(from));
+}

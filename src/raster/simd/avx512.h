@@ -80,3 +80,7 @@ INLINE void vi_split(vi a, quad quads[4]) {
 	quads[2] = (quad)_mm512_extracti32x4_epi32((vx)a, 2);
 	quads[3] = (quad)_mm512_extracti32x4_epi32((vx)a, 3);
 }
+
+INLINE vi vi_load_bytes(const uint8_t *from) {
+	return (vi)_mm512_cvtepu8_epi32((__m128i)quad_load(from));
+}

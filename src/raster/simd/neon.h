@@ -61,6 +61,10 @@ INLINE vi vi_narrow(vs a, vs b) {
 	return (vi)vcombine_u8(vqmovun_s16(a), vqmovun_s16(b));
 }
 
+INLINE vi vi_load_bytes(const uint8_t *from) {
+	return (vi)vmovl_u16(vget_low_u16(vmovl_u8(vld1_u8(from))));
+}
+
 // ARM cores notice a run of whole cache lines by themselves, and stop allocating them.
 INLINE void vi_stream(void *to, vi a) {
 	vi_store(to, a);

@@ -95,6 +95,7 @@ INLINE vi vi_odds(vi a, vi b);
 INLINE vi vi_join(const quad quads[QUADS]);
 INLINE void vi_split(vi a, quad quads[QUADS]);
 INLINE quad quad_load_pairs(const void *first, const void *second);
+INLINE vi vi_load_bytes(const uint8_t *from); // one to a lane; it may read up to 16
 
 // These work within each quad too, on bytes. The first two are like vi_zip_low() and vi_zip_high().
 INLINE vi vi_zip_low_bytes(vi a, vi b);

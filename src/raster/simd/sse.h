@@ -34,6 +34,10 @@ INLINE vf vf_rsqrt(vf a) {
 	return refine_rsqrt(a, _mm_rsqrt_ps(a));
 }
 
+INLINE vi vi_load_bytes(const uint8_t *from) {
+	return (vi)_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_loadu_si64(from), (vx){ 0 }), (vx){ 0 });
+}
+
 #ifdef __SSE4_1__
 INLINE vi vi_select(vm mask, vi yes, vi no) {
 	return (vi)_mm_blendv_ps((vf)no, (vf)yes, (vf)mask);
