@@ -30,7 +30,7 @@ static inline void add_entry(const struct lister *lister, int tile, struct entry
 static void add_trace(void *context, int column, int row, struct trace trace) {
 	const struct lister *lister = context;
 	add_entry(lister, row * lister->pass->plan.columns + column,
-		(struct entry){ .trace = trace, .memory = &lister->worker->tracer.memory });
+		(struct entry){ .trace = trace, .memory = &lister->worker->tracing.memory });
 }
 
 static void add_path(struct lister *lister, struct raster_path path, const struct path *part) {
@@ -38,7 +38,7 @@ static void add_path(struct lister *lister, struct raster_path path, const struc
 	struct trace_target target = { job->surface.width, job->surface.height,
 		area_cells(lister->area, TILE_SIZE), job->tiles, add_trace, lister };
 	path.path = part ? part : path.path;
-	if (!trace_path(&lister->worker->tracer, &path, &target)) {
+	if (!trace_path(&lister->worker->tracing, &path, &target)) {
 		lister->pass->out_of_memory = true;
 	}
 }

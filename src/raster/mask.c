@@ -7,12 +7,12 @@
 
 struct maker {
 	struct raster_mask *mask;
-	struct tracer tracer;
+	struct tracing tracing;
 };
 
 static void cover_tile(void *context, int column, int row, struct trace trace) {
 	struct maker *maker = context;
-	isa_find(NULL)->kernels->cover_mask(maker->mask, column, row, &maker->tracer.memory, trace);
+	isa_find(NULL)->kernels->cover_mask(maker->mask, column, row, &maker->tracing.memory, trace);
 }
 
 struct raster_mask *raster_mask_create(
@@ -34,8 +34,8 @@ struct raster_mask *raster_mask_create(
 		.receive = cover_tile,
 		.context = &maker,
 	};
-	bool ok = trace_path(&maker.tracer, &shape, &target);
-	tracer_finish(&maker.tracer);
+	bool ok = trace_path(&maker.tracing, &shape, &target);
+	tracing_finish(&maker.tracing);
 	if (!ok) {
 		free(maker.mask);
 		return NULL;

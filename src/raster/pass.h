@@ -53,7 +53,7 @@ struct worker {
 	struct array bins; // uint32_t, for each tile of each view: its latest visit, plus one
 	uint64_t *tile_primitives; // for each tile of the largest surface; zero between uses
 	uint32_t *entry_bins; // for each tile of the largest surface: its latest entry, plus one
-	struct tracer tracer;
+	struct tracing tracing;
 	struct tile *tile;
 	struct easel *easel;
 	struct layer *layers; // one for the tile, and two for each level of groups

@@ -10,6 +10,10 @@ static struct trace *find_slot(const struct pen *pen, int column, int row) {
 	return (struct trace *)pen->memory->slots.items + row * (pen->columns + 2) + column;
 }
 
+static int find_tile(int coordinate, int count) {
+	return CLAMP(coordinate / PEN_TILE, 0, count + 1);
+}
+
 static bool is_wanted(const struct pen *pen, int column, int row) {
 	return area_contains(pen->tiles, (struct area){ column - 1, row - 1, column, row }) &&
 		(!pen->marks || pen->marks[(row - 1) * pen->columns + column - 1]);
@@ -61,9 +65,9 @@ static void lift(struct pen *pen) {
 	}
 }
 
-bool pen_begin(struct pen *pen, int rows) {
+bool pen_begin(struct pen *pen) {
 	struct array *slots = &pen->memory->slots;
-	size_t count = (size_t)(pen->columns + 2) * (rows + 2);
+	size_t count = (size_t)(pen->columns + 2) * (pen->rows + 2);
 	if (count > slots->count) {
 		if (!array_reserve(slots, count, sizeof(struct trace))) {
 			return false;
@@ -80,8 +84,8 @@ void pen_move(struct pen *pen, int x, int y) {
 	lift(pen);
 	pen->x = x;
 	pen->y = y;
-	pen->column = x / PEN_TILE;
-	pen->row = y / PEN_TILE;
+	pen->column = find_tile(x, pen->columns);
+	pen->row = find_tile(y, pen->rows);
 	open_chain(pen, x, y, false);
 }
 
@@ -92,7 +96,8 @@ static int interpolate(int from, int change, int part, int whole) {
 
 void pen_cross_tiles(struct pen *pen, int x, int y) {
 	int dx = x - pen->x, dy = y - pen->y;
-	for (int column = x / PEN_TILE, row = y / PEN_TILE; pen->column != column || pen->row != row;) {
+	int column = find_tile(x, pen->columns), row = find_tile(y, pen->rows);
+	while (pen->column != column || pen->row != row) {
 		int exit_x = (pen->column + (dx > 0)) * PEN_TILE, exit_y = (pen->row + (dy > 0)) * PEN_TILE;
 		bool is_sideways = pen->row == row ||
 			(pen->column != column &&

@@ -37,10 +37,11 @@ struct pen_memory {
 	struct array slots; // struct trace, for each tile and a ring around them; zero between paths
 };
 
-// Its coordinates are in 1/PEN_PIXEL of a pixel, from one tile above and left of the surface.
+// Its coordinates are in 1/PEN_PIXEL of a pixel, from one tile above and left of the surface. The ring of tiles
+// around the surface stands for all that is outside it.
 struct pen {
 	struct pen_memory *memory;
-	int columns; // of the surface
+	int columns, rows; // of the surface
 	struct area tiles; // that are wanted, if they are also marked
 	const uint8_t *marks; // or NULL
 	bool out_of_memory;
@@ -56,7 +57,7 @@ struct pen {
 typedef void pen_receiver(void *context, int column, int row, struct trace trace);
 
 // The fields up to `marks` are set, and the rest zero. Returns false when out of memory.
-bool pen_begin(struct pen *pen, int rows);
+bool pen_begin(struct pen *pen);
 // Hands over each wanted tile that has edges or lies inside. Returns false when out of memory.
 bool pen_end(struct pen *pen, pen_receiver *receive, void *context);
 void pen_memory_finish(struct pen_memory *memory);

@@ -1,7 +1,7 @@
 #include "raster/plan.h"
 
 // Work is counted in points of paths, and is worth a thread's while from this much.
-enum { ERRAND_WORK = 1024, ITEM_WORK = 8 };
+enum { ERRAND_WORK = 1024, ITEM_WORK = 8, HUGE_PATH = 8 * ERRAND_WORK };
 
 struct planner {
 	struct plan *plan;
@@ -60,8 +60,33 @@ static bool begin_errand(struct planner *planner, uint32_t index, struct path pa
 	return errand;
 }
 
+// Takes whole subpaths from the front of `rest`, until they are an errand's worth.
+static struct path take_part(struct path *rest) {
+	static const uint8_t verb_points[] = { [PATH_MOVE] = 1, [PATH_LINE] = 1, [PATH_CUBIC] = 3, [PATH_CLOSE] = 0 };
+	uint8_t *verbs = rest->verbs.items;
+	struct point *points = rest->points.items;
+	size_t count = 0, used = 0;
+	for (; count < rest->verbs.count && (used < ERRAND_WORK || verbs[count] != PATH_MOVE); count++) {
+		used += verb_points[verbs[count]];
+	}
+	rest->verbs = (struct array){ .items = verbs + count, .count = rest->verbs.count - count };
+	rest->points = (struct array){ .items = points + used, .count = rest->points.count - used };
+	return (struct path){ .verbs = { .items = verbs, .count = count }, .points = { .items = points, .count = used } };
+}
+
+static bool share_out_path(struct planner *planner, struct path rest, uint32_t index) {
+	bool ok = true;
+	while (ok && rest.verbs.count) {
+		ok = begin_errand(planner, index, take_part(&rest));
+	}
+	return ok;
+}
+
 static bool share_out(struct planner *planner, const struct raster_item *item, uint32_t index) {
 	size_t work = item->kind == RASTER_ITEM_PATH ? item->path.path->points.count : 0;
+	if (work > HUGE_PATH) {
+		return share_out_path(planner, *item->path.path, index);
+	}
 	work += item->kind == RASTER_ITEM_GLYPHS ? item->glyphs.count : 0;
 	if (planner->work >= ERRAND_WORK && !begin_errand(planner, index, (struct path){ 0 })) {
 		return false;

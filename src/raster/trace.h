@@ -4,7 +4,7 @@
 #include "raster/pen.h"
 
 // Zeroed is empty. Its memory is kept from one path to the next.
-struct tracer {
+struct tracing {
 	struct outline outline;
 	struct pen_memory memory;
 };
@@ -18,8 +18,8 @@ struct trace_target {
 };
 
 // Returns false when out of memory.
-bool trace_path(struct tracer *tracer, const struct raster_path *path, const struct trace_target *target);
-void tracer_finish(struct tracer *tracer);
+bool trace_path(struct tracing *tracing, const struct raster_path *path, const struct trace_target *target);
+void tracing_finish(struct tracing *tracing);
 
 // Whether its chains are of dots rather than edges.
 bool path_is_hairline(const struct raster_path *path);

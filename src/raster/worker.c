@@ -38,7 +38,7 @@ void worker_finish(struct worker *worker) {
 		array_finish(&worker->arrays[i]);
 	}
 	array_finish(&worker->bins);
-	tracer_finish(&worker->tracer);
+	tracing_finish(&worker->tracing);
 	free(worker->layers);
 	free(worker->entry_bins);
 	free(worker->tile_primitives);
@@ -66,7 +66,7 @@ bool worker_begin(struct worker *worker, const struct pass *pass, size_t bins) {
 		worker->entry_bins[tiles[i]] = 0;
 	}
 	worker->arrays[WORKER_VISITS].count = worker->arrays[WORKER_ENTRIES].count = 0;
-	worker->tracer.memory.words.count = 0;
+	worker->tracing.memory.words.count = 0;
 	worker->stats = (struct raster_stats){ 0 };
 	return true;
 }
@@ -101,20 +101,20 @@ static void match_capacity(struct pass *pass, size_t offset, size_t item_size) {
 	}
 }
 
-static void level_tracers(struct pass *pass) {
+static void level_tracings(struct pass *pass) {
 	size_t words = 0, spare = 0;
 	for (int i = 0; i < pass->worker_count; i++) {
-		const struct tracer *tracer = &pass->workers[i].tracer;
-		words += tracer->memory.words.count;
-		spare = MAX(spare, tracer->outline.points.capacity);
+		const struct tracing *tracing = &pass->workers[i].tracing;
+		words += tracing->memory.words.count;
+		spare = MAX(spare, tracing->outline.points.capacity);
 	}
 	// A chain in a tile that is not wanted is written before it is dropped.
 	for (int i = 0; spare && i < pass->worker_count; i++) {
-		array_reserve(&pass->workers[i].tracer.memory.words, words + 2 * spare + CHAIN_PADDING, sizeof(uint32_t));
+		array_reserve(&pass->workers[i].tracing.memory.words, words + 2 * spare + CHAIN_PADDING, sizeof(uint32_t));
 	}
-	match_capacity(pass, offsetof(struct worker, tracer.memory.slots), sizeof(struct trace));
-	match_capacity(pass, offsetof(struct worker, tracer.outline.points), sizeof(struct point));
-	match_capacity(pass, offsetof(struct worker, tracer.outline.ends), sizeof(uint32_t));
+	match_capacity(pass, offsetof(struct worker, tracing.memory.slots), sizeof(struct trace));
+	match_capacity(pass, offsetof(struct worker, tracing.outline.points), sizeof(struct point));
+	match_capacity(pass, offsetof(struct worker, tracing.outline.ends), sizeof(uint32_t));
 }
 
 void workers_level(struct pass *pass) {
@@ -123,5 +123,5 @@ void workers_level(struct pass *pass) {
 	for (int array = WORKER_TILE_ENTRIES; array < WORKER_ARRAY_COUNT; array++) {
 		match_capacity(pass, offsetof(struct worker, arrays) + array * sizeof(struct array), item_sizes[array]);
 	}
-	level_tracers(pass);
+	level_tracings(pass);
 }

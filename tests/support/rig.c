@@ -8,7 +8,7 @@
 #include "base/array.h"
 #include "base/pool.h"
 
-enum possession_kind { MEMORY, POOL, RASTER, MESH, TEXTURE };
+enum possession_kind { MEMORY, POOL, RASTER, MESH, TEXTURE, PATH, MASK };
 
 struct possession {
 	enum possession_kind kind;
@@ -45,6 +45,12 @@ static void release(struct possession possession) {
 		break;
 	case MESH:
 		raster_mesh_destroy(possession.object);
+		break;
+	case PATH:
+		path_finish(possession.object);
+		break;
+	case MASK:
+		raster_mask_destroy(possession.object);
 		break;
 	case TEXTURE:
 		raster_texture_destroy(possession.object);
@@ -108,6 +114,14 @@ const struct raster_texture *rig_texture(const struct raster_texture_data *data)
 	return keep(TEXTURE, raster_texture_create(data));
 }
 
+struct path *rig_path(void) {
+	return keep(PATH, rig_allocate(1, sizeof(struct path)));
+}
+
+const struct raster_mask *rig_mask(const struct path *path, struct raster_rect rect) {
+	return keep(MASK, raster_mask_create(path, &MATRIX_IDENTITY, rect));
+}
+
 struct raster_material *rig_material(uint32_t color, float alpha) {
 	struct raster_material material = {
 		.diffuse[3] = alpha,
@@ -152,7 +166,7 @@ struct picture picture_create(int width, int height, uint32_t color) {
 
 struct raster_surface picture_surface(struct picture picture) {
 	size_t pitch = picture.width * sizeof(uint32_t);
-	return (struct raster_surface){ picture.pixels, picture.width, picture.height, pitch };
+	return (struct raster_surface){ picture.pixels, picture.width, picture.height, pitch, false };
 }
 
 uint32_t *picture_at(struct picture picture, int x, int y) {
@@ -186,6 +200,15 @@ struct picture render_items(
 		}
 		picture.pixels[i] &= WHITE;
 	}
+	return picture;
+}
+
+struct picture render_job(struct raster *raster, struct raster_job job) {
+	struct picture picture = picture_create(WIDTH, HEIGHT, GREY);
+	bool has_alpha = job.surface.has_alpha;
+	job.surface = picture_surface(picture);
+	job.surface.has_alpha = has_alpha;
+	assert_int_equal(raster_render(raster ? raster : rig.raster, &job), 0);
 	return picture;
 }
 

@@ -35,6 +35,8 @@ void *rig_copy(const void *data, size_t size);
 struct raster *rig_raster(int threads, const char *isa);
 const struct raster_mesh *rig_mesh(const struct raster_mesh_data *data);
 const struct raster_texture *rig_texture(const struct raster_texture_data *data);
+struct path *rig_path(void);
+const struct raster_mask *rig_mask(const struct path *path, struct raster_rect rect);
 // Unlit, two-sided and blended if it is translucent.
 struct raster_material *rig_material(uint32_t color, float alpha);
 
@@ -55,6 +57,8 @@ double color_channel(uint32_t color, int channel);
 // A NULL `raster` is the test's own, which has two threads.
 struct picture render_items(
 	struct raster *raster, const struct raster_item *items, size_t count, int width, int height);
+// Gives the job a new picture of the usual size, all GREY, whose pixels keep their top byte.
+struct picture render_job(struct raster *raster, struct raster_job job);
 struct picture render_view(const struct raster_view *view);
 struct picture render_draws(const struct raster_draw *draws, size_t count, int samples);
 struct picture render_mesh(
