@@ -4,18 +4,22 @@
 
 #include "base/util.h"
 
-bool array_reserve(struct array *array, size_t count, size_t item_size) {
+bool array_reserve_exactly(struct array *array, size_t count, size_t item_size) {
 	if (count <= array->capacity) {
 		return true;
 	}
-	size_t capacity = MAX(count, 2 * array->capacity);
-	void *items = reallocarray(array->items, capacity, item_size);
+	void *items = reallocarray(array->items, count, item_size);
 	if (!items) {
 		return false;
 	}
 	array->items = items;
-	array->capacity = capacity;
+	array->capacity = count;
 	return true;
+}
+
+bool array_reserve(struct array *array, size_t count, size_t item_size) {
+	return count <= array->capacity ||
+		array_reserve_exactly(array, MAX(count, 2 * array->capacity), item_size);
 }
 
 void array_finish(struct array *array) {

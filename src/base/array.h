@@ -11,6 +11,8 @@ struct array {
 
 // Makes room for `count` items in all. On failure the array is as it was.
 bool array_reserve(struct array *array, size_t count, size_t item_size);
+// The same, but with no room to spare, so that two arrays can be made equal.
+bool array_reserve_exactly(struct array *array, size_t count, size_t item_size);
 void array_finish(struct array *array);
 
 // Returns the new last item, uninitialised, or NULL when out of memory.

@@ -37,8 +37,8 @@ struct pen_memory {
 	struct array slots; // struct trace, for each tile and a ring around them; zero between paths
 };
 
-// Its coordinates are in 1/PEN_PIXEL of a pixel, from one tile above and left of the surface. The ring of tiles
-// around the surface stands for all that is outside it.
+// Its coordinates are in 1/PEN_PIXEL of a pixel, from one tile above and left of the surface. The ring of
+// tiles around the surface stands for all that is outside it.
 struct pen {
 	struct pen_memory *memory;
 	int columns, rows; // of the surface

@@ -60,24 +60,10 @@ static bool begin_errand(struct planner *planner, uint32_t index, struct path pa
 	return errand;
 }
 
-// Takes whole subpaths from the front of `rest`, until they are an errand's worth.
-static struct path take_part(struct path *rest) {
-	static const uint8_t verb_points[] = { [PATH_MOVE] = 1, [PATH_LINE] = 1, [PATH_CUBIC] = 3, [PATH_CLOSE] = 0 };
-	uint8_t *verbs = rest->verbs.items;
-	struct point *points = rest->points.items;
-	size_t count = 0, used = 0;
-	for (; count < rest->verbs.count && (used < ERRAND_WORK || verbs[count] != PATH_MOVE); count++) {
-		used += verb_points[verbs[count]];
-	}
-	rest->verbs = (struct array){ .items = verbs + count, .count = rest->verbs.count - count };
-	rest->points = (struct array){ .items = points + used, .count = rest->points.count - used };
-	return (struct path){ .verbs = { .items = verbs, .count = count }, .points = { .items = points, .count = used } };
-}
-
 static bool share_out_path(struct planner *planner, struct path rest, uint32_t index) {
 	bool ok = true;
 	while (ok && rest.verbs.count) {
-		ok = begin_errand(planner, index, take_part(&rest));
+		ok = begin_errand(planner, index, path_take(&rest, ERRAND_WORK));
 	}
 	return ok;
 }

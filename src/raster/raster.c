@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/pool.h"
+#include "raster/effects.h"
 #include "raster/isa.h"
 #include "raster/worker.h"
 
@@ -17,10 +18,13 @@ struct raster {
 	struct worker workers[POOL_MAX_THREADS];
 	struct pool *pool;
 	const struct isa *isa;
+	struct effects *effects;
 	struct pass pass;
 	struct array views, draws, lights, brushes;
 	const struct view *binning;
 };
+
+static effects_draw run_pass;
 
 struct raster *raster_create(struct pool *pool, const char *isa_name) {
 	const struct isa *isa = isa_find(isa_name);
@@ -37,12 +41,15 @@ struct raster *raster_create(struct pool *pool, const char *isa_name) {
 		.isa = isa,
 		.pass = { .workers = raster->workers, .worker_count = pool_threads(pool) },
 	};
-	for (int i = 0; i < raster->pass.worker_count; i++) {
-		if (!worker_init(&raster->workers[i], isa->kernels)) {
-			raster_destroy(raster);
-			errno = ENOMEM;
-			return NULL;
-		}
+	raster->effects = effects_create(pool, isa, run_pass, raster);
+	bool ok = raster->effects;
+	for (int i = 0; ok && i < raster->pass.worker_count; i++) {
+		ok = worker_init(&raster->workers[i], isa->kernels);
+	}
+	if (!ok) {
+		raster_destroy(raster);
+		errno = ENOMEM;
+		return NULL;
 	}
 	return raster;
 }
@@ -59,6 +66,7 @@ void raster_destroy(struct raster *raster) {
 	array_finish(&raster->lights);
 	array_finish(&raster->brushes);
 	plan_finish(&raster->pass.plan);
+	effects_destroy(raster->effects);
 	free(raster);
 }
 
@@ -200,7 +208,8 @@ static void add_stats(struct raster_stats *stats, const struct raster_stats *mor
 	}
 }
 
-int raster_render(struct raster *raster, const struct raster_job *job) {
+static int run_pass(void *context, const struct raster_job *job) {
+	struct raster *raster = context;
 	struct pass *pass = &raster->pass;
 	if (!begin_pass(raster, job)) {
 		return -ENOMEM;
@@ -218,4 +227,8 @@ int raster_render(struct raster *raster, const struct raster_job *job) {
 		add_stats(job->stats, &raster->workers[i].stats);
 	}
 	return 0;
+}
+
+int raster_render(struct raster *raster, const struct raster_job *job) {
+	return effects_render(raster->effects, job);
 }

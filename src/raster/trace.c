@@ -16,7 +16,8 @@ static void draw_polygon(struct pen *pen, const struct point *point, const struc
 
 // Bresenham's algorithm, started where the line comes level with the surface. Both ends are drawn.
 static void draw_hairline(struct pen *pen, struct point from, struct point to, const int size[2]) {
-	int ends[2][2] = { { (int)floorf(from.x), (int)floorf(from.y) }, { (int)floorf(to.x), (int)floorf(to.y) } };
+	int ends[2][2] = { { (int)floorf(from.x), (int)floorf(from.y) },
+		{ (int)floorf(to.x), (int)floorf(to.y) } };
 	int major = abs(ends[1][1] - ends[0][1]) > abs(ends[1][0] - ends[0][0]), minor = !major;
 	bool is_reversed = ends[1][major] < ends[0][major];
 	const int *start = ends[is_reversed], *end = ends[!is_reversed];

@@ -86,18 +86,14 @@ void workers_level_array(struct pass *pass, enum worker_array array) {
 	}
 }
 
-// Gives the array at `offset` in each worker the most room that any has. What it held is lost.
+// Gives the array at `offset` in each worker the most room that any has.
 static void match_capacity(struct pass *pass, size_t offset, size_t item_size) {
 	size_t capacity = 0;
 	for (int i = 0; i < pass->worker_count; i++) {
 		capacity = MAX(capacity, ((struct array *)((char *)&pass->workers[i] + offset))->capacity);
 	}
 	for (int i = 0; i < pass->worker_count; i++) {
-		struct array *array = (struct array *)((char *)&pass->workers[i] + offset);
-		if (array->capacity < capacity) {
-			array_finish(array); // or it might double, and outgrow the others
-			array_reserve(array, capacity, item_size);
-		}
+		array_reserve_exactly((struct array *)((char *)&pass->workers[i] + offset), capacity, item_size);
 	}
 }
 
@@ -110,18 +106,18 @@ static void level_tracings(struct pass *pass) {
 	}
 	// A chain in a tile that is not wanted is written before it is dropped.
 	for (int i = 0; spare && i < pass->worker_count; i++) {
-		array_reserve(&pass->workers[i].tracing.memory.words, words + 2 * spare + CHAIN_PADDING, sizeof(uint32_t));
+		array_reserve(
+			&pass->workers[i].tracing.memory.words, words + 2 * spare + CHAIN_PADDING, sizeof(uint32_t));
 	}
 	match_capacity(pass, offsetof(struct worker, tracing.memory.slots), sizeof(struct trace));
-	match_capacity(pass, offsetof(struct worker, tracing.outline.points), sizeof(struct point));
-	match_capacity(pass, offsetof(struct worker, tracing.outline.ends), sizeof(uint32_t));
 }
 
 void workers_level(struct pass *pass) {
 	workers_level_array(pass, WORKER_VISITS);
 	workers_level_array(pass, WORKER_ENTRIES);
 	for (int array = WORKER_TILE_ENTRIES; array < WORKER_ARRAY_COUNT; array++) {
-		match_capacity(pass, offsetof(struct worker, arrays) + array * sizeof(struct array), item_sizes[array]);
+		match_capacity(
+			pass, offsetof(struct worker, arrays) + array * sizeof(struct array), item_sizes[array]);
 	}
 	level_tracings(pass);
 }

@@ -2,7 +2,7 @@
 
 #include "support/shapes.h"
 
-enum { JUMBLE_ITEMS = 40, JUMBLE_DEPTH = 4, GLYPHS = 12 };
+enum { JUMBLE_DEPTH = 4, GLYPHS = 12 };
 
 const struct raster_item BEGIN_MASK = { .kind = RASTER_ITEM_BEGIN_MASK };
 const struct raster_item END_GROUP = { .kind = RASTER_ITEM_END_GROUP };
@@ -49,7 +49,8 @@ static const struct path *random_path(float low, float high) {
 		if (i == 0 || random_one_in(8)) {
 			path_move(path, (struct point){ at[0], at[1] });
 		} else if (random_one_in(4)) {
-			path_cubic(path, (struct point){ at[0], at[1] }, (struct point){ at[2], at[3] }, (struct point){ at[4], at[5] });
+			path_cubic(path, (struct point){ at[0], at[1] }, (struct point){ at[2], at[3] },
+				(struct point){ at[4], at[5] });
 		} else {
 			path_line(path, (struct point){ at[0], at[1] });
 		}
@@ -110,7 +111,8 @@ static struct raster_rect random_rect(void) {
 }
 
 static struct raster_item random_item(const struct raster_view *view) {
-	struct raster_item item = { .kind = random_one_in(3) ? RASTER_ITEM_PATH : random_int(0, RASTER_ITEM_GLYPHS) };
+	struct raster_item item = { .kind =
+									random_one_in(3) ? RASTER_ITEM_PATH : random_int(0, RASTER_ITEM_GLYPHS) };
 	item.rect = random_rect();
 	random_floats(item.color, 4, 0, 1);
 	item.color[3] = random_one_in(3) ? 1 : item.color[3];
@@ -133,15 +135,15 @@ static struct raster_item random_group(void) {
 	return group;
 }
 
-struct raster_job figure_jumble(int seed, float wildness) {
+struct raster_job figure_jumble(int seed, size_t size, float wildness) {
 	random_seed(seed);
 	const struct raster_view *view = figure_view(seed % 2 ? 1 : 0.5f, 4);
 	random_set_wildness(wildness);
-	struct raster_item *items = rig_allocate(JUMBLE_ITEMS + JUMBLE_DEPTH, sizeof(*items));
+	struct raster_item *items = rig_allocate(size + JUMBLE_DEPTH, sizeof(*items));
 	bool has_mask[JUMBLE_DEPTH + 1];
 	size_t count = 0;
-	for (int depth = 0; count < JUMBLE_ITEMS || depth > 0; count++) {
-		if (depth > 0 && (count >= JUMBLE_ITEMS || random_one_in(5))) {
+	for (int depth = 0; count < size || depth > 0; count++) {
+		if (depth > 0 && (count >= size || random_one_in(5))) {
 			items[count] = END_GROUP;
 			depth--;
 		} else if (depth < JUMBLE_DEPTH && random_one_in(6)) {

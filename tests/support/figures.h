@@ -14,8 +14,8 @@ struct raster_item figure_box(struct bounds bounds, float radius, uint32_t color
 struct raster_item figure_group(float opacity);
 extern const struct raster_item BEGIN_MASK, END_GROUP;
 
-// A job of random items of every kind, in groups and masks, with no surface yet.
-struct raster_job figure_jumble(int seed, float wildness);
+// A job of about `size` random items of every kind, in groups and masks, with no surface yet.
+struct raster_job figure_jumble(int seed, size_t size, float wildness);
 
 #define RENDER(...) \
 	render_items(NULL, (struct raster_item[]){ __VA_ARGS__ }, \

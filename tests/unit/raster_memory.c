@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "base/pool.h"
+#include "support/figures.h"
 #include "support/medley.h"
 #include "support/shapes.h"
 
@@ -51,10 +52,17 @@ static struct raster_job job_of(const struct medley *medley, struct picture pict
 	return (struct raster_job){ medley->items, LENGTH(medley->items), .surface = picture_surface(picture) };
 }
 
+static struct raster_job page_job(int seed, size_t size, struct picture picture) {
+	struct raster_job job = figure_jumble(seed, size, 0);
+	job.surface = picture_surface(picture);
+	return job;
+}
+
 static void a_steady_frame_allocates_nothing(void **state) {
-	for (int seed = 0; seed < 8; seed++) {
+	for (int seed = 0; seed < 10; seed++) {
 		struct medley medley = medley_create(seed, 0);
-		struct raster_job job = job_of(&medley, picture_create(WIDTH, HEIGHT, BLACK));
+		struct picture picture = picture_create(WIDTH, HEIGHT, BLACK);
+		struct raster_job job = seed < 8 ? job_of(&medley, picture) : page_job(seed, 200, picture);
 		doom_allocation(-1);
 		struct raster *raster = rig_raster(seed < 4 ? 1 : 3, rig_isa());
 		for (int frame = 0; frame < 3; frame++) {
@@ -69,10 +77,8 @@ static void a_steady_frame_allocates_nothing(void **state) {
 	}
 }
 
-static void a_frame_without_memory_fails_and_the_next_is_whole(void **state) {
-	struct medley medley = medley_create(1, 0);
-	struct picture expected = medley_render(NULL, &medley), picture = picture_create(WIDTH, HEIGHT, BLACK);
-	struct raster_job job = job_of(&medley, picture);
+static void check_without_memory(struct raster_job job, struct picture picture) {
+	struct picture expected = render_job(NULL, job);
 	bool failed = true;
 	for (long number = 0; failed; number += 1 + number / 16) {
 		struct raster *raster = rig_raster(1, rig_isa());
@@ -84,6 +90,24 @@ static void a_frame_without_memory_fails_and_the_next_is_whole(void **state) {
 		rig_describe("after allocation %ld failed", number);
 		assert_picture(picture, expected, 0);
 	}
+}
+
+static void a_frame_without_memory_fails_and_the_next_is_whole(void **state) {
+	struct medley medley = medley_create(1, 0);
+	struct picture picture = picture_create(WIDTH, HEIGHT, BLACK);
+	check_without_memory(job_of(&medley, picture), picture);
+	check_without_memory(page_job(1, 20, picture), picture);
+}
+
+static void a_mask_without_memory_is_null(void **state) {
+	const struct path *path = figure_polygon((struct point[]){ { 0, 0 }, { 90, 9 }, { 9, 90 } }, 3);
+	struct raster_mask *mask = NULL;
+	for (long number = 0; !mask; number++) {
+		doom_allocation(number);
+		mask = raster_mask_create(path, &MATRIX_IDENTITY, (struct raster_rect){ 0, 0, 90, 90 });
+		assert_int_equal(mask == NULL, doom_came());
+	}
+	raster_mask_destroy(mask);
 }
 
 static void a_mesh_without_memory_is_null_or_whole(void **state) {
@@ -133,6 +157,7 @@ int main(void) {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(a_steady_frame_allocates_nothing),
 		RIG_TEST(a_frame_without_memory_fails_and_the_next_is_whole),
+		RIG_TEST(a_mask_without_memory_is_null),
 		RIG_TEST(a_mesh_without_memory_is_null_or_whole),
 		RIG_TEST(a_texture_without_memory_is_null),
 		RIG_TEST(a_rasterizer_without_memory_is_null),

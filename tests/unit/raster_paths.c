@@ -161,11 +161,13 @@ static void hairlines_take_the_nearest_pixel_at_each_step(void **state) {
 }
 
 // Adds the length of each pixel that a box has at a height.
-static void add_box_slice(const struct raster_rounded_box *box, double inset, double y, double weight, double *row) {
+static void add_box_slice(
+	const struct raster_rounded_box *box, double inset, double y, double weight, double *row) {
 	struct bounds bounds = box->bounds;
 	double above = y - bounds.top - inset, below = bounds.bottom - inset - y, cuts[4];
 	for (int i = 0; i < 4; i++) {
-		double radius = MAX(box->radii[i] - inset, 0), height = CLAMP(radius - (i < 2 ? above : below), 0, radius);
+		double radius = MAX(box->radii[i] - inset, 0),
+			   height = CLAMP(radius - (i < 2 ? above : below), 0, radius);
 		cuts[i] = inset + radius - sqrt(radius * radius - height * height);
 	}
 	double left = bounds.left + MAX(cuts[0], cuts[3]), right = bounds.right - MAX(cuts[1], cuts[2]);
@@ -209,7 +211,8 @@ static void a_mask_draws_as_its_path_does(void **state) {
 		struct raster_item fill = fill_of(&polygon), text = figure_coat(WHITE, 1);
 		fill.rect = (struct raster_rect){ -3 - i, 2 + i, WIDTH - i, HEIGHT };
 		text.kind = RASTER_ITEM_GLYPHS;
-		text.glyphs.items = &(struct raster_glyph){ rig_mask(fill.path.path, fill.rect), fill.rect.x, fill.rect.y };
+		text.glyphs.items =
+			&(struct raster_glyph){ rig_mask(fill.path.path, fill.rect), fill.rect.x, fill.rect.y };
 		text.glyphs.count = 1;
 		rig_describe("mask %d", i);
 		assert_picture(RENDER(text), RENDER(fill), 1);

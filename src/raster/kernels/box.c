@@ -71,7 +71,8 @@ static void add_corner(struct slice *slice, struct bounds box, int index, float 
 static void slice_box(struct slice *slice, const struct raster_rounded_box *box, int x) {
 	struct bounds bounds = box->bounds;
 	vf columns = vf_from(vi_lanes() + x);
-	vf lefts = vf_clamp(columns, bounds.left, bounds.right), rights = vf_clamp(columns + 1, bounds.left, bounds.right);
+	vf lefts = vf_clamp(columns, bounds.left, bounds.right),
+	   rights = vf_clamp(columns + 1, bounds.left, bounds.right);
 	slice->widths = rights - lefts;
 	slice->top = bounds.top;
 	slice->bottom = bounds.bottom;
@@ -90,7 +91,8 @@ INLINE vf corner_cut(const struct corner *corner, float top, float bottom) {
 	vf low = vf_splat(MIN(a, b)), high = vf_splat(MAX(a, b));
 	vf enter_x = vf_between(circle_height(radius, high), corner->near, corner->far);
 	vf leave_x = vf_between(circle_height(radius, low), corner->near, corner->far);
-	vf enter_y = vf_between(corner->near_height, low, high), leave_y = vf_between(corner->far_height, low, high);
+	vf enter_y = vf_between(corner->near_height, low, high),
+	   leave_y = vf_between(corner->far_height, low, high);
 	vf run = leave_x - enter_x, fall = enter_y - leave_y, chord_squared = run * run + fall * fall;
 	vf chord_share = vf_sqrt(chord_squared) * (1 / radius);
 	vf sliver = chord_squared * chord_share * (1 / 12.0f + chord_share * chord_share * (1 / 116.0f));
@@ -98,7 +100,8 @@ INLINE vf corner_cut(const struct corner *corner, float top, float bottom) {
 }
 
 INLINE vf slice_coverage(const struct slice *slice, int y) {
-	float top = clamp((float)y, slice->top, slice->bottom), bottom = clamp((float)y + 1, slice->top, slice->bottom);
+	float top = clamp((float)y, slice->top, slice->bottom),
+		  bottom = clamp((float)y + 1, slice->top, slice->bottom);
 	vf coverage = slice->widths * (bottom - top);
 	for (int i = 0; i < slice->corner_count; i++) {
 		if (slice->corners[i].rows >> y & 1) {
@@ -119,8 +122,9 @@ INLINE vi strip_share(void *context, int y) {
 
 static struct raster_rounded_box inset_box(const struct raster_rounded_box *box, float inset, int x, int y) {
 	struct bounds bounds = box->bounds;
-	struct raster_rounded_box inner = { .bounds = { bounds.left - (float)x + inset, bounds.top - (float)y + inset,
-											bounds.right - (float)x - inset, bounds.bottom - (float)y - inset } };
+	struct raster_rounded_box inner = { .bounds = { bounds.left - (float)x + inset,
+											bounds.top - (float)y + inset, bounds.right - (float)x - inset,
+											bounds.bottom - (float)y - inset } };
 	for (int i = 0; i < 4; i++) {
 		inner.radii[i] = box->radii[i] - inset;
 	}

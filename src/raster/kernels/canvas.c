@@ -89,8 +89,8 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 		if (coverage == full_coverage(samples) && !is_split) {
 			unrolled (part, PARTS) {
 				vi over = vi_load(colors + part * LANES);
-				vi_store(
-					pixels + part * LANES, blend ? pixels_blend(vi_load(pixels + part * LANES), over) : over | OPAQUE_BLACK);
+				vi_store(pixels + part * LANES,
+					blend ? pixels_blend(vi_load(pixels + part * LANES), over) : over | OPAQUE_BLACK);
 			}
 			colors += BLOCK_PIXELS;
 			continue;

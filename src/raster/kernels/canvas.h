@@ -1,4 +1,5 @@
-// A tile's colours while a view is drawn. A block has one colour for each pixel, until an edge splits it into samples.
+// A tile's colours while a view is drawn. A block has one colour for each pixel, until an edge splits it into
+// samples.
 #pragma once
 
 #include "raster/kernels/kernel.h"
@@ -12,7 +13,8 @@ struct canvas {
 };
 
 // Patches are drawn between these two, and then mixed with `under` if `opacity` is below 1.
-void canvas_begin_view(struct canvas *canvas, const struct layer *under, float opacity) PER_ISA(canvas_begin_view);
+void canvas_begin_view(struct canvas *canvas, const struct layer *under, float opacity)
+	PER_ISA(canvas_begin_view);
 void canvas_end_view(struct canvas *canvas, float opacity) PER_ISA(canvas_end_view);
 
 // `colors` has one for each pixel that each patch covers, then a block's worth of padding.

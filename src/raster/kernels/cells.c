@@ -54,8 +54,8 @@ INLINE vi find_middles(vi from, vi to, vm *crosses) {
 	vi border = (vi_select(is_steep, y.first + y.last, x.first + x.last) + 1) >> 1 << PEN_BITS;
 	vi dx = x_of(to) - x_of(from), dy = y_of(to) - y_of(from);
 	vi part = border - vi_select(is_steep, y_of(from), x_of(from));
-	vi across = vi_round(
-		vf_from(part) * vf_from(vi_select(is_steep, dx, dy)) / vf_from(vi_select(is_steep, dy, dx)));
+	vi across =
+		vi_round(vf_from(part) * vf_from(vi_select(is_steep, dx, dy)) / vf_from(vi_select(is_steep, dy, dx)));
 	return from + vi_select(is_steep, across + (part << 16), part + (across << 16));
 }
 

@@ -24,8 +24,10 @@ static struct pile take_before(struct pile *pile, uint32_t end) {
 	return taken;
 }
 
-// Drops what is under the topmost item of the group's own that hides the whole layer. Returns whether any does.
-static bool drop_hidden(const struct easel *easel, struct pile *pile, uint32_t group, const struct layer *layer) {
+// Drops what is under the topmost item of the group's own that hides the whole layer. Returns whether any
+// does.
+static bool drop_hidden(
+	const struct easel *easel, struct pile *pile, uint32_t group, const struct layer *layer) {
 	for (struct pile own = { pile->top, pile->top }; own.end < pile->end; own.top = own.end) {
 		uint32_t item = entry_of(own.top)->item;
 		while (own.end < pile->end && entry_of(own.end)->item == item) {
@@ -41,17 +43,16 @@ static bool drop_hidden(const struct easel *easel, struct pile *pile, uint32_t g
 
 // The part of a layer that a pile may change.
 static struct area find_reach(const struct easel *easel, struct pile pile, const struct layer *layer) {
-	struct area reach = { TILE_SIZE, TILE_SIZE, 0, 0 };
+	struct area reach = { 0 };
 	for (const struct keyed *keyed = pile.top; keyed < pile.end; keyed++) {
-		struct area area = easel_area(easel, entry_of(keyed)->item, layer);
-		reach = (struct area){ MIN(reach.left, area.left), MIN(reach.top, area.top),
-			MAX(reach.right, area.right), MAX(reach.bottom, area.bottom) };
+		reach = area_union(reach, easel_area(easel, entry_of(keyed)->item, layer));
 	}
 	return reach;
 }
 
 // The layers after it are spare.
-static void draw_apart(struct easel *easel, struct pile pile, uint32_t group, struct layer *layer, struct area area) {
+static void draw_apart(
+	struct easel *easel, struct pile pile, uint32_t group, struct layer *layer, struct area area) {
 	layer_begin(layer, area, 0);
 	draw_contents(easel, pile, group, layer, layer + 1);
 }
@@ -174,7 +175,8 @@ static void draw_tile(struct pass *pass, struct worker *worker, int column, int 
 	const struct keyed *entries = worker->arrays[WORKER_TILE_ENTRIES].items;
 	struct pile pile = { entries, entries + worker->arrays[WORKER_TILE_ENTRIES].count };
 	struct layer *layer = worker->layers;
-	easel->clip = area_intersect(tile_area(0, 0), (struct area){ 0, 0, surface->width - x, surface->height - y });
+	easel->clip =
+		area_intersect(tile_area(0, 0), (struct area){ 0, 0, surface->width - x, surface->height - y });
 	layer_begin(layer, easel->clip, surface->has_alpha ? 0 : OPAQUE_BLACK);
 	if (!drop_hidden(easel, &pile, NO_GROUP, layer) && backdrop) {
 		load_layer(layer, backdrop, x, y, backdrop->has_alpha && surface->has_alpha);
@@ -190,4 +192,5 @@ static void draw_tile(struct pass *pass, struct worker *worker, int column, int 
 }
 
 extern const struct kernels kernels PER_ISA(kernels);
-const struct kernels kernels = { sizeof(struct tile), sizeof(struct easel), bin_draw, bin_run, draw_tile, fill_mask };
+const struct kernels kernels = { sizeof(struct tile), sizeof(struct easel), bin_draw, bin_run, draw_tile,
+	fill_mask };

@@ -53,7 +53,8 @@ INLINE vi opaque_color(const float color[4]) {
 	return vi_splat(OPAQUE_BLACK | levels[0] << 16 | levels[1] << 8 | levels[2]);
 }
 
-static void draw_path(struct easel *easel, const struct raster_path *path, struct pile pile, const struct ink *ink) {
+static void draw_path(
+	struct easel *easel, const struct raster_path *path, struct pile pile, const struct ink *ink) {
 	enum chain_style style = CHAIN_SMOOTH;
 	if (path->is_aliased) {
 		style = path_is_hairline(path) ? CHAIN_DOTS : CHAIN_ALIASED;
@@ -67,7 +68,8 @@ static void draw_path(struct easel *easel, const struct raster_path *path, struc
 	fill_cells(&easel->cells, winding, is_even_odd(path), ink);
 }
 
-static void draw_part(struct easel *easel, const struct raster_item *item, struct pile pile, const struct ink *ink) {
+static void draw_part(
+	struct easel *easel, const struct raster_item *item, struct pile pile, const struct ink *ink) {
 	if (item->kind == RASTER_ITEM_PATH) {
 		draw_path(easel, &item->path, pile, ink);
 	} else if (item->kind == RASTER_ITEM_BOX) {

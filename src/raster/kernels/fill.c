@@ -18,7 +18,8 @@ INLINE void take_row(struct sweep *sweep, size_t y) {
 INLINE vi next_share(void *context, int y) {
 	struct sweep *sweep = context;
 	take_row(sweep, (unsigned)y);
-	vi sums = sweep->is_even_odd ? ((sweep->sums + CELL_FULL) & (2 * CELL_FULL - 1)) - CELL_FULL : sweep->sums;
+	vi sums =
+		sweep->is_even_odd ? ((sweep->sums + CELL_FULL) & (2 * CELL_FULL - 1)) - CELL_FULL : sweep->sums;
 	return vi_round(vf_min(vf_abs(vf_from(sums)), vf_splat(CELL_FULL)) * sweep->scale);
 }
 
@@ -56,7 +57,8 @@ void fill_mask(
 	struct cells cells = { 0 };
 	cells_add(&cells, memory, trace.chain, CHAIN_SMOOTH);
 	cells_settle(&cells);
-	struct area area = area_intersect(tile_area(column, row), (struct area){ 0, 0, mask->width, mask->height });
+	struct area area =
+		area_intersect(tile_area(column, row), (struct area){ 0, 0, mask->width, mask->height });
 	for (int x = area.left; x < area.right; x += LANES) {
 		struct sweep sweep = { vi_splat(trace.winding * CELL_FULL), vf_splat(255.0f / CELL_FULL),
 			cells.changes + x - area.left, false };

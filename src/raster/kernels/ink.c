@@ -1,7 +1,8 @@
 #include "raster/kernels/ink.h"
 
 #define each_row(at, x, top, bottom) \
-	_Pragma("GCC unroll 4") for (ptrdiff_t at = (top)*TILE_SIZE + (x); (at) < (bottom)*TILE_SIZE; (at) += TILE_SIZE)
+	_Pragma("GCC unroll 4") for (ptrdiff_t at = (top)*TILE_SIZE + (x); (at) < (bottom)*TILE_SIZE; \
+								 (at) += TILE_SIZE)
 
 INLINE void mix_column(struct ink ink, int x, int top, int bottom, vi share) {
 	each_row (at, x, top, bottom) {
@@ -17,7 +18,8 @@ INLINE void cover_column(struct ink ink, int x, int top, int bottom) {
 }
 
 // The choices that are constant in a call leave its loops.
-INLINE void column_as(struct ink ink, int x, int top, int bottom, vi share, bool has_source, bool is_translucent) {
+INLINE void column_as(
+	struct ink ink, int x, int top, int bottom, vi share, bool has_source, bool is_translucent) {
 	ink.source = has_source ? ink.source : NULL;
 	ink.is_translucent = is_translucent;
 	if (vm_any(vi_less(share, vi_splat(FRACTION_ONE)))) {
@@ -39,7 +41,8 @@ void ink_column(const struct ink *ink, int x, int top, int bottom, vi share) {
 
 void ink_flood(struct ink *ink, struct layer *layer) {
 	vi share = vi_round(vf_splat(ink->strength));
-	if (!ink->source && area_contains(ink->area, layer->area) && (layer->is_solid || share[0] == FRACTION_ONE)) {
+	if (!ink->source && area_contains(ink->area, layer->area) &&
+		(layer->is_solid || share[0] == FRACTION_ONE)) {
 		layer_begin(layer, layer->area, pixels_lerp(vi_splat(layer->color), ink->color, vs_twice(share))[0]);
 		return;
 	}

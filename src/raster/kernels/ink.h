@@ -27,8 +27,8 @@ INLINE float alpha_strength(float alpha) {
 // The strength in each lane of a strip, which is zero outside the area.
 INLINE vf ink_strengths(const struct ink *ink, int x) {
 	vi columns = vi_lanes() + x;
-	return vf_keep(
-		vi_less(vi_splat(-1), (columns - ink->area.left) | (ink->area.right - 1 - columns)), vf_splat(ink->strength));
+	return vf_keep(vi_less(vi_splat(-1), (columns - ink->area.left) | (ink->area.right - 1 - columns)),
+		vf_splat(ink->strength));
 }
 
 INLINE vi ink_mix(const struct ink *ink, vi under, ptrdiff_t at, vs share) {
@@ -36,7 +36,8 @@ INLINE vi ink_mix(const struct ink *ink, vi under, ptrdiff_t at, vs share) {
 		return pixels_lerp(under, ink->color, share);
 	}
 	vi over = vi_load(ink->source + at);
-	return ink->is_translucent ? pixels_over(under, pixels_scale(over, share)) : pixels_lerp(under, over, share);
+	return ink->is_translucent ? pixels_over(under, pixels_scale(over, share))
+							   : pixels_lerp(under, over, share);
 }
 
 INLINE void ink_vector(const struct ink *ink, ptrdiff_t at, vi share) {

@@ -220,8 +220,8 @@ static bool draw_visits(struct tile *tile, const struct layer *under) {
 	return true;
 }
 
-bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view, struct tile_frame frame,
-	const struct layer *under) {
+bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view,
+	struct tile_frame frame, const struct layer *under) {
 	struct tile *tile = worker->tile;
 	tile->pass = pass;
 	tile->worker = worker;

@@ -28,5 +28,5 @@ struct tile {
 };
 
 // Leaves the view, over `under`, in the worker's canvas. Returns false if it has nothing to add to `under`.
-bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view, struct tile_frame frame,
-	const struct layer *under) PER_ISA(tile_draw_view);
+bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view,
+	struct tile_frame frame, const struct layer *under) PER_ISA(tile_draw_view);
