@@ -8,7 +8,7 @@
 #include "base/array.h"
 #include "base/pool.h"
 
-enum possession_kind { MEMORY, POOL, RASTER, MESH, TEXTURE, PATH, MASK };
+enum possession_kind { MEMORY, POOL, RASTER, MESH, IMAGE, RAMP, TEXTURE, PATH, MASK };
 
 struct possession {
 	enum possession_kind kind;
@@ -51,6 +51,12 @@ static void release(struct possession possession) {
 		break;
 	case MASK:
 		raster_mask_destroy(possession.object);
+		break;
+	case IMAGE:
+		raster_image_destroy(possession.object);
+		break;
+	case RAMP:
+		raster_ramp_destroy(possession.object);
 		break;
 	case TEXTURE:
 		raster_texture_destroy(possession.object);
@@ -108,6 +114,14 @@ struct raster *rig_raster(int threads, const char *isa) {
 
 const struct raster_mesh *rig_mesh(const struct raster_mesh_data *data) {
 	return keep(MESH, raster_mesh_create(data, NULL));
+}
+
+const struct raster_image *rig_image(int width, int height, const uint8_t *rgba) {
+	return keep(IMAGE, raster_image_create(width, height, rgba));
+}
+
+const struct raster_ramp *rig_ramp(const struct raster_stop *stops, size_t count) {
+	return keep(RAMP, raster_ramp_create(stops, count));
 }
 
 const struct raster_texture *rig_texture(const struct raster_texture_data *data) {

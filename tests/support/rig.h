@@ -34,6 +34,8 @@ void *rig_allocate(size_t count, size_t item_size);
 void *rig_copy(const void *data, size_t size);
 struct raster *rig_raster(int threads, const char *isa);
 const struct raster_mesh *rig_mesh(const struct raster_mesh_data *data);
+const struct raster_image *rig_image(int width, int height, const uint8_t *rgba);
+const struct raster_ramp *rig_ramp(const struct raster_stop *stops, size_t count);
 const struct raster_texture *rig_texture(const struct raster_texture_data *data);
 struct path *rig_path(void);
 const struct raster_mask *rig_mask(const struct path *path, struct raster_rect rect);
