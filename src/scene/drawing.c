@@ -22,18 +22,15 @@ static void drawing_destroy(void *object) {
 static struct element *add_element(
 	struct reader *reader, struct drawing *drawing, enum element_type type, struct element *parent) {
 	struct element *element = element_create(type);
-	struct element **added =
-		element ? (struct element **)array_push(&drawing->elements, sizeof(void *)) : NULL;
-	if (!added) {
+	if (!reader_add_pointer(reader, &drawing->elements, element)) {
 		free(element);
-		(void)reader_out_of_memory(reader);
 		return NULL;
 	}
 	element->drawing = drawing;
 	element->parent = parent;
 	element->index = drawing->elements.count - 1;
 	element->end = element->index + 1;
-	return *added = element;
+	return element;
 }
 
 struct drawing *drawing_create(struct reader *reader, json_t *ids) {

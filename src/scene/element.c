@@ -144,23 +144,29 @@ static void adopt_style(struct element *element, const struct property *property
 	ink->color[3] = shown.is_none ? 0 : ink->color[3];
 }
 
-void element_change(struct change *change, int64_t time_ns) {
+static unsigned change_property(struct change *change, int64_t time_ns) {
 	struct element *element = change->element;
-	const struct property *property = change->property;
-	unsigned touches = !property || style_bit(property) ? TOUCH_STYLE : 0;
-	animations_end(&element->animations, element, property, time_ns);
+	bool is_inherited = style_bit(change->property);
+	unsigned touches = is_inherited ? TOUCH_STYLE : 0;
 	if (change->kind == CHANGE_ELEMENT) {
-		touches |= set_property(change, time_ns);
-	} else if (property && change->animation) {
-		if (style_bit(property)) {
-			adopt_style(element, property, change->animation->to);
+		return touches | set_property(change, time_ns);
+	}
+	if (change->animation) {
+		if (is_inherited) {
+			adopt_style(element, change->property, change->animation->to);
 		}
 		animation_start(&element->animations, element, change, time_ns);
 	}
+	return touches;
+}
+
+void element_change(struct change *change, int64_t time_ns) {
+	struct element *element = change->element;
+	animations_end(&element->animations, element, change->property, time_ns);
+	element_touch(change->tree, element, change->property ? change_property(change, time_ns) : TOUCH_STYLE);
 	tree_unlist_animated(element);
 	if (element->animations) {
 		LIST_INSERT_HEAD(&change->tree->animated, element, animated_link);
 		element->is_animated = true;
 	}
-	element_touch(change->tree, element, touches);
 }

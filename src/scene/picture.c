@@ -117,7 +117,7 @@ static bool find_bytes(
 	char *end;
 	unsigned long index = strtoul(json_string_value(src), &end, 10);
 	if (*end || index >= outer->decoded.attachment_count) {
-		return reader_expect(reader, place, src, false, "the index of an attachment");
+		return reader_invalid(reader, place, "no attachment %s", quote(json_string_value(src)).text);
 	}
 	const struct decoded_attachment *attachment = &outer->decoded.attachments[index];
 	*bytes = (struct scene_bytes){ .data = attachment->bytes, .size = attachment->size };
@@ -170,18 +170,14 @@ static struct picture_file *find_file(struct reader *reader, const struct place 
 	}
 	*names = *names ? *names : json_object();
 	struct picture_file *file = malloc(sizeof(*file));
-	struct picture_file **added =
-		file ? (struct picture_file **)array_push(&reader->pictures, sizeof(void *)) : NULL;
-	if (!added) {
+	if (!reader_add_pointer(reader, &reader->pictures, file)) {
 		free(file);
-		(void)reader_out_of_memory(reader);
 		return NULL;
 	}
 	*file = (struct picture_file){ .outer = outer, .name = outer ? outer->name : quote(name) };
-	*added = file;
-	return reader_define(reader, *names, name, reader->pictures.count - 1) && decode(reader, place, src, file)
-		? file
-		: NULL;
+	bool ok =
+		reader_define(reader, *names, name, reader->pictures.count - 1) && decode(reader, place, src, file);
+	return ok ? file : NULL;
 }
 
 static bool read_drawing(struct reader *reader, struct picture_file *file, struct picture *picture) {

@@ -16,6 +16,7 @@ const struct property *property_named(const struct property_table *table, const 
 
 const struct property *property_find(
 	struct reader *reader, const struct place *place, const struct property_table *table) {
+	const char *noun = table->noun;
 	const struct property *property = property_named(table, place->key);
 	if (property) {
 		return property;
@@ -26,7 +27,7 @@ const struct property *property_find(
 			suggestion_consider(&suggestion, part->properties[i].name);
 		}
 	}
-	reader_report(reader, place, SCENE_ERROR_UNKNOWN_PROPERTY, "%s has no property %s%s", table->noun,
+	reader_report(reader, place, SCENE_ERROR_UNKNOWN_PROPERTY, "%s has no property %s%s", noun,
 		quote(place->key).text, suggestion_phrase(&suggestion).text);
 	return NULL;
 }

@@ -87,6 +87,15 @@ void *reader_allocate(struct reader *reader, size_t size, void (*destroy)(void *
 	return shared;
 }
 
+bool reader_add_pointer(struct reader *reader, struct array *pointers, void *pointer) {
+	void **added = pointer ? (void **)array_push(pointers, sizeof(pointer)) : NULL;
+	if (!added) {
+		return reader_out_of_memory(reader);
+	}
+	*added = pointer;
+	return true;
+}
+
 bool reader_proceed(struct reader *reader) {
 	if (reader->cancel && atomic_load_explicit(reader->cancel, memory_order_relaxed)) {
 		return reader_fail(reader, NULL, SCENE_ERROR_CANCELLED, "cancelled");

@@ -52,6 +52,9 @@ __attribute__((format(printf, 3, 4))) bool reader_warn(
 // Returns zeroed memory that starts with a struct shared, or NULL.
 void *reader_allocate(struct reader *reader, size_t size, void (*destroy)(void *object));
 
+// Appends a pointer. One that is NULL stands for a failed allocation.
+bool reader_add_pointer(struct reader *reader, struct array *pointers, void *pointer);
+
 // False once cancelled.
 bool reader_proceed(struct reader *reader);
 

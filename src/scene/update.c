@@ -92,12 +92,11 @@ static bool update_part(
 
 // Finds the image whose id, and a slash, begin `id`. Any id may have slashes of its own.
 static struct element *find_image(const struct drawing *page, const char *id, const char **part) {
-	for (const char *slash = id;
-		 (slash = memchr(slash, '/', strnlen(slash, SCENE_MAX_NAME_LENGTH + 1 - (slash - id)))); slash++) {
-		struct element *element =
-			drawing_find(page, json_integer_value(json_object_getn(page->ids, id, slash - id)));
+	for (size_t length = 1; length <= SCENE_MAX_NAME_LENGTH && id[length]; length++) {
+		const json_t *number = id[length] == '/' ? json_object_getn(page->ids, id, length) : NULL;
+		struct element *element = drawing_find(page, json_integer_value(number));
 		if (element && element->type == ELEMENT_IMAGE) {
-			*part = slash + 1;
+			*part = id + length + 1;
 			return element;
 		}
 	}
