@@ -6,15 +6,16 @@
 
 #include "base/clock.h"
 #include "base/pool.h"
-#include "frame/painting.h"
+#include "frame/passes.h"
 #include "scene/wording.h"
 
 struct frame {
 	struct scene *scene;
 	struct pool *pool;
-	struct raster *raster;
 	struct tree_stack stack;
 	struct painting painting;
+	struct passes passes;
+	struct array endings; // of struct frame_ending
 };
 
 // An empty variable counts as unset.
@@ -40,8 +41,8 @@ static bool start_pool(struct frame *frame, struct error *error) {
 
 static bool start_raster(struct frame *frame, struct error *error) {
 	const char *isa = setting("RASTERD_SIMD");
-	frame->raster = raster_create(frame->pool, isa);
-	if (frame->raster) {
+	frame->passes.raster = raster_create(frame->pool, isa);
+	if (frame->passes.raster) {
 		return true;
 	}
 	if (errno != ENOTSUP) {
@@ -65,6 +66,7 @@ struct frame *frame_create(struct scene *scene, struct error *error) {
 		return NULL;
 	}
 	frame->scene = scene;
+	frame->painting.next_change_ns = UINT64_MAX;
 	if (!start_pool(frame, error) || !start_raster(frame, error)) {
 		frame_destroy(frame);
 		return NULL;
@@ -77,15 +79,17 @@ void frame_destroy(struct frame *frame) {
 		return;
 	}
 	painting_finish(&frame->painting);
-	if (frame->raster) {
-		raster_destroy(frame->raster);
+	passes_finish(&frame->passes);
+	array_finish(&frame->endings);
+	if (frame->passes.raster) {
+		raster_destroy(frame->passes.raster);
 	}
 	pool_destroy(frame->pool);
 	free(frame);
 }
 
 const char *frame_isa(const struct frame *frame) {
-	return raster_isa(frame->raster);
+	return raster_isa(frame->passes.raster);
 }
 
 int frame_threads(const struct frame *frame) {
@@ -93,28 +97,43 @@ int frame_threads(const struct frame *frame) {
 }
 
 uint64_t frame_update(struct frame *frame, uint64_t time_ns) {
+	frame->endings.count = 0;
 	scene_deliver(frame->scene, &frame->stack, time_ns);
 	return frame->stack.revision;
 }
 
 int frame_draw(struct frame *frame, const struct frame_job *job) {
 	uint64_t start_ns = clock_now_ns();
-	if (!painting_build(&frame->painting, frame->pool, &frame->stack, job)) {
+	frame->endings.count = 0;
+	if (!painting_update(&frame->painting, frame->pool, &frame->stack, job)) {
 		return -ENOMEM;
 	}
 	if (job->stats) {
 		job->stats->animate_ns += clock_now_ns() - start_ns;
 	}
-	const struct raster_job raster_job = {
-		.items = frame->painting.items.items,
-		.item_count = frame->painting.items.count,
-		.surface = job->surface,
-		.cancel = job->cancel,
-		.stats = job->stats ? &job->stats->raster : NULL,
-	};
-	return raster_render(frame->raster, &raster_job);
+	int status = passes_draw(&frame->passes, &frame->painting, job);
+	for (size_t i = 0; status == 0 && job->age > 0 && i < frame->stack.count; i++) {
+		struct tree *tree = frame->stack.trees[i];
+		timeline_report(tree, tree_time(tree, job->time_ns), &frame->endings);
+	}
+	return status;
 }
 
 bool frame_is_animating(const struct frame *frame) {
 	return frame->painting.is_animating;
+}
+
+uint64_t frame_next_change_ns(const struct frame *frame) {
+	uint64_t next_ns = frame->painting.next_change_ns;
+	for (size_t i = 0; i < frame->stack.count; i++) {
+		const struct tree *tree = frame->stack.trees[i];
+		uint64_t ending_ns = frame_time(tree, timeline_next_ending(tree));
+		next_ns = MIN(next_ns, ending_ns);
+	}
+	return next_ns;
+}
+
+const struct frame_ending *frame_endings(const struct frame *frame, size_t *count) {
+	*count = frame->endings.count;
+	return frame->endings.items;
 }

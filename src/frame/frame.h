@@ -32,6 +32,9 @@ uint64_t frame_update(struct frame *frame, uint64_t time_ns);
 struct frame_stats {
 	uint64_t animate_ns; // wall time of all that comes before the rasterizer
 	struct raster_stats raster;
+	uint64_t nodes_visited; // while looking for what to place and what to draw
+	uint64_t nodes_placed;
+	uint64_t items_drawn, views_drawn;
 };
 
 enum { FRAME_AGE_UNKNOWN = 1 << 16, FRAME_MAX_DAMAGE = 32 };
@@ -40,6 +43,7 @@ enum { FRAME_AGE_UNKNOWN = 1 << 16, FRAME_MAX_DAMAGE = 32 };
 struct frame_damage {
 	size_t count;
 	struct raster_rect rects[FRAME_MAX_DAMAGE];
+	size_t tiles_drawn; // into this surface, which may have lacked older changes too
 };
 
 struct frame_job {
@@ -60,6 +64,14 @@ int frame_draw(struct frame *frame, const struct frame_job *job);
 
 // Whether a time later than that of the last frame_draw() could give another picture, with no new commit.
 bool frame_is_animating(const struct frame *frame);
-// When it is not, the next time at which the picture changes even so, as an animated image's does; or
-// UINT64_MAX.
+// When it is not, the next time at which the picture changes even so, as an animated image's does, or at
+// which a counted draw would have an ending to report; or UINT64_MAX.
 uint64_t frame_next_change_ns(const struct frame *frame);
+
+struct frame_ending {
+	const char *layer, *id, *property;
+};
+
+// The animations of nodes with an id, hidden ones too, that the last frame_draw() was the first counted one
+// to see ended. They last until the next frame_update() or frame_draw().
+const struct frame_ending *frame_endings(const struct frame *frame, size_t *count);

@@ -1,111 +1,119 @@
 #include "frame/painting.h"
 
-#include <string.h>
+#include "text/text.h"
 
-#include "frame/framing.h"
-#include "frame/view.h"
-
-// An array this many times larger than it needs to be was sized for a scene that has gone.
-enum { MAX_WASTE = 4 };
-
-// Leaves the array empty, with room that is never zero, so that its items are never NULL.
-static bool make_room(struct array *array, size_t count, size_t item_size) {
-	if (array->capacity > MAX_WASTE * (count + 1)) {
-		array_finish(array);
-	}
-	array->count = 0;
-	return array_reserve(array, count + 1, item_size);
+static bool is_current(const struct page *page, const struct tree *tree) {
+	return page && page->serial == tree->serial;
 }
 
-static void *take(struct array *array, size_t count, size_t item_size) {
-	void *first = (char *)array->items + array->count * item_size;
-	array->count += count;
-	return first;
-}
-
-static bool make_room_for(struct painting *painting, const struct tree_stack *stack) {
-	size_t nodes = 0;
-	size_t views = 0;
-	size_t lights = 0;
-	for (size_t i = 0; i < stack->count; i++) {
-		nodes += stack->trees[i]->nodes.count;
-		views += stack->trees[i]->views.count;
-		lights += stack->trees[i]->lights.count;
-	}
-	return make_room(&painting->items, 1 + stack->count + views, sizeof(struct raster_item)) &&
-		make_room(&painting->views, views, sizeof(struct raster_view)) &&
-		make_room(&painting->lights, lights, sizeof(struct raster_light)) &&
-		make_room(&painting->draws, nodes, sizeof(struct raster_draw)) &&
-		make_room(&painting->visibility, nodes, sizeof(uint8_t));
-}
-
-static void paint_color(struct painting *painting, struct raster_rect rect, const float color[4]) {
-	if (color[3] == 1) {
-		painting->items.count = 0;
-	}
-	if (color[3] > 0) {
-		struct raster_item *item = take(&painting->items, 1, sizeof(*item));
-		*item = (struct raster_item){ .rect = rect, .color = { color[0], color[1], color[2], color[3] } };
-	}
-}
-
-static void paint_view(struct painting *painting, struct raster_rect rect, const struct raster_view *view) {
-	// A view that covers the colour before it shares its coat.
-	struct raster_item *items = painting->items.items;
-	struct raster_item *last = painting->items.count > 0 ? &items[painting->items.count - 1] : NULL;
-	if (last && !last->view && memcmp(&last->rect, &rect, sizeof(rect)) == 0) {
-		last->view = view;
-		return;
-	}
-	struct raster_item *item = take(&painting->items, 1, sizeof(*item));
-	*item = (struct raster_item){ .rect = rect, .view = view };
-}
-
-static void paint_tree(struct painting *painting, struct pool *pool, struct tree *tree,
-	struct raster_rect page, uint64_t time_ns) {
-	struct pose pose = {
-		.draws = take(&painting->draws, tree->nodes.count, sizeof(*pose.draws)),
-		.visibility = take(&painting->visibility, tree->nodes.count, sizeof(*pose.visibility)),
-	};
-	painting->is_animating |= pose_tree(pool, tree, time_ns, pose);
-	if (!tree->is_framed) {
-		framing_measure(tree);
-	}
-	paint_color(painting, page, tree->background);
-	const struct tree_view *views = tree->views.items;
-	for (size_t i = 0; i < tree->views.count; i++) {
-		struct raster_view *view = take(&painting->views, 1, sizeof(*view));
-		struct raster_light *lights = take(&painting->lights, views[i].light_count, sizeof(*lights));
-		struct raster_rect rect = view_rect(tree_node(tree, views[i].node), page);
-		if (view_build(tree, &views[i], pose, rect, lights, view)) {
-			paint_view(painting, rect, view);
+static bool follow_surface(
+	struct painting *painting, const struct tree_stack *stack, const struct frame_job *job) {
+	struct damage *damage = &painting->damage;
+	const struct area surface = { 0, 0, job->surface.width, job->surface.height };
+	if (!same_bytes(&surface, &damage->surface, sizeof(surface))) {
+		if (!damage_resize(damage, surface)) {
+			return false;
+		}
+		for (size_t i = 0; i < painting->count; i++) {
+			if (is_current(painting->pages[i], stack->trees[i])) {
+				page_fit(painting->pages[i]);
+			}
 		}
 	}
-}
-
-bool painting_build(struct painting *painting, struct pool *pool, const struct tree_stack *stack,
-	const struct frame_job *job) {
-	if (!make_room_for(painting, stack)) {
-		return false;
-	}
-	// Nothing shows from under an opaque background.
-	size_t lowest = 0;
-	for (size_t i = 0; i < stack->count; i++) {
-		lowest = stack->trees[i]->background[3] == 1 ? i : lowest;
-	}
-	struct raster_rect page = { .width = job->surface.width, .height = job->surface.height };
-	painting->is_animating = false;
-	paint_color(painting, page, job->background);
-	for (size_t i = lowest; i < stack->count; i++) {
-		paint_tree(painting, pool, stack->trees[i], page, job->time_ns);
+	if (painting->has_alpha != job->surface.has_alpha ||
+		!same_bytes(painting->background, job->background, sizeof(job->background))) {
+		painting->has_alpha = job->surface.has_alpha;
+		memcpy(painting->background, job->background, sizeof(job->background));
+		damage_add(damage, surface, true);
 	}
 	return true;
 }
 
+static bool replace_page(struct painting *painting, size_t position, struct tree *tree, bool is_in_backdrop) {
+	static const float clear[4];
+	struct page *old = painting->pages[position];
+	struct page *page = page_create(tree, &painting->damage, painting->glyphs);
+	if (!page) {
+		return false;
+	}
+	if (!same_bytes(old ? old->background : clear, page->background, sizeof(page->background))) {
+		damage_add(&painting->damage, painting->damage.surface, is_in_backdrop);
+	}
+	if (old) {
+		placing_erase(&old->scenery, &old->root);
+		page_destroy(old);
+	}
+	painting->pages[position] = page;
+	painting->count = MAX(painting->count, position + 1);
+	return true;
+}
+
+static bool follow_stack(struct painting *painting, const struct tree_stack *stack) {
+	uint64_t backdrop_serial = 0;
+	painting->lowest = 0;
+	for (size_t i = 0; i < stack->count; i++) {
+		struct tree *tree = stack->trees[i];
+		if (!is_current(painting->pages[i], tree) && !replace_page(painting, i, tree, backdrop_serial == 0)) {
+			return false;
+		}
+		page_set_in_backdrop(painting->pages[i], backdrop_serial == 0);
+		if (backdrop_serial == 0 && tree->views.count > 0) {
+			backdrop_serial = tree->serial;
+		}
+		painting->lowest = tree->background[3] == 1 ? i : painting->lowest;
+	}
+	if (painting->backdrop_serial != backdrop_serial) {
+		painting->backdrop_serial = backdrop_serial;
+		damage_add(&painting->damage, painting->damage.surface, true);
+	}
+	return true;
+}
+
+bool painting_update(struct painting *painting, struct pool *pool, const struct tree_stack *stack,
+	const struct frame_job *job) {
+	if (!painting->glyphs && !(painting->glyphs = glyph_cache_create())) {
+		return false;
+	}
+	if (!follow_surface(painting, stack, job) || !follow_stack(painting, stack)) {
+		return false;
+	}
+	struct page_context context = {
+		.pool = pool, .placing = &painting->placing, .stats = job->stats, .time_ns = job->time_ns
+	};
+	painting->is_animating = false;
+	painting->next_change_ns = UINT64_MAX;
+	for (size_t i = painting->count; i-- > painting->lowest;) {
+		struct page *page = painting->pages[i];
+		if (!page_update(page, &context)) {
+			return false;
+		}
+		context.is_overlaid |= page->flat_end > 0 || page->background[3] > 0;
+		painting->is_animating |= page->root.is_animating;
+		painting->next_change_ns =
+			MIN(painting->next_change_ns, frame_time(page->tree, page->root.period.until));
+	}
+	return true;
+}
+
+bool painting_list(struct painting *painting, const struct tile_choice *choice) {
+	struct listing *listing = &painting->listing;
+	listing_begin(listing);
+	listing_add_color(listing, painting->damage.surface, painting->background);
+	for (size_t i = painting->lowest; i < painting->count; i++) {
+		listing_add_color(listing, painting->damage.surface, painting->pages[i]->background);
+		listing_add_tree(listing, &painting->pages[i]->root, choice);
+	}
+	return !listing->has_failed;
+}
+
 void painting_finish(struct painting *painting) {
-	array_finish(&painting->items);
-	array_finish(&painting->views);
-	array_finish(&painting->lights);
-	array_finish(&painting->draws);
-	array_finish(&painting->visibility);
+	for (size_t i = 0; i < painting->count; i++) {
+		page_destroy(painting->pages[i]);
+	}
+	if (painting->glyphs) {
+		glyph_cache_destroy(painting->glyphs);
+	}
+	damage_finish(&painting->damage);
+	placing_finish(&painting->placing);
+	array_finish(&painting->listing.items);
 }

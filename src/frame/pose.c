@@ -12,26 +12,33 @@ struct level {
 	struct pose pose;
 	int64_t time_ns;
 	size_t depth;
-	atomic_bool is_animating;
 };
 
-static inline bool animate(const struct animation *animation, void *node, int64_t time_ns) {
+static inline bool animate(struct node *node, int64_t time_ns) {
 	bool is_animating = false;
-	for (; animation; animation = animation->next) {
+	for (const struct animation *animation = node->animations; animation; animation = animation->next) {
 		is_animating |= animation_apply(animation, time_ns, node);
 	}
 	return is_animating;
 }
 
-static bool animate_views(const struct level *level) {
-	bool is_animating = false;
-	for (size_t i = 0; i < level->tree->views.count; i++) {
-		uint32_t index = level->tree->order[i];
-		struct element *node = tree_node(level->tree, index)->view.element;
-		is_animating |= animate(node->animations, node, level->time_ns) && node->visible;
-		level->pose.visibility[index] = node->visible && node->opacity > 0 ? NODE_SHOWN : VIEW_HIDDEN;
+// The motion of one view at a time, as a task goes through nodes in document order.
+struct motion_tally {
+	size_t view;
+	uint32_t end; // of its nodes
+	unsigned motion;
+};
+
+static void tally_report(const struct level *level, const struct motion_tally *tally) {
+	atomic_fetch_or_explicit(&level->pose.motions[tally->view], tally->motion, memory_order_relaxed);
+}
+
+static struct motion_tally tally_from(const struct tree *tree, size_t view, uint32_t node) {
+	const struct tree_view *views = tree->views.items;
+	while (tree_node(tree, views[view].node)->view.end <= node) {
+		view++;
 	}
-	return is_animating;
+	return (struct motion_tally){ view, tree_node(tree, views[view].node)->view.end, 0 };
 }
 
 static void pose_chunk(void *context, size_t chunk, int worker) {
@@ -44,17 +51,25 @@ static void pose_chunk(void *context, size_t chunk, int worker) {
 	struct node *nodes = tree->nodes.items;
 	size_t start = tree->level_starts[level->depth] + chunk * CHUNK;
 	const uint32_t *end = tree->order + MIN(start + CHUNK, tree->level_starts[level->depth + 1]);
-	bool is_animating = false;
+	struct motion_tally tally = { 0 };
 
 	// A loop of its own, so that the divisions of many nodes overlap.
 	for (const uint32_t *index = tree->order + start; index < end; index++) {
 		struct node *node = &nodes[*index];
-		uint8_t visibility = MIN(node->visible ? NODE_SHOWN : NODE_HIDDEN, pose.visibility[node->parent]);
-		pose.visibility[*index] = visibility;
+		bool is_visible = node->visible & pose.is_visible[node->parent];
+		pose.is_visible[*index] = is_visible;
+		if (!node->animations) {
+			continue;
+		}
+		if (*index >= tally.end) {
+			tally_report(level, &tally);
+			tally = tally_from(tree, tally.view, *index);
+		}
 		// A hidden camera still sees.
-		is_animating |= animate(node->animations, node, time_ns) &&
-			visibility >= (node->carries_camera ? NODE_HIDDEN : NODE_SHOWN);
+		bool shows = animate(node, time_ns) && (is_visible || node->carries_camera);
+		tally.motion |= shows ? MOTION_POSSIBLE | MOTION_SHOWS : MOTION_POSSIBLE;
 	}
+	tally_report(level, &tally);
 	for (const uint32_t *index = tree->order + start; index < end; index++) {
 		const struct node *node = &nodes[*index];
 		const struct raster_draw *parent = &pose.draws[node->parent];
@@ -62,21 +77,21 @@ static void pose_chunk(void *context, size_t chunk, int worker) {
 		transform_compose(
 			is_top ? NULL : &parent->to_world, node->position, node->rotation, node->scale, &draw->to_world);
 		draw->opacity = is_top ? node->opacity : node->opacity * parent->opacity;
-		bool is_drawn = node->type == NODE_MESH && pose.visibility[*index] == NODE_SHOWN && draw->opacity > 0;
+		bool is_drawn = node->type == NODE_MESH && pose.is_visible[*index] && draw->opacity > 0;
 		draw->mesh = is_drawn ? tree->meshes[node->mesh].raster : NULL;
 		draw->material = &tree->materials[is_drawn ? node->material : 0].raster;
 	}
-	if (is_animating) {
-		atomic_store_explicit(&level->is_animating, true, memory_order_relaxed);
-	}
 }
 
-bool pose_tree(struct pool *pool, const struct tree *tree, uint64_t time_ns, struct pose pose) {
-	struct level level = { .tree = tree, .pose = pose, .time_ns = tree_time(tree, time_ns) };
-	atomic_init(&level.is_animating, animate_views(&level));
+void pose_tree(struct pool *pool, const struct tree *tree, int64_t time_ns, struct pose pose) {
+	const struct tree_view *views = tree->views.items;
+	for (size_t i = 0; i < tree->views.count; i++) {
+		pose.is_visible[views[i].node] = true;
+		atomic_store_explicit(&pose.motions[i], 0, memory_order_relaxed);
+	}
+	struct level level = { .tree = tree, .pose = pose, .time_ns = time_ns };
 	for (level.depth = 1; level.depth < tree->level_count; level.depth++) {
 		size_t count = tree->level_starts[level.depth + 1] - tree->level_starts[level.depth];
 		pool_run(pool, howmany(count, CHUNK), pose_chunk, &level);
 	}
-	return atomic_load(&level.is_animating);
 }

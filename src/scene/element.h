@@ -129,7 +129,7 @@ struct element {
 	bool is_animated; // whether it is on that list, or on the rested one
 	uint8_t touches; // of enum touch; not 0 while it is on that list
 
-	uintptr_t instances; // the frame's own; it starts as 0
+	struct instance *instances; // the frame's own; it starts as NULL
 	void *committed; // a slot for transactions: what the next update of it builds on
 };
 

@@ -106,13 +106,15 @@ static inline void send(double seconds, enum scene_method method, const char *pa
 static inline const struct raster_item *paint(double seconds) {
 	struct frame_job job = { .time_ns = SECONDS(seconds), .surface = { .width = 200, .height = 100 } };
 	scene_deliver(fixture.scene, &fixture.stack, job.time_ns);
-	assert_true(painting_build(&fixture.painting, fixture.pool, &fixture.stack, &job));
-	return fixture.painting.items.items;
+	assert_true(painting_update(&fixture.painting, fixture.pool, &fixture.stack, &job));
+	struct tile_choice all = damage_choose(&fixture.painting.damage, 0, TILES_OUTSIDE, (struct area){ 0 });
+	assert_true(painting_list(&fixture.painting, &all));
+	return fixture.painting.listing.items.items;
 }
 
 static inline const struct raster_view *view_at(double seconds) {
 	const struct raster_item *items = paint(seconds);
-	assert_int_equal(fixture.painting.items.count, 1);
+	assert_int_equal(fixture.painting.listing.items.count, 1);
 	return items->view;
 }
 

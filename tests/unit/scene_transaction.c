@@ -87,7 +87,7 @@ static void layers_stay_in_the_order_of_first_use(void **state) {
 	commit(slow);
 	send(0, SCENE_SET, JSON({"layer": "a", "scene": {"background": [1, 0, 0, 0.5]}}));
 	const struct raster_item *items = paint(0);
-	assert_int_equal(fixture.painting.items.count, 2);
+	assert_int_equal(fixture.painting.listing.items.count, 2);
 	assert_exact(items[0].color[0], 1);
 	assert_exact(items[1].color[1], 1);
 }

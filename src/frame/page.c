@@ -1,0 +1,127 @@
+#include "frame/page.h"
+
+#include <stdlib.h>
+
+#include "frame/layout.h"
+
+static const struct element *first_view(const struct tree *tree) {
+	return tree->views.count > 0 ? ((const struct tree_view *)tree->views.items)->element : NULL;
+}
+
+static uint32_t find_flat_end(const struct drawing *drawing) {
+	const struct element *const *elements = drawing->elements.items;
+	for (size_t end = drawing->elements.count; end > 0; end--) {
+		enum element_type type = elements[end - 1]->type;
+		if (type != ELEMENT_VIEW && type != ELEMENT_GROUP && type != ELEMENT_ROW && type != ELEMENT_COLUMN) {
+			return end;
+		}
+	}
+	return 0;
+}
+
+static void restart(struct instance *instance) {
+	instance_prune(instance);
+	instance_mark(instance, MARK_PLACE | MARK_GROW);
+}
+
+void page_fit(struct page *page) {
+	const struct area surface = page->scenery.damage->surface;
+	const float *size = page->tree->size;
+	struct space space = { .matrix = MATRIX_IDENTITY, .clip = surface, .alpha = 1 };
+	page->scenery.page_size = (struct point){ surface.right, surface.bottom };
+	if (size[0] > 0 && size[1] > 0) {
+		page->scenery.page_size = (struct point){ size[0], size[1] };
+		space.matrix = layout_fit(size, FIT_CONTAIN, (struct bounds){ 0, 0, surface.right, surface.bottom });
+		space.matrix.e = floor(space.matrix.e);
+		space.matrix.f = floor(space.matrix.f);
+		space.clip = area_intersect(surface,
+			area_nearest(matrix_apply_bounds(space.matrix, (struct bounds){ 0, 0, size[0], size[1] })));
+	}
+	page->setting.space = space;
+	restart(&page->root);
+	page->root.is_shown = false;
+}
+
+struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_cache *glyphs) {
+	struct page *page = calloc(1, sizeof(*page));
+	if (!page) {
+		return NULL;
+	}
+	if (!worlds_init(&page->worlds, tree)) {
+		page_destroy(page);
+		return NULL;
+	}
+	page->tree = tree;
+	page->serial = tree->serial;
+	memcpy(page->background, tree->background, sizeof(page->background));
+	page->flat_end = find_flat_end(tree->page);
+	page->scenery = (struct scenery){ .damage = damage, .glyphs = glyphs, .worlds = &page->worlds };
+	instance_init_root(&page->root, tree->page->root, &page->setting);
+	page_fit(page);
+	return page;
+}
+
+void page_destroy(struct page *page) {
+	if (page) {
+		instance_finish(&page->root, false);
+		worlds_finish(&page->worlds);
+		timeline_finish(&page->timeline);
+		free(page);
+	}
+}
+
+static void mark_views(const struct tree *tree) {
+	const struct tree_view *views = tree->views.items;
+	for (size_t i = 0; i < tree->views.count; i++) {
+		element_mark(views[i].element, MARK_PLACE);
+	}
+}
+
+void page_set_in_backdrop(struct page *page, bool is_in_backdrop) {
+	if (page->scenery.is_in_backdrop != is_in_backdrop) {
+		page->scenery.is_in_backdrop = is_in_backdrop;
+		page->scenery.backdrop_view = is_in_backdrop ? first_view(page->tree) : NULL;
+		mark_views(page->tree);
+	}
+}
+
+static void take_touch(struct page *page, struct element *element, unsigned touches) {
+	timeline_touch(&page->timeline, element);
+	if (element->type == ELEMENT_VIEW) {
+		worlds_touch(&page->worlds, element);
+	}
+	FOR_EACH_INSTANCE(instance, element) {
+		if (touches & TOUCH_STRUCTURE) {
+			placing_erase(&page->scenery, instance);
+			instance_prune(instance);
+		}
+		instance_mark(instance,
+			MARK_PLACE | (touches & TOUCH_STYLE ? MARK_RESTYLE : 0) | (instance->is_grown ? 0 : MARK_GROW));
+	}
+}
+
+bool page_update(struct page *page, const struct page_context *context) {
+	struct tree *tree = page->tree;
+	struct scenery *scenery = &page->scenery;
+	scenery->time_ns = tree_time(tree, context->time_ns);
+	unsigned touches;
+	for (struct element *element; (element = tree_take_touched(tree, &touches));) {
+		take_touch(page, element, touches);
+	}
+	uint32_t covered_end = context->is_overlaid ? UINT32_MAX : page->flat_end;
+	if (scenery->covered_end != covered_end) {
+		scenery->covered_end = covered_end;
+		mark_views(tree);
+	}
+	if (!instance_grow(&page->root, first_view(tree)) ||
+		!timeline_run(&page->timeline, tree, context->pool, scenery->time_ns)) {
+		return false;
+	}
+	worlds_pose(&page->worlds, context->pool, scenery->time_ns);
+	if (placing_run(context->placing, context->pool, scenery, &page->root, context->stats)) {
+		return true;
+	}
+	damage_add(scenery->damage, scenery->damage->surface, true);
+	page_fit(page);
+	return false;
+}

@@ -1,0 +1,266 @@
+#include "frame/placing.h"
+
+#include "base/pool.h"
+#include "frame/artwork.h"
+#include "frame/layout.h"
+#include "frame/viewport.h"
+#include "frame/world.h"
+#include "frame/wrapping.h"
+
+// Of the instances in one task: some tens of microseconds.
+enum { BRANCH_WEIGHT = 600 };
+
+// One thread's way through some of the tree.
+struct walk {
+	const struct scenery *scenery;
+	uint64_t visited, placed;
+	bool has_failed;
+};
+
+static void add_damage(const struct scenery *scenery, const struct instance *instance, struct area area) {
+	if (!area_is_empty(area)) {
+		damage_add(scenery->damage, area_widen(area, instance->reach),
+			scenery->is_in_backdrop && instance->is_under_view);
+	}
+}
+
+void placing_erase(const struct scenery *scenery, struct instance *instance) {
+	if (instance->is_shown) {
+		add_damage(scenery, instance, instance->is_wrapped ? instance->area : instance->artwork.area);
+		FOR_EACH_CHILD(child, instance) {
+			placing_erase(scenery, child);
+		}
+		artwork_clear(&instance->artwork);
+	}
+	instance->is_shown = instance->is_wrapped = instance->is_animating = false;
+	instance->area = (struct area){ 0 };
+	instance->footprint = (struct footprint){ 0 };
+	instance->period = PERIOD_ALWAYS;
+}
+
+// Opacity needs no group where there is just one thing to fade.
+static bool apply_alpha(struct easel *easel) {
+	struct array *items = &easel->instance->artwork.items;
+	size_t children = easel->instance->brood ? easel->instance->brood->count : 0;
+	if (easel->setting.space.alpha == 1) {
+		return true;
+	}
+	if (items->count + children > 1) {
+		return wrapping_fade(easel);
+	}
+	if (items->count == 1) {
+		((struct raster_item *)items->items)->color[3] *= (float)easel->setting.space.alpha;
+	}
+	return true;
+}
+
+static void mark_children(struct instance *instance, unsigned marks) {
+	FOR_EACH_CHILD(child, instance) {
+		instance_add_marks(child, MARK_VISIT | MARK_PLACE | (marks & MARK_RESTYLE));
+	}
+}
+
+static void hand_down(const struct easel *easel, unsigned marks) {
+	struct brood *brood = easel->instance->brood;
+	const struct setting *setting = &easel->setting;
+	// A drawing is fitted to its image's box.
+	if ((marks & MARK_RESTYLE) || brood->drawing ||
+		!same_bytes(&setting->space, &brood->setting.space, sizeof(setting->space)) ||
+		!same_bytes(&setting->flow, &brood->setting.flow, sizeof(setting->flow))) {
+		mark_children(easel->instance, marks);
+	}
+	brood->setting = *setting;
+	brood->layout = easel->layout;
+}
+
+static bool place(const struct scenery *scenery, struct instance *instance, const struct layout *layout) {
+	const struct element *element = instance->element;
+	const struct setting *from = instance->from;
+	struct easel easel = {
+		.scenery = scenery,
+		.instance = instance,
+		.element = element,
+		.layout = *layout,
+		.setting = { from->space, layout->flow,
+			style_cascade(instance->role == ROLE_CHILD && instance->parent ? &from->style : NULL, element) },
+	};
+	easel.setting.space.matrix = layout_matrix(instance, layout->box);
+	easel.setting.space.alpha *= element->opacity;
+
+	const struct area old_area = instance->artwork.area;
+	const bool was_wrapped = instance->is_wrapped;
+	bool ok = wrapping_plan(&easel) && artwork_paint(&easel) && apply_alpha(&easel);
+	if (was_wrapped || instance->is_wrapped) {
+		add_damage(scenery, instance, instance->area);
+		instance_add_marks(instance, MARK_REWRAPPED);
+	}
+	const struct viewport *viewport = instance->artwork.viewport;
+	if (!(viewport && viewport->is_unchanged && !area_is_empty(old_area))) {
+		add_damage(scenery, instance, old_area);
+		instance->reach = easel.setting.space.reach;
+		add_damage(scenery, instance, instance->artwork.area);
+	}
+	if (instance->brood) {
+		hand_down(&easel, instance->is_shown ? instance_marks(instance) : MARK_RESTYLE);
+	}
+	return ok;
+}
+
+static bool is_within(struct period period, int64_t time_ns) {
+	return period.from <= time_ns && time_ns < period.until;
+}
+
+static bool needs_visit(const struct walk *walk, const struct instance *instance) {
+	return (instance_marks(instance) & MARK_VISIT) || !is_within(instance->period, walk->scenery->time_ns);
+}
+
+static void finish_visit(struct instance *instance) {
+	instance_clear_marks(instance, MARK_VISIT | MARK_PLACE | MARK_RESTYLE | MARK_REWRAPPED);
+}
+
+// On the way down. Returns whether to go on to its children, and then to leave it.
+static bool enter(struct walk *walk, struct instance *instance) {
+	const struct scenery *scenery = walk->scenery;
+	const struct element *element = instance->element;
+	const unsigned marks = instance_marks(instance);
+	walk->visited++;
+	if (instance->role == ROLE_BUNDLE) {
+		if (marks & MARK_PLACE) {
+			mark_children(instance, marks);
+		}
+	} else if (!element->visible || !(element->opacity > 0)) {
+		placing_erase(scenery, instance);
+		instance->is_animating = element->visible && instance->is_running;
+		finish_visit(instance);
+		return false;
+	} else {
+		struct layout layout = layout_measure(instance, scenery->page_size);
+		if ((marks & MARK_PLACE) || !instance->is_shown ||
+			!is_within(instance->artwork.period, scenery->time_ns) ||
+			(instance->brood && !same_bytes(&layout, &instance->brood->layout, sizeof(layout)))) {
+			walk->placed++;
+			walk->has_failed |= !place(scenery, instance, &layout);
+		}
+	}
+	instance->is_shown = true;
+	if (instance->brood) {
+		layout_line_up(instance);
+	}
+	return true;
+}
+
+// On the way up: sums up all below it.
+static void leave(const struct scenery *scenery, struct instance *instance) {
+	struct footprint footprint = { 0 };
+	struct area area = instance->artwork.area;
+	const struct area *mask = NULL;
+	footprint_add(&footprint, damage_tiles(scenery->damage, area_widen(area, instance->reach)));
+	instance->period = instance->artwork.period;
+	instance->is_animating = instance->is_running ||
+		(instance->artwork.viewport && world_is_animating(scenery->worlds, instance->element));
+	FOR_EACH_CHILD(child, instance) {
+		footprint_join(&footprint, &child->footprint);
+		instance->period = period_intersect(instance->period, child->period);
+		instance->is_animating |= child->is_animating;
+		if (child->role == ROLE_MASK) {
+			mask = &child->area;
+		} else {
+			area = area_union(area, child->area);
+		}
+	}
+	if (instance->is_wrapped) {
+		area = wrapping_fit(instance->wrapping, area, mask);
+		// How a blur rounds depends on its area.
+		if (instance->reach > instance->from->space.reach &&
+			!same_bytes(&area, &instance->area, sizeof(area))) {
+			add_damage(scenery, instance, area_union(area, instance->area));
+		}
+		if (instance->wrapping->has_shadow) {
+			footprint_add(&footprint, damage_tiles(scenery->damage, area_widen(area, instance->reach)));
+		}
+	}
+	if (instance_marks(instance) & MARK_REWRAPPED) {
+		add_damage(scenery, instance, area);
+	}
+	instance->footprint = footprint;
+	instance->area = area;
+	finish_visit(instance);
+}
+
+static void visit(struct walk *walk, struct instance *instance) {
+	if (!enter(walk, instance)) {
+		return;
+	}
+	FOR_EACH_CHILD(child, instance) {
+		if (needs_visit(walk, child)) {
+			visit(walk, child);
+		}
+	}
+	leave(walk->scenery, instance);
+}
+
+static bool remember(struct array *list, struct instance *instance) {
+	struct instance **slot = (struct instance **)array_push(list, sizeof(*slot));
+	if (slot) {
+		*slot = instance;
+	}
+	return slot;
+}
+
+// Enters the heavy instances, and lists the light branches that they bear. Children are listed first.
+static void enter_trunk(struct placing *placing, struct walk *walk, struct instance *instance) {
+	if (!needs_visit(walk, instance)) {
+		return;
+	}
+	if (instance->weight <= BRANCH_WEIGHT) {
+		if (!remember(&placing->branches, instance)) {
+			visit(walk, instance);
+		}
+	} else if (enter(walk, instance)) {
+		FOR_EACH_CHILD(child, instance) {
+			enter_trunk(placing, walk, child);
+		}
+		walk->has_failed |= !remember(&placing->trunks, instance);
+	}
+}
+
+struct crew {
+	const struct scenery *scenery;
+	struct instance **branches;
+	_Atomic uint64_t visited, placed;
+	atomic_bool has_failed;
+};
+
+static void visit_branch(void *context, size_t index, int worker) {
+	(void)worker;
+	struct crew *crew = context;
+	struct walk walk = { .scenery = crew->scenery };
+	visit(&walk, crew->branches[index]);
+	crew->visited += walk.visited;
+	crew->placed += walk.placed;
+	if (walk.has_failed) {
+		crew->has_failed = true;
+	}
+}
+
+bool placing_run(struct placing *placing, struct pool *pool, const struct scenery *scenery,
+	struct instance *root, struct frame_stats *stats) {
+	struct walk walk = { .scenery = scenery };
+	placing->branches.count = placing->trunks.count = 0;
+	enter_trunk(placing, &walk, root);
+	struct crew crew = { .scenery = scenery, .branches = (struct instance **)placing->branches.items };
+	pool_run(pool, placing->branches.count, visit_branch, &crew);
+	for (size_t i = 0; i < placing->trunks.count; i++) {
+		leave(scenery, ((struct instance **)placing->trunks.items)[i]);
+	}
+	if (stats) {
+		stats->nodes_visited += walk.visited + crew.visited;
+		stats->nodes_placed += walk.placed + crew.placed;
+	}
+	return !walk.has_failed && !crew.has_failed;
+}
+
+void placing_finish(struct placing *placing) {
+	array_finish(&placing->branches);
+	array_finish(&placing->trunks);
+}

@@ -1,0 +1,144 @@
+#include "frame/timeline.h"
+
+#include <stddef.h>
+
+#include "base/pool.h"
+#include "frame/instance.h"
+
+// Elements in one task: some tens of microseconds.
+enum { CHUNK = 512 };
+
+void timeline_touch(struct timeline *timeline, const struct element *element) {
+	timeline->is_listed = false;
+	FOR_EACH_INSTANCE(instance, element) {
+		instance->is_running = false;
+	}
+}
+
+// Returns whether any of its animations has further to go.
+static bool animate(struct element *element, int64_t time_ns) {
+	bool is_running = false;
+	bool only_turns = true;
+	unsigned marks = 0;
+	for (const struct animation *animation = element->animations; animation; animation = animation->next) {
+		const float *value = (const float *)((const char *)element + animation->offset);
+		float before[LENGTH(animation->to)];
+		memcpy(before, value, sizeof(before));
+		if (animation_apply(animation, time_ns, element)) {
+			is_running = true;
+			only_turns &= value == &element->rotation;
+		}
+		if (!same_bytes(before, value, sizeof(before))) {
+			bool is_style = animation->offset - offsetof(struct element, style) < sizeof(element->style);
+			marks |= is_style ? MARK_PLACE | MARK_RESTYLE : MARK_PLACE;
+		}
+	}
+	// Anything but a turn may show it, or move what is beside it.
+	bool shows = is_running && (element->opacity > 0 || !only_turns);
+	FOR_EACH_INSTANCE(instance, element) {
+		if (marks || instance->is_running != shows) {
+			instance->is_running = shows;
+			instance_mark(instance, marks | MARK_PLACE);
+		}
+	}
+	return is_running;
+}
+
+struct runner {
+	struct element *element;
+	bool has_ended;
+};
+
+struct round {
+	struct runner *runners;
+	size_t count;
+	int64_t time_ns;
+	atomic_bool has_ending;
+};
+
+static void animate_chunk(void *context, size_t chunk, int worker) {
+	(void)worker;
+	struct round *round = context;
+	size_t end = MIN((chunk + 1) * CHUNK, round->count);
+	for (size_t i = chunk * CHUNK; i < end; i++) {
+		if (!animate(round->runners[i].element, round->time_ns)) {
+			round->runners[i].has_ended = true;
+			atomic_store_explicit(&round->has_ending, true, memory_order_relaxed);
+		}
+	}
+}
+
+static bool list_runners(struct timeline *timeline, const struct tree *tree) {
+	timeline->runners.count = 0;
+	struct element *element;
+	LIST_FOREACH(element, &tree->animated, animated_link) {
+		struct runner *runner = array_push(&timeline->runners, sizeof(*runner));
+		if (!runner) {
+			return false;
+		}
+		*runner = (struct runner){ .element = element };
+	}
+	timeline->is_listed = true;
+	return true;
+}
+
+static void rest(struct timeline *timeline, struct tree *tree, const struct round *round) {
+	for (size_t i = 0; i < round->count; i++) {
+		if (round->runners[i].has_ended) {
+			LIST_REMOVE(round->runners[i].element, animated_link);
+			LIST_INSERT_HEAD(&tree->rested, round->runners[i].element, animated_link);
+		}
+	}
+	timeline->rested_ns = round->time_ns;
+	timeline->is_listed = false;
+}
+
+bool timeline_run(struct timeline *timeline, struct tree *tree, struct pool *pool, int64_t time_ns) {
+	while (time_ns < timeline->rested_ns && !LIST_EMPTY(&tree->rested)) {
+		struct element *element = LIST_FIRST(&tree->rested);
+		LIST_REMOVE(element, animated_link);
+		LIST_INSERT_HEAD(&tree->animated, element, animated_link);
+		timeline->is_listed = false;
+	}
+	if (!timeline->is_listed && !list_runners(timeline, tree)) {
+		return false;
+	}
+	struct round round = {
+		.runners = timeline->runners.items, .count = timeline->runners.count, .time_ns = time_ns
+	};
+	pool_run(pool, howmany(round.count, CHUNK), animate_chunk, &round);
+	if (round.has_ending) {
+		rest(timeline, tree, &round);
+	}
+	return true;
+}
+
+void timeline_finish(struct timeline *timeline) {
+	array_finish(&timeline->runners);
+}
+
+static int64_t end_of(const struct animation *animation) {
+	double length_ns = animation->duration_ns * animation->repeat;
+	return length_ns < 0x1p62 ? animation->start_ns + (int64_t)length_ns : INT64_MAX;
+}
+
+void timeline_report(struct tree *tree, int64_t time_ns, struct array *endings) {
+	for (struct animation *animation = LIST_FIRST(&tree->awaited), *next; animation; animation = next) {
+		next = LIST_NEXT(animation, awaited_link);
+		struct frame_ending *ending =
+			end_of(animation) <= time_ns ? array_push(endings, sizeof(*ending)) : NULL;
+		if (ending) {
+			*ending = (struct frame_ending){ tree->layer, animation->id, animation->property };
+			animation_unlist(animation);
+		}
+	}
+}
+
+int64_t timeline_next_ending(const struct tree *tree) {
+	int64_t first_ns = INT64_MAX;
+	const struct animation *animation;
+	LIST_FOREACH(animation, &tree->awaited, awaited_link) {
+		first_ns = MIN(first_ns, end_of(animation));
+	}
+	return first_ns;
+}

@@ -1,0 +1,147 @@
+#include "frame/viewport.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "frame/artwork.h"
+#include "frame/world.h"
+
+enum { MAX_TURNED_SIZE = 4096 };
+
+static enum viewport_mode choose_mode(const struct easel *easel, bool is_animating, bool is_cut) {
+	const struct space *space = &easel->setting.space;
+	const struct instance *instance = easel->instance;
+	bool is_covered = !instance->is_at_home || easel->element->index < easel->scenery->covered_end;
+	if (space->reach == 0 && (is_animating || !is_covered)) {
+		return VIEWPORT_IN_PLACE;
+	}
+	bool is_first = instance->is_at_home && easel->element == easel->scenery->backdrop_view;
+	return is_first && space->groups == 0 && !is_cut ? VIEWPORT_IN_BACKDROP : VIEWPORT_AS_PICTURE;
+}
+
+// A view's own rectangle says where its world goes, so only a group can cut it.
+static bool paint_in_place(struct easel *easel, struct viewport *viewport, bool is_cut) {
+	struct artwork *artwork = &easel->instance->artwork;
+	const struct raster_rect shown = area_rect(viewport->look.area);
+	const struct raster_item items[] = {
+		{ .kind = RASTER_ITEM_BEGIN_GROUP, .rect = shown, .group.opacity = 1 },
+		{ .kind = RASTER_ITEM_COAT, .rect = viewport->look.rect, .view = &viewport->look.view },
+		{ .kind = RASTER_ITEM_END_GROUP, .rect = shown },
+	};
+	if (!array_reserve(&artwork->items, LENGTH(items), sizeof(*items))) {
+		return false;
+	}
+	artwork->items.count = is_cut ? LENGTH(items) : 1;
+	memcpy(artwork->items.items, is_cut ? items : &items[1], artwork->items.count * sizeof(*items));
+	artwork->area = viewport->look.area;
+	return true;
+}
+
+// `shape` is its outline, and `to_surface` maps the picture's pixels.
+static bool paint_picture(struct easel *easel, struct shape *shape, struct matrix to_surface, float opacity) {
+	struct viewport *viewport = easel->instance->artwork.viewport;
+	viewport->paint = (struct raster_paint){
+		.kind = RASTER_PAINT_IMAGE, .to_surface = to_surface, .image.source = viewport->picture
+	};
+	struct raster_item item = { .color = { 1, 1, 1, opacity }, .paint = &viewport->paint };
+	return shape_fill(shape, &item) && artwork_add(easel, &item);
+}
+
+// Returns false if there is nothing to see.
+static bool take_look(const struct easel *easel, struct view_look look, float opacity) {
+	struct viewport *viewport = easel->instance->artwork.viewport;
+	const struct worlds *worlds = easel->scenery->worlds;
+	if (area_is_empty(look.area) || !world_view(worlds, easel->element, look.rect, &look.view)) {
+		return false;
+	}
+	look.view.opacity = look.mode == VIEWPORT_AS_PICTURE ? 1 : opacity;
+	look.version = world_version(worlds, easel->element);
+	bool is_same = same_bytes(&look, &viewport->look, sizeof(look));
+	viewport->is_unchanged = is_same && look.mode != VIEWPORT_AS_PICTURE;
+	viewport->is_stale |= !is_same;
+	viewport->look = look;
+	return true;
+}
+
+static bool paint_turned(struct easel *easel, float opacity) {
+	const struct bounds box = easel->layout.box;
+	const struct matrix matrix = easel->setting.space.matrix;
+	double scale = fmin(matrix_largest_scale(matrix), MAX_TURNED_SIZE / (double)MAX(box.right, box.bottom));
+	struct area area = area_nearest(matrix_apply_bounds(matrix_scaling(scale, scale), box));
+	struct view_look look = { .rect = area_rect(area), .area = area, .mode = VIEWPORT_AS_PICTURE };
+	if (!take_look(easel, look, opacity)) {
+		return true;
+	}
+	struct shape shape = shape_rect(box, (float[4]){ 0 }, matrix, &easel->instance->artwork.figure);
+	struct matrix to_box = matrix_scaling((double)box.right / area.right, (double)box.bottom / area.bottom);
+	return paint_picture(easel, &shape, matrix_multiply(matrix, to_box), opacity);
+}
+
+static bool paint_upright(struct easel *easel, float opacity) {
+	const struct space *space = &easel->setting.space;
+	const struct area surface = easel->scenery->damage->surface;
+	const struct area whole = area_nearest(matrix_apply_bounds(space->matrix, easel->layout.box));
+	const struct area shown = area_intersect(whole, space->clip);
+	if (MAX(shown.right - shown.left, shown.bottom - shown.top) > RASTER_MAX_SURFACE_SIZE) {
+		return paint_turned(easel, opacity);
+	}
+	bool is_cut = !area_contains(shown, area_intersect(whole, surface));
+	bool is_animating =
+		easel->instance->is_running || world_is_animating(easel->scenery->worlds, easel->element);
+	struct view_look look = {
+		.rect = area_rect(whole), .area = shown, .mode = choose_mode(easel, is_animating, is_cut)
+	};
+	if (look.mode != VIEWPORT_AS_PICTURE) {
+		look.is_animating = is_animating;
+		return !take_look(easel, look, opacity) ||
+			paint_in_place(easel, easel->instance->artwork.viewport, is_cut);
+	}
+	look.rect = area_rect(area_move(whole, -shown.left, -shown.top));
+	look.area = area_move(shown, -shown.left, -shown.top);
+	struct shape shape = { .kind = SHAPE_RECT,
+		.bounds = { shown.left, shown.top, shown.right, shown.bottom },
+		.matrix = MATRIX_IDENTITY };
+	return !take_look(easel, look, opacity) ||
+		paint_picture(easel, &shape, matrix_translation(shown.left, shown.top), opacity);
+}
+
+bool viewport_paint(struct easel *easel) {
+	struct artwork *artwork = &easel->instance->artwork;
+	if (!artwork->viewport && !(artwork->viewport = calloc(1, sizeof(*artwork->viewport)))) {
+		return false;
+	}
+	artwork->viewport->is_unchanged = false;
+	struct space *space = &easel->setting.space;
+	float opacity = (float)space->alpha;
+	space->alpha = 1;
+	bool is_upright = only_scales_and_moves(space->matrix) && space->matrix.a == space->matrix.d;
+	return is_upright ? paint_upright(easel, opacity) : paint_turned(easel, opacity);
+}
+
+int viewport_draw_picture(
+	struct viewport *viewport, struct raster *raster, struct raster_job job, struct array *pixels) {
+	const struct view_look *look = &viewport->look;
+	const int width = look->area.right;
+	const int height = look->area.bottom;
+	if (!array_reserve(pixels, (size_t)width * height, sizeof(uint32_t))) {
+		return -ENOMEM;
+	}
+	job.items = &(struct raster_item){ .kind = RASTER_ITEM_COAT, .rect = look->rect, .view = &look->view };
+	job.item_count = 1;
+	job.surface = (struct raster_surface){ pixels->items, width, height, width * sizeof(uint32_t), true };
+	int status = raster_render(raster, &job);
+	if (status != 0) {
+		return status;
+	}
+	viewport->is_stale =
+		!raster_image_refill(&viewport->picture, width, height, pixels->items, job.surface.pitch);
+	viewport->paint.image.source = viewport->picture;
+	return viewport->is_stale ? -ENOMEM : 0;
+}
+
+void viewport_destroy(struct viewport *viewport) {
+	if (viewport) {
+		raster_image_destroy(viewport->picture);
+		free(viewport);
+	}
+}
