@@ -126,7 +126,7 @@ def test_metadata_does_not_change_the_pixels(tmp_path, name):
 LIMIT = "the limit is 16384 pixels a side and 134217728 in all"
 BAD_FILES = {
     "empty": (b"", "the file is empty"),
-    "jpeg": (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "not a PNG file"),
+    "tiff": (b"II*\0\x08\0\0\0", "not a PNG, JPEG, WebP, GIF or SVG file"),
     "cut in the header": (GOOD[:20], "the PNG file is truncated"),
     "cut in the pixels": (GOOD[:200], "the PNG file is truncated"),
     "cut at the end": (GOOD[:-12], "the PNG file is truncated"),
@@ -144,6 +144,11 @@ def test_bad_file(tmp_path, name):
     assert failure(tmp_path, image).endswith(f": {cause}")
 
 
+def returning(*words):
+    """A script that writes these 32-bit numbers."""
+    return "printf '" + "".join(f"\\{byte:o}" for byte in struct.pack(f"{len(words)}I", *words)) + "'"
+
+
 MALFORMED = "the decoder returned a malformed picture"
 BAD_DECODERS = {
     "crashes": ("kill -SEGV $$", "the decoder crashed: Segmentation fault"),
@@ -151,9 +156,14 @@ BAD_DECODERS = {
     "fails silently": ("exit 3", "the decoder failed with status 3"),
     "writes escapes": (r"printf 'oops\033[2J\nmore' >&2; exit 1", "oops"),
     "returns nothing": ("true", MALFORMED),
-    "returns too little": (r"printf '\2\0\0\0\2\0\0\0rgba'", MALFORMED),
-    "returns no pixels": (r"printf '\0\0\0\0\0\0\0\0'", MALFORMED),
-    "returns a size that overflows": (r"printf '\0\0\0\200\0\0\0\200'", MALFORMED),
+    "returns half a header": (returning(1, 1, 1), MALFORMED),
+    "returns too little": (returning(2, 2, 1, 0, 0, 0, 100, 0), MALFORMED),
+    "returns too much": (returning(1, 1, 1, 0, 0, 0, 100, 0, 0), MALFORMED),
+    "returns no pixels": (returning(0, 0, 1, 0, 0, 0, 100), MALFORMED),
+    "returns no delay": (returning(1, 1, 1, 0, 0, 0, 0, 0), MALFORMED),
+    "returns a size that overflows": (returning(1 << 31, 1 << 31, 1, 0, 0, 0, 100), MALFORMED),
+    "returns half a drawing": (returning(0, 0, 0, 0, 8, 0, 0), MALFORMED),
+    "returns half an attachment": (returning(0, 0, 0, 0, 4, 1, 8, 0, 0), MALFORMED),
 }
 
 

@@ -117,7 +117,7 @@ class Daemon:
         self.folder = Path(self.temporary.name)
         self.path = Path(path or self.folder / "socket")
         self.clients = []
-        command = [*options.pop("launcher", []), BUILD / "rasterd", *arguments]
+        command = [*options.pop("launcher", []), options.pop("program", BUILD / "rasterd"), *arguments]
         command += ["--socket", self.path] if pass_socket else []
         command += ["--headless", f"{size[0]}x{size[1]}"] if size else []
         self.notifications = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,11 @@ static bool is_flip(unsigned long request, const void *argument) {
 		(request == DRM_IOCTL_MODE_ATOMIC && (commit->flags & DRM_MODE_PAGE_FLIP_EVENT));
 }
 
+static bool has_damage(unsigned long request, const struct drm_mode_atomic *flip) {
+	// NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's interface holds pointers as integers
+	return request == DRM_IOCTL_MODE_ATOMIC && *(const uint32_t *)(uintptr_t)flip->count_props_ptr > 1;
+}
+
 static int fail(int code) {
 	errno = code;
 	return -1;
@@ -47,6 +53,9 @@ int ioctl(int fd, unsigned long request, ...) {
 		static int flips;
 		if (++flips % 4 != 0 && injecting("busy")) {
 			return fail(EBUSY);
+		}
+		if (has_damage(request, argument)) {
+			injecting("watched-damage"); // only says so
 		}
 		if (flips == 1 && injecting("refused-flip")) {
 			return fail(EINVAL);

@@ -1,5 +1,6 @@
 """Programs that keep running in a guest: the daemon, a subscribed client, and input devices."""
 
+import contextlib
 import itertools
 import json
 
@@ -78,6 +79,19 @@ class Daemon(Process):
 
 def stats(machine):
     return json.loads(machine.run("rasterctl stats --json"))
+
+
+@contextlib.contextmanager
+def disconnected(machine, *cards):
+    def force(status):
+        for card in cards:
+            machine.run(f"echo {status} | tee /sys/class/drm/{card}-*/status")
+
+    force("off")
+    try:
+        yield
+    finally:
+        force("detect")
 
 
 def with_fault(fault):

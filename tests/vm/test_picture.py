@@ -1,29 +1,14 @@
 """What reaches the screen, and what is said when nothing can."""
 
-import contextlib
-
 import pytest
 
-from vm.guest import SOCKET, Daemon, stats, with_fault
+from vm.guest import SOCKET, Daemon, disconnected, stats, with_fault
 from vm.machine import SCREENS
 from vm.scenes import assert_shows_scene, write_scene
 
 pytestmark = pytest.mark.emulated
 
 LAUNCHERS = {"atomic": "", "legacy": "RASTERD_KMS=legacy"}
-
-
-@contextlib.contextmanager
-def disconnected(machine, *cards):
-    def force(status):
-        for card in cards:
-            machine.run(f"echo {status} | tee /sys/class/drm/{card}-*/status")
-
-    force("off")
-    try:
-        yield
-    finally:
-        force("detect")
 
 
 def show_and_compare(machine, screen, backgrounds=("navy", "#c08040")):
