@@ -59,6 +59,7 @@ STILLS = {
     "lossless webp": save(RGBA, "WEBP", lossless=True),
     "gif": save(RGB, "GIF", interlace=False),
     "interlaced gif": save(RGB.resize((21, 19)), "GIF", interlace=True),
+    "padded gif": save(RGB, "GIF")[:-1] + b"\0\0;",
     "gif with no last byte": save(RGB, "GIF")[:-1],
 }
 

@@ -118,6 +118,18 @@ static void decode_frame(struct gif *gif) {
 	free(rgba);
 }
 
+// Some encoders pad between records, and some leave out the byte that ends the file.
+static GifRecordType next_record(struct gif *gif, GifRecordType last) {
+	while (gif->unread.size > 0 && gif->unread.data[0] == 0) {
+		bytes_take(&gif->unread, 1, "GIF");
+	}
+	GifRecordType type = TERMINATE_RECORD_TYPE;
+	if (gif->unread.size > 0 || last != IMAGE_DESC_RECORD_TYPE) {
+		check(gif, DGifGetRecordType(gif->file, &type));
+	}
+	return type;
+}
+
 static void read_records(struct gif *gif, struct bytes file, void (*read_frame)(struct gif *gif)) {
 	static const GraphicsControlBlock no_control = { .TransparentColor = NO_TRANSPARENT_COLOR };
 	int code;
@@ -127,10 +139,8 @@ static void read_records(struct gif *gif, struct bytes file, void (*read_frame)(
 	if (!gif->file) {
 		output_damaged("GIF", GifErrorString(code) ?: "unknown error");
 	}
-	// Some encoders leave out the byte that ends the file.
-	for (GifRecordType type = UNDEFINED_RECORD_TYPE;
-		 type != TERMINATE_RECORD_TYPE && (gif->unread.size > 0 || type != IMAGE_DESC_RECORD_TYPE);) {
-		check(gif, DGifGetRecordType(gif->file, &type));
+	for (GifRecordType type = UNDEFINED_RECORD_TYPE; type != TERMINATE_RECORD_TYPE;) {
+		type = next_record(gif, type);
 		if (type == EXTENSION_RECORD_TYPE) {
 			read_extension(gif);
 		} else if (type == IMAGE_DESC_RECORD_TYPE) {
