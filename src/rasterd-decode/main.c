@@ -10,8 +10,7 @@
 #include "rasterd-decode/formats.h"
 #include "rasterd-decode/output.h"
 
-// The output, and twice as much to work in: a progressive JPEG needs that for its coefficients.
-static const size_t memory_limit = (size_t)DECODE_MAX_OUTPUT * 3 + (64 << 20);
+enum { WORKING_MEMORY = 64 << 20 };
 
 static void (*const decoders[FORMAT_SVG + 1])(const uint8_t *bytes, size_t size) = {
 	[FORMAT_PNG] = format_decode_png,
@@ -34,17 +33,22 @@ static const uint8_t *map_input(size_t *size) {
 	return bytes;
 }
 
+// The most is needed by a progressive JPEG that lies on its side: the output, a canvas, and its coefficients.
+static size_t memory_limit(enum file_format format) {
+	return (size_t)DECODE_MAX_OUTPUT * (format == FORMAT_SVG ? 1 : 4) + WORKING_MEMORY;
+}
+
 int main(int argc, char **argv) {
 	if (argc > 1 || isatty(STDIN_FILENO)) {
 		output_failure("%s is run by rasterd and rasterctl, not by hand", argv[0]);
 	}
 	size_t size;
 	const uint8_t *bytes = map_input(&size);
+	enum file_format format = file_format_of(bytes, size);
 	struct error error;
-	if (!sandbox_enter(memory_limit, &error)) {
+	if (!sandbox_enter(memory_limit(format), &error)) {
 		output_failure("%s", error.message);
 	}
-	enum file_format format = file_format_of(bytes, size);
 	if (!decoders[format]) {
 		output_failure("not a PNG, JPEG, WebP, GIF or SVG file");
 	}
