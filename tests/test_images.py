@@ -1,5 +1,6 @@
 """Each format gives the pixels that Pillow does, at the right times, and a bad file says what is wrong."""
 
+import gzip
 import io
 import struct
 
@@ -74,6 +75,14 @@ def test_a_file_is_fitted_and_centred(draw):
     expected = np.full((8, 20, 3), UNDER)
     expected[:, 6:14] = RED
     assert_alike(draw(flip_book("PNG", [RED]), (20, 8)), expected)
+
+
+@pytest.mark.parametrize(
+    "pack", [str.encode, lambda text: text.encode("utf-16"), lambda text: gzip.compress(text.encode())]
+)
+def test_svg_is_known_however_it_is_stored(draw, pack):
+    drawing = '\n<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 3 2"><circle r="9" fill="red"/></svg>'
+    assert_alike(draw(pack(drawing)), RED)
 
 
 def test_an_image_may_come_from_a_pipe(tmp_path):

@@ -307,6 +307,7 @@ def test_stats():
     assert stats.pop("simd") in ("avx512", "avx2", "sse4.1", "sse2", "neon")
     assert stats.pop("missed_vblanks") >= 0
     assert stats.pop("cancelled_frames") <= 1
+    assert stats.pop("tiles_drawn") >= 5 * 4
     assert stats == {
         "frames": shown["frame"],
         "output": {"name": "headless", "backend": "headless", "width": 320, "height": 200, "refresh_hz": 60},

@@ -29,5 +29,5 @@ enum file_format file_format_of(const void *bytes, size_t size) {
 	if (has_at(bytes, size, 0, "GIF8")) {
 		return FORMAT_GIF;
 	}
-	return is_xml(bytes, size) ? FORMAT_SVG : FORMAT_UNKNOWN;
+	return is_xml(bytes, size) || has_at(bytes, size, 0, "\x1f\x8b") ? FORMAT_SVG : FORMAT_UNKNOWN;
 }

@@ -78,11 +78,12 @@ static json_t *stats_result(const struct session *session, const struct call *ca
 	options->screen.describe(options->screen.context, &screen);
 	struct scene_totals totals = scene_totals(options->scene);
 	// clang-format off
-	return json_pack("{s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:s, s:i}",
+	return json_pack("{s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:s, s:i}",
 		"frames", (json_int_t)screen.frames,
 		"frame_ms", "mean", screen.mean_ms, "p50", screen.p50_ms, "p99", screen.p99_ms, "max", screen.max_ms,
 		"missed_vblanks", (json_int_t)screen.missed_vblanks,
 		"cancelled_frames", (json_int_t)screen.cancelled_frames,
+		"tiles_drawn", (json_int_t)screen.tiles_drawn,
 		"output", describe_output(screen.output),
 		"clients", (json_int_t)session->protocol->session_count,
 		"revision", (json_int_t)scene_revision(options->scene),

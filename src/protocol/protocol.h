@@ -14,7 +14,7 @@ struct screen_status {
 	const struct display_output *output; // NULL with no display
 	const char *isa;
 	int threads;
-	uint64_t frames, missed_vblanks, cancelled_frames;
+	uint64_t frames, missed_vblanks, cancelled_frames, tiles_drawn;
 	double mean_ms, p50_ms, p99_ms, max_ms;
 };
 

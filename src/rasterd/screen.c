@@ -44,7 +44,7 @@ struct screen {
 	void *picture; // while the painter has it
 
 	struct frame_times times;
-	uint64_t missed_vblanks, cancelled_frames;
+	uint64_t missed_vblanks, cancelled_frames, tiles_drawn;
 };
 
 static void retry_later(struct screen *screen) {
@@ -114,7 +114,19 @@ static void set_alarm(struct screen *screen) {
 	sd_event_source_set_enabled(screen->alarm, is_needed ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
 }
 
+static void report_endings(struct screen *screen) {
+	size_t count;
+	const struct frame_ending *endings = frame_endings(screen->frame, &count);
+	for (size_t i = 0; i < count; i++) {
+		protocol_animation_ended(screen->protocol, endings[i].layer, endings[i].id, endings[i].property);
+	}
+}
+
 static void finish_frame(struct screen *screen, const struct painting *painting) {
+	if (painting->status == 0) {
+		screen->tiles_drawn += painting->damage.tiles_drawn;
+		report_endings(screen);
+	}
 	if (screen->state == SCREEN_LOST) {
 		return;
 	}
@@ -260,6 +272,7 @@ static void describe(void *context, struct screen_status *status) {
 		.frames = screen->times.count,
 		.missed_vblanks = screen->missed_vblanks,
 		.cancelled_frames = screen->cancelled_frames,
+		.tiles_drawn = screen->tiles_drawn,
 	};
 	frame_times_describe(&screen->times, status);
 }
