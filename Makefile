@@ -22,6 +22,8 @@ PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -Iinclud
 LIBS := -Wl,--as-needed $(call pkg_config,--libs) $(if $(PACKAGES),-lgif) -lm -pthread
 # cmocka passes every test a state, wanted or not.
 TEST_CFLAGS := -Itests -Wno-unused-parameter
+# Only the tests need Cairo, so it is looked for only when they are built.
+CAIRO_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags pangocairo))
 
 # The kernels are compiled once for each instruction set of the target. Idle lanes may overflow.
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
@@ -106,7 +108,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 RASTER_TESTS := $(filter $(addprefix $(BUILD)/tests/unit/,raster_% vector_% base_pool base_array),$(UNIT_TESTS)) \
 	$(BUILD)/tests/gallery
 OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uinput
-BENCH_PROGRAMS := $(BUILD)/bench/oracle $(BUILD)/bench/limits
+BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,oracle cairo limits label)
 ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
 
 $(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/vector/*.c src/base/error.c src/base/pool.c src/base/thread.c src/base/array.c) \
@@ -127,6 +129,11 @@ $(BUILD)/tests/vm/faults.so: $(BUILD)/obj/tests/vm/faults.o $(LINK_SETTINGS)
 
 $(BUILD)/bench/oracle: $(call objects,tests/oracle/*.c)
 $(BUILD)/bench/oracle: OWN_LDFLAGS := -lEGL -lOpenGL
+$(BUILD)/obj/tests/cairo/%.o: OWN_CFLAGS = $(TEST_CFLAGS) $(CAIRO_CFLAGS)
+$(BUILD)/bench/cairo: $(call objects,tests/cairo/*.c tests/oracle/values.c) $(BUILD)/libboxes.a
+$(BUILD)/bench/cairo: OWN_LDFLAGS := -lpangocairo-1.0 -lcairo
+$(BUILD)/bench/label: $(call objects,bench/label.c src/rasterctl/picture.c src/rasterctl/save.c src/rasterctl/stage.c) \
+	$(BUILD)/libboxes.a
 $(BUILD)/bench/limits: $(call objects,bench/limits.c src/base/pool.c src/base/thread.c)
 $(BENCH_PROGRAMS): $(LINK_SETTINGS)
 	@mkdir -p $(@D)

@@ -1,4 +1,4 @@
-"""Times rasterd on generated scenes, and checks each picture against llvmpipe's."""
+"""Times rasterd on generated scenes, and checks each picture against llvmpipe's or Cairo's."""
 
 import argparse
 import re
@@ -7,14 +7,29 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import reports
+from bench import page_reports, reports
 from bench.model import model_scene
 from bench.scene import SAMPLES
-from bench.scenes import CASES, FINE_DETAIL, Case
+from bench.scenes import CASES, FINE_DETAIL, PAGES, THIN_LINES, Case, PageCase
+from bench.scenes.maps import svg_map
+
+SCENES: dict[str, Case | PageCase] = {**CASES, **PAGES}
+
+
+def compare(run: reports.Run) -> None:
+    if run.cases:
+        reports.compare(run)
+    if run.cases and run.pages:
+        print()
+    if run.pages:
+        page_reports.compare(run)
+
 
 # name: (report, frames, rounds, scenes)
 COMMANDS: dict[str, tuple[Callable[[reports.Run], None], int, int, list[str]]] = {
-    "compare": (reports.compare, 8, 2, list(CASES)),
+    "compare": (compare, 8, 2, list(SCENES)),
+    "pages": (compare, 60, 3, list(PAGES)),
+    "label": (page_reports.label, 200, 5, []),
     "threads": (reports.threads, 30, 5, ["product", "scan", "warehouse", "swarm", "hierarchy", "smoke"]),
     "floor": (reports.floor, 300, 5, []),
     "growth": (reports.growth, 10, 2, []),
@@ -33,24 +48,26 @@ def size(text: str) -> tuple[int, int]:
     return count(match[1]), count(match[2])
 
 
-def named_case(text: str) -> tuple[str, Case]:
-    if text in CASES:
-        return text, CASES[text]
+def named_case(text: str) -> tuple[str, Case | PageCase]:
+    if text in SCENES:
+        return text, SCENES[text]
     path = Path(text)
     if not path.is_file():
-        raise argparse.ArgumentTypeError(f"{text!r} is neither a file nor one of {', '.join(CASES)}")
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a file nor one of {', '.join(SCENES)}")
+    if path.suffix.lower() == ".svg":
+        return path.name, PageCase(lambda _: svg_map(path), THIN_LINES)
     return path.name, Case(lambda _: model_scene(path), FINE_DETAIL)
 
 
 def parse(words: list[str]) -> argparse.Namespace:
     command = words.pop(0) if words and words[0] in COMMANDS else "compare"
     report, frames, rounds, scenes = COMMANDS[command]
-    epilog = f"Commands: {', '.join(COMMANDS)}. Scenes: {', '.join(CASES)}."
+    epilog = f"Commands: {', '.join(COMMANDS)}. Scenes: {', '.join(SCENES)}."
     parser = argparse.ArgumentParser(f"python3 -m bench {command}", description=__doc__, epilog=epilog)
     parser.set_defaults(report=report)
     if scenes:
         parser.add_argument(
-            "cases", nargs="*", type=named_case, metavar="SCENE", help="a name or a model file"
+            "cases", nargs="*", type=named_case, metavar="SCENE", help="a name, a model file or an SVG map"
         )
     parser.add_argument("--seed", type=count, default=1)
     parser.add_argument(
@@ -62,9 +79,12 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the scene files and pictures")
     options = parser.parse_intermixed_args(words)
     cases = vars(options).get("cases") or [named_case(name) for name in scenes]
-    options.cases = dict(cases)
-    if len(options.cases) < len(cases):
+    if len(dict(cases)) < len(cases):
         parser.error("two scenes have the same name")
+    options.cases = {name: case for name, case in cases if isinstance(case, Case)}
+    options.pages = {name: case for name, case in cases if isinstance(case, PageCase)}
+    if options.pages and report is not compare:
+        parser.error("this command takes only 3D scenes")
     return options
 
 
@@ -74,7 +94,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         run = reports.Run(
-            options.cases, options.seed, options.size, samples, options.frames, options.rounds, folder
+            options.cases,
+            options.seed,
+            options.size,
+            samples,
+            options.frames,
+            options.rounds,
+            folder,
+            options.pages,
         )
         try:
             options.report(run)

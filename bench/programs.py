@@ -12,6 +12,7 @@ from bench.pictures import Likeness, compare, read_picture
 from bench.scene import Json
 
 BUILD = Path(__file__).resolve().parents[1] / os.environ.get("RASTERD_BUILD", "build")
+RIVALS = {"llvmpipe": BUILD / "bench/oracle", "cairo": BUILD / "bench/cairo"}
 
 
 def run(*command: object, env: Mapping[str, str] | None = None) -> str:
@@ -66,16 +67,24 @@ class Job:
         env = {"RASTERD_THREADS": str(threads)} if threads else {}
         return measure(BUILD / "rasterctl", "bench", self.scene, "--json", *options, env=env)
 
+    def rival(self, renderer: str) -> Timing:
+        return measure(RIVALS[renderer], "bench", self.scene, *self.size, self.frames, self.picture(renderer))
+
     def llvmpipe(self) -> Timing:
-        arguments = [self.scene, *self.size, self.frames, self.picture("llvmpipe")]
-        return measure(BUILD / "bench/oracle", "bench", *arguments)
+        return self.rival("llvmpipe")
 
-    def likeness(self) -> Likeness:
+    def cairo(self) -> Timing:
+        return self.rival("cairo")
+
+    def change_label(self) -> Timing:
+        return measure(BUILD / "bench/label", self.scene, "label", "{}x{}".format(*self.size), self.frames)
+
+    def likeness(self, renderer: str = "llvmpipe") -> Likeness:
         """Of the pictures that the two renderers last left."""
-        return compare(read_picture(self.picture("rasterd")), read_picture(self.picture("llvmpipe")))
+        return compare(read_picture(self.picture("rasterd")), read_picture(self.picture(renderer)))
 
-    def check(self) -> Likeness:
-        """Of rasterd's last picture to the same frame, which llvmpipe draws untimed."""
+    def check(self, renderer: str = "llvmpipe") -> Likeness:
+        """Of rasterd's last picture to the same frame, which the rival draws untimed."""
         time = (self.frames - 1) / 60
-        run(BUILD / "bench/oracle", "render", self.scene, *self.size, time, self.picture("llvmpipe"))
-        return self.likeness()
+        run(RIVALS[renderer], "render", self.scene, *self.size, time, self.picture(renderer))
+        return self.likeness(renderer)

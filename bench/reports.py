@@ -14,7 +14,7 @@ import numpy as np
 from bench.pictures import Likeness
 from bench.programs import Job, Timing, limits
 from bench.scene import Scene, camera
-from bench.scenes import FINE_DETAIL, Case, objects, places
+from bench.scenes import FINE_DETAIL, Case, PageCase, objects, places
 
 SETTINGS = "RASTERD_(SIMD|THREADS)$|LP_"  # variables that change what is measured
 
@@ -30,13 +30,14 @@ class Run:
     frames: int
     rounds: int
     folder: Path
+    pages: dict[str, PageCase] = field(default_factory=dict)
     wrong: list[str] = field(default_factory=list)
 
     def jobs(self, name: str, case: Case) -> dict[int, Job]:
         paths = case.build(np.random.default_rng(self.seed)).save(self.folder / name)
         return {samples: Job(paths[samples], self.size or case.size, self.frames) for samples in self.samples}
 
-    def judge(self, job: Job, likeness: Likeness, case: Case) -> str:
+    def judge(self, job: Job, likeness: Likeness, case: Case | PageCase) -> str:
         if likeness.reaches(case.least):
             return str(likeness)
         self.wrong.append(

@@ -15,7 +15,7 @@ lint-format:
 lint-tidy: $(TIDY_SOURCES) $(TIDY_KERNELS)
 
 $(TIDY_SOURCES): tidy/%:
-	@$(call tidy,$*) $(if $(filter tests/%,$*),$(TEST_CFLAGS))
+	@$(call tidy,$*) $(if $(filter tests/%,$*),$(TEST_CFLAGS)) $(if $(filter tests/cairo/%,$*),$(CAIRO_CFLAGS))
 
 define tidy_kernel_rule
 $$(KERNELS:%=tidy-$(1)/%): tidy-$(1)/%:

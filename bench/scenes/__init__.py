@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
+from bench.page import Page
 from bench.pictures import Likeness
 from bench.scene import Scene
-from bench.scenes import objects, places
+from bench.scenes import kiosks, maps, objects, places
 from bench.textures import painting, tiles
 
 # How like llvmpipe's a picture must be. Where a whole pixel hangs on a rounding, as at the end of a line
@@ -58,4 +59,27 @@ CASES = {
     ),
     "trilinear-npot-repeat": Case(lambda rng: places.room(tiles(rng, 1000, 750), 4)),
     "trilinear-4096-clamp": Case(lambda rng: places.room(painting(rng, 4096, 4096), 1.1, wrap="clamp")),
+}
+
+
+# How like Cairo's a page must be. Cairo samples 15 rows in a pixel, and flattens curves to 0.1 pixel.
+FLAT = Likeness(psnr=45, off_percent=0.1)
+THIN_LINES = Likeness(psnr=36, off_percent=2)
+
+
+@dataclass(frozen=True)
+class PageCase:
+    build: Callable[[Generator], Page]
+    least: Likeness = FLAT
+
+
+PAGES = {
+    "map": PageCase(maps.world, THIN_LINES),
+    "article": PageCase(kiosks.article, THIN_LINES),
+    "crossfade": PageCase(kiosks.crossfade),
+    "dashboard": PageCase(kiosks.dashboard),
+    "charts": PageCase(kiosks.charts, THIN_LINES),
+    "icons": PageCase(kiosks.icons, THIN_LINES),
+    "table": PageCase(kiosks.table, THIN_LINES),
+    "turning-text": PageCase(kiosks.turning_text, THIN_LINES),
 }

@@ -1,5 +1,4 @@
-// oracle render FILE WIDTH HEIGHT SECONDS OUT.png   draws one picture
-// oracle bench FILE WIDTH HEIGHT FRAMES LAST.png    times frames 0..N-1 at i/60 s, and prints JSON
+// Draws or times a 3D scene file. values.h has the command line.
 #include "oracle.h"
 
 #include <EGL/egl.h>
@@ -9,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { FRAMES_IN_FLIGHT = 2, FRAME_RATE = 60 };
+enum { FRAMES_IN_FLIGHT = 2 };
 
 struct target {
 	GLuint drawn, resolved; // the same framebuffer with one sample
@@ -21,11 +20,6 @@ struct output {
 	struct target targets[FRAMES_IN_FLIGHT];
 	unsigned frame_count;
 };
-
-// Tells a sanitizer that this program, and Mesa in it, leave freeing to exit().
-int __lsan_is_turned_off(void) { // NOLINT(bugprone-reserved-identifier)
-	return 1;
-}
 
 static void start_llvmpipe(void) {
 	setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
@@ -128,30 +122,18 @@ static void bench(struct output *output, struct painter *painter, int frames) {
 		glGetString(GL_RENDERER), glGetString(GL_VERSION));
 }
 
-static double parse_number(const char *text, double least) {
-	char *end;
-	double number = strtod(text, &end);
-	if (*end || !(number >= least)) {
-		errx(2, "\"%s\" is not a number from %g up", text, least);
-	}
-	return number;
-}
-
 int main(int argc, char **argv) {
-	if (argc != 7 || (strcmp(argv[1], "render") != 0 && strcmp(argv[1], "bench") != 0)) {
-		errx(2, "usage: oracle render|bench FILE WIDTH HEIGHT SECONDS|FRAMES OUT.png");
-	}
-	struct output output = { .width = (int)parse_number(argv[3], 1),
-		.height = (int)parse_number(argv[4], 1) };
+	struct command command = read_command(argc, argv);
+	struct output output = { .width = command.width, .height = command.height };
 	start_llvmpipe();
-	struct scene *scene = scene_load(argv[2]);
+	struct scene *scene = scene_load(command.scene);
 	output_init(&output, scene->samples);
 	struct painter *painter = painter_create(scene, output.width, output.height);
-	if (strcmp(argv[1], "bench") == 0) {
-		bench(&output, painter, (int)parse_number(argv[5], 1));
+	if (command.is_bench) {
+		bench(&output, painter, command.frames);
 	} else {
-		output_draw(&output, painter, parse_number(argv[5], 0), ORDER_EXACT);
+		output_draw(&output, painter, command.time, ORDER_EXACT);
 	}
-	output_save(&output, argv[6]);
+	output_save(&output, command.output);
 	return 0;
 }

@@ -5,10 +5,9 @@
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
-#include <cglm/cglm.h>
-#include <err.h>
-#include <jansson.h>
 #include <stdint.h>
+
+#include "values.h"
 
 enum { MAX_LIGHTS = 256 };
 
@@ -97,15 +96,6 @@ struct material_uniforms {
 struct light_uniforms {
 	vec4 vector, color, attenuation; // in eye space: its position, or the way towards it
 };
-
-// values.c
-void *allocate(size_t count, size_t size);
-// json_unpack(), refusing any key that the format does not name.
-void unpack(json_t *object, const char *format, ...);
-// These leave `out` alone, or return the first choice, when the value is NULL.
-void read_vector(const json_t *value, vec3 out);
-void read_color(const json_t *value, vec4 out);
-int read_choice(const char *value, const char *const choices[]);
 
 // resources.c: these need a current GL context, and find files in the folder open as `folder`.
 struct mesh *mesh_load(json_t *object, int folder);

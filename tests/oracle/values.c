@@ -1,8 +1,37 @@
-// JSON values, read strictly: the oracle must never ignore a part of a scene.
-#include "oracle.h"
+// JSON values, read strictly: an oracle must never ignore a part of a scene.
+#include "values.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+// Tells a sanitizer that this program, and its libraries, leave freeing to exit().
+int __lsan_is_turned_off(void) { // NOLINT(bugprone-reserved-identifier)
+	return 1;
+}
+
+static double parse_number(const char *text, double least) {
+	char *end;
+	double number = strtod(text, &end);
+	if (*end || !(number >= least)) {
+		errx(2, "\"%s\" is not a number from %g up", text, least);
+	}
+	return number;
+}
+
+struct command read_command(int argc, char **argv) {
+	if (argc != 7 || (strcmp(argv[1], "render") != 0 && strcmp(argv[1], "bench") != 0)) {
+		errx(2, "the arguments are render|bench FILE WIDTH HEIGHT SECONDS|FRAMES OUT.png");
+	}
+	bool is_bench = strcmp(argv[1], "bench") == 0;
+	double amount = parse_number(argv[5], is_bench ? 1 : 0);
+	return (struct command){ .is_bench = is_bench,
+		.scene = argv[2],
+		.output = argv[6],
+		.width = (int)parse_number(argv[3], 1),
+		.height = (int)parse_number(argv[4], 1),
+		.frames = (int)amount,
+		.time = amount };
+}
 
 void *allocate(size_t count, size_t size) {
 	void *memory = calloc(count + 1, size);
