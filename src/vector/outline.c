@@ -22,12 +22,12 @@ void outline_finish(struct outline *outline) {
 }
 
 bool outline_reserve_like(struct outline *outline, const struct outline *other) {
-	return array_reserve(&outline->points, other->points.capacity, sizeof(struct point)) &&
-		array_reserve(&outline->ends, other->ends.capacity, sizeof(uint32_t)) &&
-		array_reserve(&outline->subpath, other->subpath.capacity, sizeof(struct vertex)) &&
-		array_reserve(&outline->dash, other->dash.capacity, sizeof(struct vertex)) &&
-		array_reserve(&outline->sides[0], other->sides[0].capacity, sizeof(vec)) &&
-		array_reserve(&outline->sides[1], other->sides[1].capacity, sizeof(vec));
+	return array_reserve_exactly(&outline->points, other->points.capacity, sizeof(struct point)) &&
+		array_reserve_exactly(&outline->ends, other->ends.capacity, sizeof(uint32_t)) &&
+		array_reserve_exactly(&outline->subpath, other->subpath.capacity, sizeof(struct vertex)) &&
+		array_reserve_exactly(&outline->dash, other->dash.capacity, sizeof(struct vertex)) &&
+		array_reserve_exactly(&outline->sides[0], other->sides[0].capacity, sizeof(vec)) &&
+		array_reserve_exactly(&outline->sides[1], other->sides[1].capacity, sizeof(vec));
 }
 
 static struct extent extent_of(struct bounds box) {
