@@ -31,11 +31,13 @@ static double corner_inset(double radius, double depth) {
 // Adds up thin rows of the box.
 static struct picture soft_box_reference(const struct raster_rounded_box *box) {
 	struct bounds bounds = box->bounds;
-	double deviation = sqrt(box->blur * box->blur + 1.0 / 12), *sums = rig_allocate(WIDE * HIGH, sizeof(double));
-	int count = 250;
+	double deviation = sqrt(box->blur * box->blur + 1.0 / 12),
+		   *sums = rig_allocate(WIDE * HIGH, sizeof(double));
+	int count = 1000;
 	double height = (bounds.bottom - bounds.top) / count;
 	for (int i = 0; i < count; i++) {
-		double top = bounds.top + i * height, down = (i + 0.5) * height, up = count * height - down, across[WIDE];
+		double top = bounds.top + i * height, down = (i + 0.5) * height, up = count * height - down,
+			   across[WIDE];
 		double left = bounds.left + corner_inset(box->radii[0], down) + corner_inset(box->radii[3], up),
 			   right = bounds.right - corner_inset(box->radii[1], down) - corner_inset(box->radii[2], up);
 		for (int x = 0; x < WIDE; x++) {
@@ -87,8 +89,8 @@ static void blurs_match_the_reference_and_see_past_the_edge(void **state) {
 		rig_describe("case %zu", i);
 		struct raster_item items[] = { group_of((struct raster_group){ .opacity = 1, .blur = blurs[i / 2] }),
 			box_item(rects[i % 2], NULL), group_end };
-		assert_picture(
-			render_over_grey(NULL, items, 3, WIDE, HIGH), blurred_rect_reference(rects[i % 2], blurs[i / 2]), 2);
+		assert_picture(render_over_grey(NULL, items, 3, WIDE, HIGH),
+			blurred_rect_reference(rects[i % 2], blurs[i / 2]), 2);
 	}
 }
 
@@ -119,8 +121,8 @@ static void a_shadow_lies_under_its_group_and_fades_with_it(void **state) {
 			double own = blurred_rect(rect, x, y, group.blur);
 			double shadow = blurred_rect(rect, x - group.shadow.offset.x, y - group.shadow.offset.y,
 				hypotf(group.blur, group.shadow.blur));
-			expected.pixels[p] =
-				shade_over_grey(shade_mix(shade_mix(clear, white, 0.8 * own), black, 0.8 * 0.9 * shadow * (1 - own)));
+			expected.pixels[p] = shade_over_grey(
+				shade_mix(shade_mix(clear, white, 0.8 * own), black, 0.8 * 0.9 * shadow * (1 - own)));
 		}
 		struct raster_item items[] = { group_of(group), box_item(rect, NULL), group_end };
 		assert_picture(render_over_grey(NULL, items, 3, WIDE, HIGH), expected, 2);

@@ -17,11 +17,13 @@ static struct shade ramp_at(struct stops stops, double t) {
 	while (next < stops.count && stops.items[next].offset <= t) {
 		next++;
 	}
-	const struct raster_stop *from = &stops.items[MAX(next - 1, 0)], *to = &stops.items[MIN(next, stops.count - 1)];
+	const struct raster_stop *from = &stops.items[MAX(next - 1, 0)],
+							 *to = &stops.items[MIN(next, stops.count - 1)];
 	double share = from == to ? 0 : (t - from->offset) / (to->offset - from->offset);
 	struct shade shade;
 	for (int c = 3; c >= 0; c--) {
-		shade.rgba[c] = (from->color[c] + (to->color[c] - from->color[c]) * share) * (c < 3 ? shade.rgba[3] : 1);
+		shade.rgba[c] =
+			(from->color[c] + (to->color[c] - from->color[c]) * share) * (c < 3 ? shade.rgba[3] : 1);
 	}
 	return shade;
 }
@@ -86,7 +88,8 @@ static struct raster_paint random_gradient(enum raster_paint_kind kind) {
 	change.a += 1;
 	change.d += 1;
 	return (struct raster_paint){ kind, random_int(0, 2), change,
-		.gradient = { NULL, { numbers[0], numbers[1] }, { numbers[2], numbers[3] }, numbers[4], numbers[5] } };
+		.gradient = {
+			NULL, { numbers[0], numbers[1] }, { numbers[2], numbers[3] }, numbers[4], numbers[5] } };
 }
 
 static void linear_gradients_match_the_reference(void **state) {
@@ -104,8 +107,9 @@ static void linear_gradients_match_the_reference(void **state) {
 
 static void radial_gradients_match_the_reference(void **state) {
 	// The focus and its radius, for a circle of 20 around (35, 35).
-	static const float foci[][3] = { { 35, 35, 0 }, { 35, 35, 9 }, { 25, 40, 0 }, { 30, 30, 4 }, { 15, 35, 0 },
-		{ 15.1f, 35, 0 }, { 5, 20, 0 }, { 60, 50, 6 }, { 10, 30, 20 }, { 33, 38, 45 }, { 60, 35, 30 } };
+	static const float foci[][3] = { { 35, 35, 0 }, { 35, 35, 9 }, { 25, 40, 0 }, { 30, 30, 4 },
+		{ 15, 35, 0 }, { 15.1f, 35, 0 }, { 5, 20, 0 }, { 60, 50, 6 }, { 10, 30, 20 }, { 33, 38, 45 },
+		{ 60, 35, 30 } };
 	for (size_t i = 0; i < 2 * LENGTH(foci); i++) {
 		rig_describe("case %zu", i);
 		struct raster_paint paint = random_gradient(RASTER_PAINT_RADIAL);

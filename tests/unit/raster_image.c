@@ -31,13 +31,20 @@ static struct shade pixel_at(struct source source, enum raster_spread spread, in
 	return shade_mix((struct shade){ 0 }, straight, rgba[3] / 255.0);
 }
 
+// Past a radius of 2 it turns into a smoothstep.
+static double tent(double offset, double radius) {
+	double t = 1 - fabs(offset) / radius;
+	return t - t * (1 - t) * (1 - 2 * t) * CLAMP(radius - 2, 0, 1);
+}
+
 // A tent over the full-size image, as wide along each of its axes as a pixel of the surface is.
 static uint32_t filter_at(struct source source, const struct raster_paint *paint, int x, int y) {
 	double p[2], right[2], below[2], radii[2], total = 0;
 	paint_locate(paint, x + 0.5, y + 0.5, p);
 	if (paint->image.is_nearest) {
 		bool is_close = fabs(p[0] - round(p[0])) < 0.001 || fabs(p[1] - round(p[1])) < 0.001;
-		return is_close ? UNKNOWN : shade_over_grey(pixel_at(source, paint->spread, floor(p[0]), floor(p[1])));
+		return is_close ? UNKNOWN
+						: shade_over_grey(pixel_at(source, paint->spread, floor(p[0]), floor(p[1])));
 	}
 	paint_locate(paint, x + 1.5, y + 0.5, right);
 	paint_locate(paint, x + 0.5, y + 1.5, below);
@@ -48,7 +55,7 @@ static uint32_t filter_at(struct source source, const struct raster_paint *paint
 	struct shade sum = { 0 };
 	for (int j = (int)ceil(p[1] - radii[1]); j < p[1] + radii[1]; j++) {
 		for (int i = (int)ceil(p[0] - radii[0]); i < p[0] + radii[0]; i++) {
-			double weight = (radii[0] - fabs(i - p[0])) * (radii[1] - fabs(j - p[1]));
+			double weight = tent(i - p[0], radii[0]) * tent(j - p[1], radii[1]);
 			sum = shade_mix(sum, pixel_at(source, paint->spread, i, j), weight);
 			total += weight;
 		}
@@ -95,8 +102,8 @@ static void whole_pixels_are_copied_exactly(void **state) {
 // None of these is shrunk enough, along both axes, to take a mip level.
 static void noise_is_filtered_like_the_reference(void **state) {
 	static const double steps[][3] = { { 1, 1, 0 }, { 0.3, 0.7, 0 }, { 0.02, 0.05, 0 }, { 1.3, 1.75, 0 },
-		{ -1.6, 0.9, 0 }, { 1.1, -5, 0 }, { 2.3, 1, 0 }, { -13, 0.5, 0 }, { 0.6, 0.6, 30 }, { 1.5, 1.7, -100 },
-		{ 0.8, 4, 45 }, { 1.4, 0.5, 90 }, { 0.7, 3, 270 } };
+		{ -1.6, 0.9, 0 }, { 1.1, -5, 0 }, { 2.3, 1, 0 }, { -13, 0.5, 0 }, { 0.6, 0.6, 30 },
+		{ 1.5, 1.7, -100 }, { 0.8, 4, 45 }, { 1.4, 0.5, 90 }, { 0.7, 3, 270 } };
 	for (size_t i = 0; i < 3 * LENGTH(steps); i++) {
 		rig_describe("case %zu", i);
 		const double *step = steps[i / 3];
@@ -105,26 +112,28 @@ static void noise_is_filtered_like_the_reference(void **state) {
 		source.rgba = random_rgba(source.width, source.height, i % 2);
 		struct matrix shift = random_matrix(-9, 30);
 		struct raster_paint paint = paint_of(source,
-			matrix_multiply(matrix_rotation(step[2]), (struct matrix){ 1 / step[0], 0, 0, 1 / step[1], shift.e, shift.f }));
+			matrix_multiply(matrix_rotation(step[2]),
+				(struct matrix){ 1 / step[0], 0, 0, 1 / step[1], shift.e, shift.f }));
 		paint.spread = i % 3;
-		assert_filtered(source, &paint, 3);
+		// The rounding of weights adds up with their number.
+		assert_filtered(source, &paint, fabs(step[0]) > 8 ? 5 : 3);
 		paint.image.is_nearest = true;
 		assert_filtered(source, &paint, 1);
 	}
 }
 
-// Waves that are eight pixels long on the surface keep their contrast, and their place.
+// Waves that are eight pixels long on the surface keep their place, and 92% or more of their contrast.
 static void shrunk_images_stay_sharp(void **state) {
 	static const double steps[] = { 1.9, 2.05, 3, 4.1, 7.5, 8.3, 21 };
 	for (size_t i = 0; i < LENGTH(steps); i++) {
 		double step = steps[i];
 		rig_describe("step %g", step);
-		struct raster_paint paint =
-			paint_of(waves((int)(45 * step), 33, 8 * step, true), (struct matrix){ 1 / step, 0, 0, 1 / step, -2, 0 });
+		struct raster_paint paint = paint_of(
+			waves((int)(45 * step), 33, 8 * step, true), (struct matrix){ 1 / step, 0, 0, 1 / step, -2, 0 });
 		struct picture picture = render_paint(&paint, 40, 1);
 		for (int x = 0; x < 40; x++) {
-			double level = 0.5 + 0.5 * 0.95 * cos(2 * M_PI * (x + 2.5 - 0.5 / step) / 8);
-			assert_pixel(picture, x, 0, color_pack((double[]){ level, level, level }), 3);
+			double level = 0.5 + 0.5 * 0.96 * cos(2 * M_PI * (x + 2.5 - 0.5 / step) / 8);
+			assert_pixel(picture, x, 0, color_pack((double[]){ level, level, level }), 5);
 		}
 	}
 }
@@ -165,7 +174,8 @@ static void a_slow_zoom_does_not_jump(void **state) {
 static void clear_pixels_lend_no_color(void **state) {
 	uint8_t *rgba = rig_allocate(67 * 45, 4);
 	for (int i = 0; i < 67 * 45; i++) {
-		memcpy(rgba + 4 * i, i % 67 / 9 % 2 ? (uint8_t[]){ 255, 0, 0, 0 } : (uint8_t[]){ 128, 128, 128, 255 }, 4);
+		memcpy(rgba + 4 * i, i % 67 / 9 % 2 ? (uint8_t[]){ 255, 0, 0, 0 } : (uint8_t[]){ 128, 128, 128, 255 },
+			4);
 	}
 	struct raster_paint paint = paint_of((struct source){ 67, 45, rgba }, MATRIX_IDENTITY);
 	for (int i = -2; i < 14; i++) {
@@ -188,7 +198,8 @@ static void a_refilled_image_shows_its_new_pixels(void **state) {
 		struct raster_image *before = image;
 		assert_true(raster_image_refill(&image, widths[i], HIGH, source.pixels, WIDE * sizeof(uint32_t)));
 		assert_true(i != 2 || image == before);
-		struct raster_paint paint = { RASTER_PAINT_IMAGE, .to_surface = MATRIX_IDENTITY, .image.source = image };
+		struct raster_paint paint = { RASTER_PAINT_IMAGE, .to_surface = MATRIX_IDENTITY,
+			.image.source = image };
 		struct picture picture = render_paint(&paint, widths[i], HIGH);
 		for (int p = 0; p < widths[i] * HIGH; p++) {
 			assert_int_equal(picture.pixels[p], *picture_at(source, p % widths[i], p / widths[i]) & WHITE);

@@ -32,12 +32,16 @@ INLINE vf filter_weight(struct filter filter, vf offset) {
 		return gaussian_below((offset + 0.5f) * rate) - gaussian_below((offset - 0.5f) * rate);
 	}
 	vf tent = vf_max(filter.radius - vf_abs(offset), vf_splat(0));
-	if (filter.kind != FILTER_KIND_CUBIC) {
+	if (filter.radius <= 2 && filter.kind != FILTER_KIND_CUBIC) {
 		return tent;
 	}
-	// Catmull-Rom, from its end.
-	vf t = tent * (2 / filter.radius), inner = vf_max(t - 1, vf_splat(0));
-	return t * t * (t - 1) + inner * inner * (2 - 4 * inner);
+	vf t = tent * (1 / filter.radius);
+	if (filter.kind == FILTER_KIND_CUBIC) { // Catmull-Rom
+		vf outer = 2 * t, inner = vf_max(outer - 1, vf_splat(0));
+		return outer * outer * (outer - 1) + inner * inner * (2 - 4 * inner);
+	}
+	// The corners of a wide tent would let fine stripes through, so it is rounded off.
+	return t + (t * t * (3 - 2 * t) - t) * MIN(filter.radius - 2, 1);
 }
 
 // The arguments are the weights of all the taps up to each.
