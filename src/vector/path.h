@@ -44,6 +44,8 @@ void path_add_regular_polygon(struct path *path, struct bounds box, int sides);
 
 // Appends SVG path data. On a mistake it says where, and keeps what came before, as SVG asks.
 bool path_parse(struct path *path, const char *data, struct error *error);
+// The same. After each segment of the data, which may be several verbs, `ends` gets their count as a size_t.
+bool path_parse_segments(struct path *path, const char *data, struct array *ends, struct error *error);
 
 // Takes whole subpaths off the front of `rest`, as few as have so many points. Both only borrow a path's
 // memory, and are never added to or finished.

@@ -169,7 +169,16 @@ static bool read_segment(struct parser *parser, char letter) {
 	return true;
 }
 
-bool path_parse(struct path *path, const char *data, struct error *error) {
+static void mark_end(struct path *path, struct array *ends) {
+	size_t *end = array_push(ends, sizeof(*end));
+	if (end) {
+		*end = path->verbs.count;
+	} else {
+		path->out_of_memory = true;
+	}
+}
+
+bool path_parse_segments(struct path *path, const char *data, struct array *ends, struct error *error) {
 	struct parser parser = { .path = path, .data = data, .next = data, .error = error };
 	skip_spaces(&parser);
 	if (*parser.next && capital(*parser.next) != 'M') {
@@ -188,6 +197,13 @@ bool path_parse(struct path *path, const char *data, struct error *error) {
 		if (!read_segment(&parser, letter)) {
 			return false;
 		}
+		if (ends) {
+			mark_end(path, ends);
+		}
 	}
 	return !path->out_of_memory || error_set(error, "out of memory");
+}
+
+bool path_parse(struct path *path, const char *data, struct error *error) {
+	return path_parse_segments(path, data, NULL, error);
 }

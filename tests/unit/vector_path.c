@@ -129,6 +129,18 @@ static void a_mistake_is_named_and_what_came_before_is_kept(void **state) {
 	}
 }
 
+static void an_arc_is_one_segment(void **state) {
+	struct path path = { 0 };
+	struct array ends = { 0 };
+	struct error error;
+	assert_true(path_parse_segments(&path, "M0 0 1 0 A1 1 0 0 1 3 0 Z", &ends, &error));
+	const size_t expected[] = { 1, 2, 6, 7 };
+	assert_int_equal(ends.count, LENGTH(expected));
+	assert_memory_equal(ends.items, expected, sizeof(expected));
+	array_finish(&ends);
+	path_finish(&path);
+}
+
 static void any_text_gives_finite_points(void **state) {
 	const char *words[] = { "M", "m", "l", "h", "c", "s", "q", "t", "a", "z", "\xff" };
 	const char *numbers[] = { " 0", " 1", " 1", "-2.5", " 3e38", " 1e-300" };
@@ -198,6 +210,7 @@ int main(void) {
 		cmocka_unit_test(short_forms_mean_the_same_as_plain_ones),
 		cmocka_unit_test(curves_have_tight_bounds),
 		cmocka_unit_test(a_mistake_is_named_and_what_came_before_is_kept),
+		cmocka_unit_test(an_arc_is_one_segment),
 		cmocka_unit_test(any_text_gives_finite_points),
 		cmocka_unit_test(shapes_start_and_turn_as_documented),
 		cmocka_unit_test(an_appended_path_is_transformed),
