@@ -36,36 +36,42 @@ static void add_trace(void *context, int column, int row, struct trace trace) {
 static void add_path(struct lister *lister, struct raster_path path, const struct path *part) {
 	const struct raster_job *job = lister->pass->job;
 	struct trace_target target = { job->surface.width, job->surface.height,
-		area_cells(lister->area, TILE_SIZE), job->tiles, add_trace, lister };
+		area_cells(lister->area, TILE_SIZE), job->tiles, job->cancel, add_trace, lister };
 	path.path = part ? part : path.path;
 	if (!trace_path(&lister->worker->tracing, &path, &target)) {
 		lister->pass->out_of_memory = true;
 	}
 }
 
-static inline void add_glyph(const struct lister *lister, int tile, uint32_t index) {
+static inline void add_run(const struct lister *lister, int tile, uint32_t first, uint32_t end) {
 	uint32_t link = lister->worker->entry_bins[tile];
 	if (link) {
 		struct entry *last = (struct entry *)lister->worker->arrays[WORKER_ENTRIES].items + link - 1;
-		if (last->item == lister->item && index <= last->glyphs.end + GLYPH_GAP) {
-			last->glyphs.end = index + 1;
+		if (last->item == lister->item && first <= last->glyphs.end + GLYPH_GAP) {
+			last->glyphs.end = end;
 			return;
 		}
 	}
-	add_entry(lister, tile, (struct entry){ .glyphs = { index, index + 1 } });
+	add_entry(lister, tile, (struct entry){ .glyphs = { first, end } });
 }
 
+// A run is of glyphs that start in one tile, and is listed in every tile that any of them reaches.
 static void add_glyphs(const struct lister *lister, const struct raster_glyph *glyphs, size_t count) {
-	int columns = lister->pass->plan.columns;
-	for (uint32_t index = 0; index < count; index++) {
-		struct area area = area_intersect(glyph_area(&glyphs[index]), lister->area);
-		if (area_is_empty(area)) {
-			continue;
+	for (uint32_t first = 0, end; first < count; first = end) {
+		struct area area = glyph_area(&glyphs[first]);
+		for (end = first + 1;
+			 end < count && (unsigned)((glyphs[end].x ^ area.left) | (glyphs[end].y ^ area.top)) < TILE_SIZE;
+			 end++) {
+			area.right = MAX(area.right, glyph_area(&glyphs[end]).right);
+			area.bottom = MAX(area.bottom, glyph_area(&glyphs[end]).bottom);
 		}
-		for (unsigned row = (unsigned)area.top / TILE_SIZE; (int)row * TILE_SIZE < area.bottom; row++) {
-			for (unsigned column = (unsigned)area.left / TILE_SIZE; (int)column * TILE_SIZE < area.right;
-				 column++) {
-				add_glyph(lister, (int)(row * columns + column), index);
+		area = area_intersect(
+			(struct area){ area.left & -TILE_SIZE, area.top & -TILE_SIZE, area.right, area.bottom },
+			lister->area);
+		struct area tiles = area_is_empty(area) ? (struct area){ 0 } : area_cells(area, TILE_SIZE);
+		for (int row = tiles.top; row < tiles.bottom; row++) {
+			for (int column = tiles.left; column < tiles.right; column++) {
+				add_run(lister, row * lister->pass->plan.columns + column, first, end);
 			}
 		}
 	}
@@ -87,7 +93,7 @@ void entries_add(struct pass *pass, struct worker *worker, const struct errand *
 		if (!item_draws(item) || area_is_empty(step->area)) {
 			continue;
 		}
-		struct lister lister = { pass, worker, index, step->area };
+		struct lister lister = { pass, worker, index, area_intersect(step->area, pass->plan.bounds) };
 		const struct path *part = index == errand->first && errand->part.verbs.count ? &errand->part : NULL;
 		if (item->paint && (!part || part->verbs.items == item->path.path->verbs.items)) {
 			brush_prepare(&pass->brushes[step->brush], item->paint);

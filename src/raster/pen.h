@@ -44,8 +44,9 @@ struct pen {
 	int columns, rows; // of the surface
 	struct area tiles; // that are wanted, if they are also marked
 	const uint8_t *marks; // or NULL
+	const atomic_bool *cancel; // or NULL
 	bool out_of_memory;
-	int x, y, column, row;
+	int column, row;
 	size_t chain; // where the open one starts, in words
 	bool comes_from_above;
 	int top, bottom; // the rows that have been visited
@@ -56,46 +57,21 @@ struct pen {
 
 typedef void pen_receiver(void *context, int column, int row, struct trace trace);
 
-// The fields up to `marks` are set, and the rest zero. Returns false when out of memory.
+// The fields up to `cancel` are set, and the rest zero. Returns false when out of memory.
 bool pen_begin(struct pen *pen);
 // Hands over each wanted tile that has edges or lies inside. Returns false when out of memory.
 bool pen_end(struct pen *pen, pen_receiver *receive, void *context);
 void pen_memory_finish(struct pen_memory *memory);
 
-void pen_move(struct pen *pen, int x, int y);
-void pen_cross_tiles(struct pen *pen, int x, int y);
+// Its points are in pixels, and within OUTLINE_GUARD of the surface.
+void pen_polygon(struct pen *pen, const struct point *points, size_t count);
+// Adds a pixel of the surface to a chain whose points are not joined.
+void pen_dot(struct pen *pen, int x, int y);
 
 static inline const struct chain *chain_at(const struct pen_memory *memory, uint32_t link) {
 	return (const struct chain *)((const uint32_t *)memory->words.items + link - 1);
 }
 
-static inline bool pen_is_in_tile(const struct pen *pen, int x, int y) {
-	return (unsigned)((x ^ pen->x) | (y ^ pen->y)) < PEN_TILE;
-}
-
-static inline void pen_write(struct pen *pen, uint32_t word) {
-	uint32_t *place = array_push(&pen->memory->words, sizeof(word));
-	if (place) {
-		*place = word;
-	} else {
-		pen->out_of_memory = true;
-	}
-}
-
-static inline void pen_line(struct pen *pen, int x, int y) {
-	if (!pen_is_in_tile(pen, x, y)) {
-		pen_cross_tiles(pen, x, y);
-	}
-	pen->x = x;
-	pen->y = y;
-	pen_write(pen, (x & (PEN_TILE - 1)) | (y & (PEN_TILE - 1)) << 16);
-}
-
-// For chains whose points are not joined, but each stand for a pixel.
-static inline void pen_dot(struct pen *pen, int x, int y) {
-	if (pen_is_in_tile(pen, x, y)) {
-		pen_line(pen, x, y);
-	} else {
-		pen_move(pen, x, y);
-	}
+static inline bool pen_stopped(const struct pen *pen) {
+	return pen->out_of_memory || (pen->cancel && *pen->cancel);
 }

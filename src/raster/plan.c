@@ -13,23 +13,29 @@ struct planner {
 };
 
 static bool list_tiles(struct plan *plan, const struct raster_job *job) {
-	size_t count = (size_t)plan->columns * howmany(job->surface.height, TILE_SIZE);
+	int count = plan->columns * howmany(job->surface.height, TILE_SIZE);
 	if (!array_reserve(&plan->tiles, count, sizeof(uint16_t))) {
 		return false;
 	}
 	uint16_t *tiles = plan->tiles.items;
+	struct area bounds = { 0 };
 	size_t listed = 0;
-	for (size_t tile = 0; tile < count; tile++) {
+	for (int tile = 0; tile < count; tile++) {
 		if (!job->tiles || job->tiles[tile]) {
 			tiles[listed++] = (uint16_t)tile;
 		}
 	}
+	for (size_t i = 0; job->tiles && i < listed; i++) {
+		bounds = area_union(bounds, tile_area(tiles[i] % plan->columns, tiles[i] / plan->columns));
+	}
 	plan->tiles.count = listed;
+	plan->bounds = job->tiles ? bounds : (struct area){ 0, 0, job->surface.width, job->surface.height };
 	return true;
 }
 
 static bool is_wanted(const struct planner *planner, struct area area) {
 	const uint8_t *marks = planner->job->tiles;
+	area = area_intersect(area, planner->plan->bounds);
 	if (area_is_empty(area) || !marks) {
 		return !area_is_empty(area);
 	}

@@ -31,6 +31,7 @@ struct plan {
 	struct array steps; // one for each item
 	struct array errands;
 	struct array tiles; // of uint16_t: those to draw, numbered row by row
+	struct area bounds; // of those, in pixels
 	struct array views; // of uint32_t: the items that have one to draw
 	size_t brush_count;
 	int depth; // of groups

@@ -3,17 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int to_pen(float pixels) {
-	return (int)(pixels * PEN_PIXEL + (PEN_TILE + 0.5f));
-}
-
-static void draw_polygon(struct pen *pen, const struct point *point, const struct point *end) {
-	pen_move(pen, to_pen(end[-1].x), to_pen(end[-1].y));
-	for (; point < end; point++) {
-		pen_line(pen, to_pen(point->x), to_pen(point->y));
-	}
-}
-
 // Bresenham's algorithm, started where the line comes level with the surface. Both ends are drawn.
 static void draw_hairline(struct pen *pen, struct point from, struct point to, const int size[2]) {
 	int ends[2][2] = { { (int)floorf(from.x), (int)floorf(from.y) },
@@ -29,7 +18,7 @@ static void draw_hairline(struct pen *pen, struct point from, struct point to, c
 	error %= 2 * run;
 	for (int last = MIN(end[major], size[major] - 1); at[major] <= last; at[major]++) {
 		if (at[minor] >= 0 && at[minor] < size[minor]) {
-			pen_dot(pen, at[0] * PEN_PIXEL + PEN_TILE, at[1] * PEN_PIXEL + PEN_TILE);
+			pen_dot(pen, at[0], at[1]);
 		}
 		error += 2 * rise;
 		if (error >= 2 * run) {
@@ -41,7 +30,7 @@ static void draw_hairline(struct pen *pen, struct point from, struct point to, c
 
 static void draw_hairlines(
 	struct pen *pen, const struct point *point, const struct point *end, const struct trace_target *target) {
-	for (const struct point *last = point; point < end; last = point++) {
+	for (const struct point *last = point; point < end && !pen_stopped(pen); last = point++) {
 		draw_hairline(pen, *last, *point, (int[]){ target->width, target->height });
 	}
 }
@@ -69,6 +58,7 @@ bool trace_path(struct tracing *tracing, const struct raster_path *path, const s
 		.rows = howmany(target->height, TILE_SIZE),
 		.tiles = target->tiles,
 		.marks = target->marks,
+		.cancel = target->cancel,
 	};
 	struct bounds view = { 0, 0, (float)target->width, (float)target->height };
 	if (!flatten(&tracing->outline, path, view) || !pen_begin(&pen)) {
@@ -81,7 +71,7 @@ bool trace_path(struct tracing *tracing, const struct raster_path *path, const s
 		if (is_hairline) {
 			draw_hairlines(&pen, points + start, points + ends[run], target);
 		} else if (ends[run] - start > 2) {
-			draw_polygon(&pen, points + start, points + ends[run]);
+			pen_polygon(&pen, points + start, ends[run] - start);
 		}
 	}
 	return pen_end(&pen, target->receive, target->context);

@@ -13,6 +13,7 @@ struct trace_target {
 	int width, height; // of the surface
 	struct area tiles; // that are wanted, if they are also marked
 	const uint8_t *marks; // as a job's `tiles`
+	const atomic_bool *cancel; // or NULL
 	pen_receiver *receive;
 	void *context;
 };

@@ -110,6 +110,12 @@ static void level_tracings(struct pass *pass) {
 			&pass->workers[i].tracing.memory.words, words + 2 * spare + CHAIN_PADDING, sizeof(uint32_t));
 	}
 	match_capacity(pass, offsetof(struct worker, tracing.memory.slots), sizeof(struct trace));
+	for (int i = 1; i < pass->worker_count; i++) {
+		outline_reserve_like(&pass->workers[0].tracing.outline, &pass->workers[i].tracing.outline);
+	}
+	for (int i = 1; i < pass->worker_count; i++) {
+		outline_reserve_like(&pass->workers[i].tracing.outline, &pass->workers[0].tracing.outline);
+	}
 }
 
 void workers_level(struct pass *pass) {

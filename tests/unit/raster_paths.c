@@ -1,5 +1,6 @@
 // Paths, boxes and masks cover each pixel by as much as they should.
 #include <math.h>
+#include <string.h>
 
 #include "support/figures.h"
 
@@ -80,12 +81,24 @@ static struct picture sample_centres(const struct polygon *polygon, bool is_even
 	return picture;
 }
 
+// Flattening may drop a corner that is nearly straight.
+static struct polygon outline_of(const struct raster_path *path) {
+	struct outline outline = { 0 };
+	assert_true(outline_fill(&outline, path->path, &path->matrix, (struct bounds){ 0, 0, WIDTH, HEIGHT }));
+	struct polygon polygon = { .count = (int)outline.points.count };
+	assert_in_range(polygon.count, 3, MAX_CORNERS);
+	memcpy(polygon.corners, outline.points.items, polygon.count * sizeof(struct point));
+	outline_finish(&outline);
+	return polygon;
+}
+
 static void coverage_is_the_area_inside(void **state) {
 	static const float radii[] = { 0.7f, 3, 20, 70, 150, 400, 9000 };
 	for (size_t i = 0; i < 2 * LENGTH(radii); i++) {
 		struct polygon polygon = random_simple_polygon(radii[i / 2]);
 		struct raster_item item = fill_of(&polygon);
 		item.path.is_even_odd = i % 2;
+		polygon = outline_of(&item.path);
 		rig_describe("polygon %zu", i);
 		assert_picture(RENDER(item), measure_area(&polygon), 2);
 	}

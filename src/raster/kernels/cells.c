@@ -92,7 +92,9 @@ static void split_edges(struct cells *cells, const int32_t *froms, const int32_t
 }
 
 void cells_settle(struct cells *cells) {
-	split_edges(cells, cells->waiting.from, cells->waiting.to, cells->waiting.count);
+	if (!cells->cancel || !*cells->cancel) {
+		split_edges(cells, cells->waiting.from, cells->waiting.to, cells->waiting.count);
+	}
 	cells->waiting.count = 0;
 }
 
@@ -134,6 +136,7 @@ static void add_crossing(struct cells *cells, uint32_t point, int sign, enum cha
 	for (int strip = x / PEN_PIXEL / LANES; strip < STRIPS; strip++) {
 		vi width = vi_min((vi_lanes() + strip * LANES + 1) * PEN_PIXEL - x, vi_splat(PEN_PIXEL));
 		vi change = vi_max(width, vi_splat(0)) * 2 * PEN_PIXEL;
+		cells->rows[strip] |= 1;
 		int32_t *top = cells->changes + strip * LANES;
 		vi_store(top, vi_load(top) + (sign < 0 ? -change : change));
 	}

@@ -16,8 +16,9 @@ struct edge_list {
 // Zeroed is empty.
 struct cells {
 	ALIGNED int32_t changes[TILE_PIXELS + TILE_SIZE]; // the last row is never read
-	uint64_t rows[STRIPS]; // only those with a bit, the next after each, and the first have changes
+	uint64_t rows[STRIPS]; // only those with a bit, and the next after each, have changes
 	struct edge_list waiting;
+	const atomic_bool *cancel; // or NULL; once it is set, edges are dropped
 };
 
 enum chain_style { CHAIN_SMOOTH, CHAIN_ALIASED, CHAIN_DOTS };

@@ -60,6 +60,7 @@ static void draw_path(
 		style = path_is_hairline(path) ? CHAIN_DOTS : CHAIN_ALIASED;
 	}
 	int32_t winding = 0;
+	easel->cells.cancel = easel->pass->job->cancel;
 	for (const struct keyed *keyed = pile.top; keyed < pile.end; keyed++) {
 		const struct entry *entry = entry_of(keyed);
 		cells_add(&easel->cells, entry->memory, entry->trace.chain, style);

@@ -27,7 +27,10 @@ INLINE void fill_as(struct cells *cells, int32_t winding, bool is_even_odd, cons
 	uint64_t above = rows_between(0, ink->area.top), below = rows_between(ink->area.bottom, TILE_SIZE);
 	for (int strip = 0; strip < STRIPS; strip++) {
 		int x = strip * LANES;
-		uint64_t rows = cells->rows[strip] | cells->rows[strip] << 1 | 1;
+		uint64_t rows = cells->rows[strip] | cells->rows[strip] << 1;
+		if (!rows && !winding) {
+			continue;
+		}
 		cells->rows[strip] = 0;
 		struct sweep sweep = { vi_splat(winding * CELL_FULL), ink_strengths(ink, x) * (1.0f / CELL_FULL),
 			cells->changes + x, is_even_odd };
