@@ -1,6 +1,8 @@
 // Work stops when it is cancelled, and the next frame is whole.
 #include <errno.h>
+#include <string.h>
 
+#include "support/figures.h"
 #include "support/medley.h"
 #include "support/shapes.h"
 
@@ -31,6 +33,21 @@ static void a_frame_stops_part_way(void **state) {
 	assert_picture(medley_render(raster, &medley), medley_render(NULL, &medley), 0);
 }
 
+static void a_page_stops_part_way(void **state) {
+	struct raster *raster = rig_raster(1, rig_isa());
+	struct picture picture = picture_create(WIDTH, HEIGHT, BLACK);
+	struct raster_job job = figure_jumble(1, 40, 0), cancelled = job;
+	struct raster_item *items = rig_allocate(job.item_count + 1, sizeof(*items));
+	memcpy(items, job.items, job.item_count * sizeof(*items));
+	items[cancelled.item_count++] = figure_box((struct bounds){ 0, 0, 9, 9 }, 0, 0x000001, 1);
+	cancelled.items = items;
+	cancelled.surface = picture_surface(picture);
+	cancelled.cancel = (atomic_bool *)picture.pixels;
+	assert_int_equal(raster_render(raster, &cancelled), -ECANCELED);
+	assert_int_equal(*picture_at(picture, WIDTH - 1, HEIGHT - 1), 0);
+	assert_picture(render_job(raster, job), render_job(NULL, job), 0);
+}
+
 static void preparing_a_mesh_can_be_cancelled(void **state) {
 	struct raster_mesh_data data = shape_data(shape_ball(40, 0), NORMALS);
 	atomic_bool cancel = true;
@@ -50,6 +67,7 @@ int main(void) {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(a_cancelled_frame_does_not_harm_the_next),
 		RIG_TEST(a_frame_stops_part_way),
+		RIG_TEST(a_page_stops_part_way),
 		RIG_TEST(preparing_a_mesh_can_be_cancelled),
 	};
 	return RIG_RUN(tests);

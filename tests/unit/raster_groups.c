@@ -121,6 +121,19 @@ static void marked_tiles_are_those_of_the_whole(void **state) {
 	}
 }
 
+static void a_view_in_no_marked_tile_is_not_binned(void **state) {
+	struct raster_item view = figure_coat(BLACK, 0);
+	view.rect.width = TILE;
+	view.view = figure_view(1, 1);
+	for (int column = 0; column < 2; column++) {
+		uint8_t marks[ROWS * COLUMNS] = { 0 };
+		marks[column] = true;
+		struct raster_stats stats = { 0 };
+		render_job(NULL, (struct raster_job){ &view, 1, .tiles = marks, .stats = &stats });
+		assert_int_equal(stats.counters[RASTER_CLUSTERS] > 0, column == 0);
+	}
+}
+
 static void threads_and_instruction_sets_agree(void **state) {
 	struct raster *one = rig_raster(1, rig_isa()), *five = rig_raster(5, rig_isa()),
 				  *best = rig_raster(1, NULL);
@@ -147,6 +160,7 @@ int main(void) {
 		RIG_TEST(a_view_leaves_its_alpha),
 		RIG_TEST(a_backdrop_is_as_good_as_its_items),
 		RIG_TEST(marked_tiles_are_those_of_the_whole),
+		RIG_TEST(a_view_in_no_marked_tile_is_not_binned),
 		RIG_TEST(threads_and_instruction_sets_agree),
 	};
 	return RIG_RUN(tests);
