@@ -117,7 +117,7 @@ $(RASTER_TESTS): $(BUILD)/librig.a
 $(OTHER_TESTS): $(BUILD)/libboxes.a
 $(BUILD)/obj/tests/%.o: OWN_CFLAGS := $(TEST_CFLAGS)
 $(BUILD)/tests/unit/raster_memory: OWN_LDFLAGS := $(ALLOCATORS:%=-Wl,--wrap=%)
-$(BUILD)/tests/unit/frame_memory: OWN_LDFLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray
+$(BUILD)/tests/unit/frame_memory $(BUILD)/tests/unit/page_memory: OWN_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray
 $(BUILD)/tests/unit/page_%: OWN_LDFLAGS += -Wl,--wrap=decode_file,--wrap=decoded_file_finish
 $(BUILD)/tests/unit/page_redraw: $(call objects,tests/support/random.c)
 $(RASTER_TESTS) $(OTHER_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o

@@ -1,6 +1,5 @@
 // A steady frame allocates nothing, and running out of memory fails only the transaction.
-#include <errno.h>
-
+#include "allocators.h"
 #include "scene_fixture.h"
 
 // The formatter would take JSON for C.
@@ -12,36 +11,6 @@ static const char move[] = JSON({"nodes": {"eye": {"far": 9},
 static const char reshape[] = JSON({"materials": {"gold": {"diffuse": "gold"}},
 	"meshes": {"tri": {"positions": {"src": "b"}}}});
 // clang-format on
-
-// Only this thread is made to fail.
-static _Thread_local long until_failure = -1;
-static atomic_long allocations;
-
-static bool may_allocate(void) {
-	allocations++;
-	errno = ENOMEM;
-	return until_failure-- != 0;
-}
-
-// The Makefile has the linker send these allocators' calls here.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_reallocarray(void *old, size_t count, size_t size);
-
-void *__wrap_malloc(size_t size) {
-	return may_allocate() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-	return may_allocate() ? __real_calloc(count, size) : NULL;
-}
-
-void *__wrap_reallocarray(void *old, size_t count, size_t size) {
-	return may_allocate() ? __real_reallocarray(old, count, size) : NULL;
-}
-
-// NOLINTEND(bugprone-reserved-identifier)
 
 static void a_steady_frame_allocates_nothing(void **state) {
 	send(0, SCENE_SET, spinning);

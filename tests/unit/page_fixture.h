@@ -1,4 +1,5 @@
-// A scene with a real frame and surface behind it. The Makefile puts a few made-up files in the decoder's place.
+// A scene with a real frame and surface behind it. The Makefile puts a few made-up files in the decoder's
+// place.
 #pragma once
 
 #include <math.h>
@@ -39,8 +40,8 @@ static const struct {
 // clang-format on
 
 // NOLINTBEGIN(bugprone-reserved-identifier, misc-definitions-in-headers)
-bool __wrap_decode_file(
-	const void *name, size_t size, const atomic_bool *cancel, struct decoded_file *file, struct error *error) {
+bool __wrap_decode_file(const void *name, size_t size, const atomic_bool *cancel, struct decoded_file *file,
+	struct error *error) {
 	for (size_t i = 0; i < LENGTH(made_up_files); i++) {
 		if (strcmp(name, made_up_files[i].name) == 0) {
 			*file = made_up_files[i].file;
@@ -87,7 +88,8 @@ static inline bool stage_try(struct stage *stage, uint64_t time_ns, json_t *para
 	static const struct scene_resolver names = { open_name, close_name, NULL };
 	enum scene_method update = json_object_get(params, "nodes") ? SCENE_NODE_UPDATE : SCENE_RESOURCE_UPDATE;
 	struct scene_transaction *transaction = scene_transaction_create(stage->scene);
-	assert_true(scene_transaction_add(transaction, json_object_get(params, "scene") ? SCENE_SET : update, params));
+	assert_true(
+		scene_transaction_add(transaction, json_object_get(params, "scene") ? SCENE_SET : update, params));
 	if (!scene_transaction_prepare(transaction, &names, NULL, &stage->error)) {
 		scene_transaction_destroy(transaction);
 		return false;
@@ -113,8 +115,10 @@ static inline json_t *parse_json(const char *text) {
 }
 
 static inline struct raster_surface surface_create(int width, int height) {
-	struct raster_surface surface = {
-		.pixels = calloc((size_t)width * height, 4), .width = width, .height = height, .pitch = (size_t)width * 4 };
+	struct raster_surface surface = { .pixels = calloc((size_t)width * height, 4),
+		.width = width,
+		.height = height,
+		.pitch = (size_t)width * 4 };
 	assert_non_null(surface.pixels);
 	return surface;
 }
@@ -152,8 +156,12 @@ static inline int page_test_stop(void **state) {
 
 static inline int try_draw(unsigned age) {
 	screen.stats = (struct frame_stats){ 0 };
-	return frame_draw(screen.stage.frame, &(struct frame_job){ .time_ns = screen.time_ns,
-		.surface = screen.surface, .age = age, .damage = &screen.damage, .stats = &screen.stats });
+	return frame_draw(screen.stage.frame,
+		&(struct frame_job){ .time_ns = screen.time_ns,
+			.surface = screen.surface,
+			.age = age,
+			.damage = &screen.damage,
+			.stats = &screen.stats });
 }
 
 static inline void draw_at(int milliseconds) {

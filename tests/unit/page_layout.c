@@ -177,19 +177,19 @@ static void clips_and_masks_cut_a_node_and_its_children(void **state) {
 }
 
 static void a_soft_box_is_the_shadow_that_a_blur_would_give(void **state) {
-	show_nodes({"type": "rect", "id": "r", "position": [60, 60], "size": [80, 50], "radius": 10,
-		"shadow": {"offset": [9, 20], "blur": 6, "color": "lime"}});
+	show_nodes({"type": "rect", "id": "r", "position": [60, 10], "size": [80, 50], "radius": 10, "fill": "black",
+		"shadow": {"offset": [9, 90], "blur": 6, "color": "lime"}});
 	assert_int_equal(screen.stats.items_drawn, 2);
 	struct raster_surface soft = screen.surface;
 	screen.surface = surface_create(soft.width, soft.height);
 	// A mirror takes it off the short path.
-	update("r": {"scale": [-1, 1], "shadow": {"offset": [-9, 20], "blur": 6, "color": "lime"}});
+	update("r": {"scale": [-1, 1], "shadow": {"offset": [-9, 90], "blur": 6, "color": "lime"}});
 	assert_int_equal(screen.stats.items_drawn, 3);
 	for (int i = 0; i < soft.width * soft.height; i++) {
 		int expected = (int)(surface_pixel(screen.surface, i, 0) >> 8 & 255);
-		assert_in_range((surface_pixel(soft, i, 0) >> 8 & 255) + 12 - expected, 0, 24);
+		assert_in_range((surface_pixel(soft, i, 0) >> 8 & 255) + 4 - expected, 0, 8);
 	}
-	assert_pixel(110, 111, G);
+	assert_pixel(110, 125, G);
 	free(soft.pixels);
 }
 

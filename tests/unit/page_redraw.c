@@ -30,7 +30,8 @@ static void send_to_layer(struct story *story, int layer, json_t *params) {
 	if (stage_try(&story->stage, story->time_ns, params)) {
 		json_array_append_new(story->log, json_pack("[IO]", (json_int_t)story->time_ns, params));
 		story->still_until_ns = 0;
-	} else if (!strstr(story->stage.error.text.message, "itself") && !strstr(story->stage.error.path, "/part")) {
+	} else if (!strstr(story->stage.error.text.message, "itself") &&
+		!strstr(story->stage.error.path, "/part")) {
 		fail_msg("seed %d: %s", story->seed, story->stage.error.text.message);
 	}
 	json_decref(params);
@@ -52,7 +53,8 @@ static struct raster_surface draw_afresh(const struct story *story, struct frame
 		const json_t *entry = json_array_get(story->log, i);
 		stage_send(&fresh, json_integer_value(json_array_get(entry, 0)), json_array_get(entry, 1));
 	}
-	struct frame_job whole = { .time_ns = job.time_ns, .surface = surface_create(job.surface.width, job.surface.height) };
+	struct frame_job whole = { .time_ns = job.time_ns,
+		.surface = surface_create(job.surface.width, job.surface.height) };
 	assert_int_equal(frame_draw(fresh.frame, &whole), 0);
 	stage_destroy(&fresh);
 	return whole.surface;
@@ -68,8 +70,8 @@ static bool is_damaged(const struct frame_damage *damage, int x, int y) {
 	return false;
 }
 
-static void assert_same(const struct story *story, struct raster_surface actual, struct raster_surface expected,
-	const struct frame_damage *except) {
+static void assert_same(const struct story *story, struct raster_surface actual,
+	struct raster_surface expected, const struct frame_damage *except) {
 	for (int y = 0; y < actual.height; y++) {
 		for (int x = 0; x < actual.width; x++) {
 			if (surface_pixel(actual, x, y) != surface_pixel(expected, x, y) && !is_damaged(except, x, y)) {
@@ -153,8 +155,11 @@ static void take_step(struct story *story) {
 
 static void tell(int seed) {
 	random_seed(seed);
-	struct story story = { .seed = seed, .stage = stage_create(), .log = json_array(),
-		.time_ns = MILLISECONDS(100000), .buffer_count = random_int(2, MAX_BUFFERS) };
+	struct story story = { .seed = seed,
+		.stage = stage_create(),
+		.log = json_array(),
+		.time_ns = MILLISECONDS(100000),
+		.buffer_count = random_int(2, MAX_BUFFERS) };
 	resize_buffers(&story, 470, 400);
 	send_to_layer(&story, 0, random_scene(&story.pages[0]));
 	for (; story.step < STEPS; story.step++) {

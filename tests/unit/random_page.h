@@ -63,7 +63,8 @@ static const struct random_property random_properties[] = {
 	{ "polyline", "append", "[$s,$s]", 0, NULL },
 	{ "polygon", "sides", "3|7", 0, NULL },
 	{ "path", "d", "'M$o $o C$s $o $o $s $s $s z'|'M0 0h$s v$s l-9 -$s'|''", 1, NULL },
-	{ "text", "text", "'Gate $s'|'two words\\nand more'|['a ',{'text':'b','fill':$c,'underline':true}]|''", 1, NULL },
+	{ "text", "text", "'Gate $s'|'two words\\nand more'|['a ',{'text':'b','fill':$c,'underline':true}]|''", 1,
+		NULL },
 	{ "text group row", "font_size", "9|22", 3, NULL },
 	{ "text", "text_align", "'center'|'right'", 4, NULL },
 	{ "image", "src", "'wide'|'glass'|'loop'|'twice'|'plan'|'badge'", 1, NULL },
@@ -133,7 +134,8 @@ static inline void add_animation(
 	json_object_set_new(node, "animate", json_pack("{so}", property, animation));
 }
 
-static inline void set_random(const struct random_page *page, json_t *node, const struct random_property *property) {
+static inline void set_random(
+	const struct random_page *page, json_t *node, const struct random_property *property) {
 	json_object_set_new(node, property->name, random_value(page, property->values));
 	if (property->targets && random_one_in(5)) {
 		add_animation(page, node, property->name, property->targets);
@@ -150,9 +152,10 @@ static inline json_t *random_world(const struct random_page *page) {
 
 // A node gets its id after its children, and names only those before it, so that none is inside itself.
 static inline json_t *random_node(struct random_page *page, int depth) {
-	static const char *const types[] = { "group", "row", "column", "rect", "ellipse", "arc", "line", "polyline",
-		"polygon", "path", "text", "image", "view3d", "use" };
-	const int number = random_int(0, depth == 0 && random_one_in(3) ? 2 : (int)LENGTH(types) - 1 - (page->count == 0));
+	static const char *const types[] = { "group", "row", "column", "rect", "ellipse", "arc", "line",
+		"polyline", "polygon", "path", "text", "image", "view3d", "use" };
+	const int number =
+		random_int(0, depth == 0 && random_one_in(3) ? 2 : (int)LENGTH(types) - 1 - (page->count == 0));
 	const char *type = types[number];
 	json_t *children = strcmp(type, "view3d") == 0 ? random_world(page) : json_array();
 	if (json_array_size(children) == 0 && depth < 3 && (number < 3 || random_one_in(6))) {
@@ -160,7 +163,8 @@ static inline json_t *random_node(struct random_page *page, int depth) {
 			json_array_append_new(children, random_node(page, depth + 1));
 		}
 	}
-	json_t *node = json_pack("{ss so so}", "type", type, "id", json_sprintf("%d", page->count), "children", children);
+	json_t *node =
+		json_pack("{ss so so}", "type", type, "id", json_sprintf("%d", page->count), "children", children);
 	for (size_t i = 0; i < LENGTH(random_properties); i++) {
 		const struct random_property *property = &random_properties[i];
 		if (has_property(type, property) && property->rarity > 0 && random_one_in(property->rarity) &&
@@ -185,7 +189,8 @@ static inline json_t *random_scene(struct random_page *page) {
 	for (int left = random_int(1, 14); left > 0; left--) {
 		// Often enough, a plain view for the backdrop.
 		if (json_array_size(children) == 1 && random_one_in(2)) {
-			json_t *view = random_value(page, "{'type':'view3d'}|{'type':'view3d','position':[$o,$s],'size':[$p,$p]}");
+			json_t *view =
+				random_value(page, "{'type':'view3d'}|{'type':'view3d','position':[$o,$s],'size':[$p,$p]}");
 			json_object_set_new(view, "id", json_sprintf("%d", page->count));
 			json_object_set_new(view, "children", random_world(page));
 			json_array_append_new(children, view);
@@ -197,7 +202,8 @@ static inline json_t *random_scene(struct random_page *page) {
 	return json_pack("{so}", "scene", scene);
 }
 
-// The params of an update. It may be refused, if it puts a node inside itself or names a part that is not there.
+// The params of an update. It may be refused, if it puts a node inside itself or names a part that is not
+// there.
 static inline json_t *random_update(const struct random_page *page) {
 	if (random_one_in(30)) {
 		return random_value(page, "{'materials':{'paint':{'diffuse':$c}}}");
@@ -217,7 +223,8 @@ static inline json_t *random_update(const struct random_page *page) {
 		node = random_one_in(12) ? random_value(page, "{'animate':null}") : json_object();
 	}
 	while (json_object_size(node) == 0) {
-		const struct random_property *property = &random_properties[random_int(0, LENGTH(random_properties) - 1)];
+		const struct random_property *property =
+			&random_properties[random_int(0, LENGTH(random_properties) - 1)];
 		if (!has_property(type, property) || (!property->types && random_one_in(2))) {
 			continue;
 		}
