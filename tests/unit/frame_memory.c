@@ -10,6 +10,14 @@ static const char move[] = JSON({"nodes": {"eye": {"far": 9},
 	"piece": {"animate": {"scale": {"to": 2, "duration": 1}}}}});
 static const char reshape[] = JSON({"materials": {"gold": {"diffuse": "gold"}},
 	"meshes": {"tri": {"positions": {"src": "b"}}}});
+static const char page[] = JSON({"scene": {"children": [{"type": "row", "id": "all", "font_size": 9, "children": [
+	{"type": "path", "id": "sign", "d": "M0 0H9V9", "dash": [1], "fill": {"type": "linear", "stops": ["red"]}},
+	{"type": "use", "id": "copy", "node": "sign", "clip": "M0 0H9V9"},
+	{"type": "polyline", "id": "trend", "points": [0, 0]},
+	{"type": "text", "id": "label", "text": ["a", {"text": "b"}]}]}]}});
+static const char edit[] = JSON({"nodes": {"all": {"font_size": 12}, "copy": {"node": "trend"},
+	"sign": {"d": "M1 1", "animate": {"fill": {"to": "red", "duration": 1}}},
+	"trend": {"append": [1, 1]}, "label": {"text": "c"}}});
 // clang-format on
 
 static void a_steady_frame_allocates_nothing(void **state) {
@@ -22,6 +30,23 @@ static void a_steady_frame_allocates_nothing(void **state) {
 	assert_int_equal(allocations, 0);
 }
 
+// Commits the batch if it makes no more allocations than `successes`, and else checks that it fails.
+static bool commit_within(struct scene_transaction *batch, long successes) {
+	until_failure = successes;
+	bool ok = scene_transaction_prepare(batch, &resolver, NULL, &fixture.error);
+	bool has_failed = until_failure < 0;
+	until_failure = -1;
+	if (!has_failed) {
+		assert_true(ok && successes > 20);
+		commit(batch);
+		return true;
+	}
+	assert_false(ok);
+	assert_int_equal(fixture.error.code, SCENE_ERROR_OUT_OF_MEMORY);
+	scene_transaction_destroy(batch);
+	return false;
+}
+
 static void any_allocation_of_a_transaction_may_fail(void **state) {
 	static const float positions[] = { 0, 0, 0, 3, 0, 0, 0, 1, 0 };
 	fixture.blob = (struct scene_bytes){ .data = positions, .size = sizeof(positions) };
@@ -30,22 +55,26 @@ static void any_allocation_of_a_transaction_may_fail(void **state) {
 	for (long successes = 0;; successes++) {
 		struct scene_transaction *batch = and_then(begin(SCENE_NODE_UPDATE, move), SCENE_SET, spinning);
 		and_then(and_then(batch, SCENE_NODE_UPDATE, move), SCENE_RESOURCE_UPDATE, reshape);
-		until_failure = successes;
-		bool ok = scene_transaction_prepare(batch, &resolver, NULL, &fixture.error);
-		bool has_failed = until_failure < 0;
-		until_failure = -1;
-		if (!has_failed) {
-			assert_true(ok && successes > 20);
-			commit(batch);
+		if (commit_within(batch, successes)) {
 			break;
 		}
-		assert_false(ok);
-		assert_int_equal(fixture.error.code, SCENE_ERROR_OUT_OF_MEMORY);
-		scene_transaction_destroy(batch);
 		assert_ptr_equal(view_at(0)->draws[2].mesh, before);
 		assert_exact(view_at(0)->camera.far, 1000);
 	}
 	assert_exact(view_at(0)->camera.far, 9);
+}
+
+static void any_allocation_of_a_page_may_fail(void **state) {
+	send(0, SCENE_SET, page);
+	send(0, SCENE_NODE_UPDATE, edit);
+	long successes = 0;
+	while (!commit_within(and_then(begin(SCENE_SET, page), SCENE_NODE_UPDATE, edit), successes)) {
+		successes++;
+	}
+	allocations = 0;
+	scene_deliver(fixture.scene, &fixture.stack, 0);
+	assert_int_equal(allocations, 0);
+	assert_int_equal(fixture.stack.revision, 3);
 }
 
 int main(void) {
@@ -53,6 +82,7 @@ int main(void) {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(a_steady_frame_allocates_nothing),
 		FIXTURE_TEST(any_allocation_of_a_transaction_may_fail),
+		FIXTURE_TEST(any_allocation_of_a_page_may_fail),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
