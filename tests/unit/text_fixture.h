@@ -4,7 +4,6 @@
 #include "support/check.h"
 #include "text/text.h"
 
-#define NOTO_FOLDER "/usr/share/fonts/truetype/noto/"
 #define PLAIN .font = "Noto Sans", .size = 20
 
 // From the tables of Noto Sans, at that size.

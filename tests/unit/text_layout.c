@@ -59,7 +59,11 @@ static void advances_are_the_fonts_own_at_any_size(void **state) {
 static void every_line_ending_makes_a_line(void **state) {
 	assert_near(measure("", REQUEST(0)).height, LINE);
 	assert_near(measure("", REQUEST(0)).width, 0);
-	assert_near(measure("1\n\n2\r\n3\r4\u2028" "5\u2029", REQUEST(0)).height, 7 * LINE);
+	assert_near(measure("1\n\n2\r\n3\r4\u2028"
+						"5\u2029",
+					REQUEST(0))
+					.height,
+		7 * LINE);
 }
 
 static void lines_wrap_between_words_and_then_inside_them(void **state) {
@@ -114,8 +118,12 @@ static void shrinking_finds_the_largest_size_that_fits(void **state) {
 }
 
 static void lines_are_aligned_by_their_direction(void **state) {
-	static const float latin[] = { [TEXT_END] = 1, [TEXT_CENTER] = 0.5F, [TEXT_RIGHT] = 1, [TEXT_JUSTIFY] = 0 };
-	static const float hebrew[] = { [TEXT_START] = 1, [TEXT_CENTER] = 0.5F, [TEXT_RIGHT] = 1, [TEXT_JUSTIFY] = 1 };
+	static const float latin[] = {
+		[TEXT_END] = 1, [TEXT_CENTER] = 0.5F, [TEXT_RIGHT] = 1, [TEXT_JUSTIFY] = 0
+	};
+	static const float hebrew[] = {
+		[TEXT_START] = 1, [TEXT_CENTER] = 0.5F, [TEXT_RIGHT] = 1, [TEXT_JUSTIFY] = 1
+	};
 	struct measures a = measure("a", REQUEST(0)), alef = measure("א", REQUEST(0));
 	for (enum text_align align = TEXT_START; align <= TEXT_JUSTIFY; align++) {
 		struct text_request request = { .width = 100, .align = align };
@@ -131,14 +139,16 @@ static void justified_lines_reach_both_sides(void **state) {
 	for (size_t i = 0; i < LENGTH(texts); i++) {
 		struct measures line = measure(texts[i][0], request);
 		assert_near(line.ink.left, measure(texts[i][0], REQUEST(0)).ink.left);
-		assert_near(line.ink.right, measure(texts[i][1], REQUEST(.width = 70, .align = TEXT_RIGHT)).ink.right);
+		assert_near(
+			line.ink.right, measure(texts[i][1], REQUEST(.width = 70, .align = TEXT_RIGHT)).ink.right);
 	}
 }
 
 static void text_is_aligned_in_the_height_of_its_box(void **state) {
 	float top = measure("H", REQUEST(0)).ink.top;
 	assert_near(measure("H", REQUEST(0)).ink.bottom, ASCENT);
-	assert_near(measure("H", REQUEST(.height = 99, .vertical_align = TEXT_MIDDLE)).ink.top, top + (99 - LINE) / 2);
+	assert_near(
+		measure("H", REQUEST(.height = 99, .vertical_align = TEXT_MIDDLE)).ink.top, top + (99 - LINE) / 2);
 	assert_near(measure("H", REQUEST(.height = 99, .vertical_align = TEXT_BOTTOM)).ink.top, top + 99 - LINE);
 	assert_near(measure("H", REQUEST(.height = 99, .vertical_align = TEXT_BASELINE)).ink.bottom, 0);
 	assert_near(measure("H", REQUEST(.vertical_align = TEXT_MIDDLE)).box.top, -LINE / 2);
@@ -176,7 +186,8 @@ static void letters_are_kerned_and_joined_across_colours(void **state) {
 static void spans_have_their_own_size_offset_and_rotation(void **state) {
 	struct text_span spans[] = { { .text = "1", .style = { PLAIN } },
 		{ .text = "H", .style = { .font = "Noto Sans", .size = 40 }, .offset = { 5, 7 } } };
-	struct measures both = take_measures(lay_out_spans(NULL, spans, 2, REQUEST(0))), h = measure("H", REQUEST(0));
+	struct measures both = take_measures(lay_out_spans(NULL, spans, 2, REQUEST(0))),
+					h = measure("H", REQUEST(0));
 	assert_near(both.width, DIGIT + 5 + 2 * h.width);
 	assert_near(both.height, 2 * LINE);
 	assert_near(both.ink.bottom, 2 * ASCENT + 7);
