@@ -2,7 +2,7 @@
 
 #include "base/util.h"
 
-enum { SOFT_HYPHEN = 0xad, IDEOGRAPHIC_SPACE = 0x3000 };
+enum { SOFT_HYPHEN = 0xad, IDEOGRAPHIC_SPACE = 0x3000, MAX_MARKS = 64 };
 
 struct item {
 	struct shaping *shaping;
@@ -36,10 +36,11 @@ static hb_feature_t feature(const char *name, bool is_on) {
 }
 
 // Not pango_shape(), which measures missing glyphs with a FreeType face that warns about bitmap fonts.
-static bool run_harfbuzz(const struct item *item, const PangoItem *source, int start, hb_buffer_t *buffer) {
+static bool run_harfbuzz(
+	const struct item *item, const PangoAnalysis *analysis, int start, int length, hb_buffer_t *buffer) {
 	const struct characters *characters = item->characters;
-	const PangoAnalysis *analysis = &source->analysis;
-	hb_buffer_add_codepoints(buffer, characters->codes, characters->count, start, source->num_chars);
+	hb_buffer_clear_contents(buffer);
+	hb_buffer_add_codepoints(buffer, characters->codes, characters->count, start, length);
 	hb_buffer_set_direction(buffer, analysis->level % 2 ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
 	hb_buffer_set_script(buffer, hb_script_from_iso15924_tag(g_unicode_script_to_iso15924(analysis->script)));
 	hb_buffer_set_language(buffer, hb_language_from_string(pango_language_to_string(analysis->language), -1));
@@ -48,7 +49,7 @@ static bool run_harfbuzz(const struct item *item, const PangoItem *source, int s
 	if (characters->spans[characters->owners[start]].style.has_tabular_digits) {
 		features[count++] = feature("tnum", true);
 	}
-	if (!item->is_cursive && has_separate_letters(characters, start, source->num_chars)) {
+	if (!item->is_cursive && has_separate_letters(characters, start, length)) {
 		features[count++] = feature("liga", false);
 		features[count++] = feature("clig", false);
 	}
@@ -150,6 +151,17 @@ static bool add_clusters(struct item *item, hb_buffer_t *buffer) {
 	return true;
 }
 
+// HarfBuzz takes quadratic time over the marks on one letter, so a pile of them is shaped in pieces.
+static int measure_piece(const PangoLogAttr *breaks, int length) {
+	for (int i = 0, marks = 0; i < length; i++) {
+		marks = breaks[i].is_cursor_position ? 0 : marks + 1;
+		if (marks > MAX_MARKS) {
+			return i;
+		}
+	}
+	return length;
+}
+
 bool item_shape(struct shaping *shaping, const struct characters *characters, const PangoItem *item,
 	int start, struct face *face, const struct cluster *model) {
 	struct item own = {
@@ -160,7 +172,11 @@ bool item_shape(struct shaping *shaping, const struct characters *characters, co
 		.is_cursive = is_cursive(item->analysis.script),
 	};
 	hb_buffer_t *buffer = hb_buffer_create();
-	bool is_done = run_harfbuzz(&own, item, start, buffer) && add_clusters(&own, buffer);
+	bool is_done = true;
+	for (int end = start + item->num_chars, length; is_done && start < end; start += length) {
+		length = measure_piece(characters->breaks + start, end - start);
+		is_done = run_harfbuzz(&own, &item->analysis, start, length, buffer) && add_clusters(&own, buffer);
+	}
 	hb_buffer_destroy(buffer);
 	return is_done;
 }

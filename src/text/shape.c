@@ -8,27 +8,24 @@
 
 enum { NEXT_LINE = 0x85, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
+// A font as spans ask for it.
+struct choice {
+	const struct text_style *style;
+	PangoFontDescription *description;
+	const struct face *first_face;
+};
+
 struct shaper {
 	struct shaping *shaping;
 	PangoContext *context;
 	struct characters characters;
 	char *text;
 	uint32_t *offsets; // of each character in `text`, and of its end
-	const struct face **first_faces; // for each span
+	struct choice choices[TEXT_MAX_FACES];
+	size_t choice_count;
+	const struct choice **span_choices;
 	bool is_right_to_left; // the last paragraph, which one without letters follows
 };
-
-static const struct text_style *style_at(const struct shaper *shaper, int character) {
-	return &shaper->characters.spans[shaper->characters.owners[character]].style;
-}
-
-// Spans that differ in nothing else are shaped as one, so that letters are kerned across a change of colour.
-static bool are_shaped_alike(const struct text_style *a, const struct text_style *b) {
-	return a == b ||
-		(a->size == b->size && a->weight == b->weight && a->is_italic == b->is_italic &&
-			a->has_tabular_digits == b->has_tabular_digits && g_strcmp0(a->font, b->font) == 0 &&
-			g_strcmp0(a->language, b->language) == 0);
-}
 
 static struct face *hold_face(struct shaping *shaping, PangoFont *font) {
 	if (!font) {
@@ -43,21 +40,47 @@ static struct face *hold_face(struct shaping *shaping, PangoFont *font) {
 	return face;
 }
 
-static bool find_first_faces(struct shaper *shaper, size_t span_count) {
-	const struct text_span *spans = shaper->characters.spans;
-	for (size_t i = 0; i < span_count; i++) {
-		if (i > 0 && are_shaped_alike(&spans[i - 1].style, &spans[i].style)) {
-			shaper->first_faces[i] = shaper->first_faces[i - 1];
-			continue;
+static bool is_same_choice(const struct text_style *a, const struct text_style *b) {
+	return a->weight == b->weight && a->is_italic == b->is_italic && g_strcmp0(a->font, b->font) == 0 &&
+		g_strcmp0(a->language, b->language) == 0;
+}
+
+static const struct choice *choose_font(struct shaper *shaper, const struct text_style *style) {
+	for (size_t i = 0; i < shaper->choice_count; i++) {
+		if (is_same_choice(shaper->choices[i].style, style)) {
+			return &shaper->choices[i];
 		}
-		g_autoptr(PangoFontDescription) description = fonts_describe(shaper->shaping->fonts, &spans[i].style);
-		g_autoptr(PangoFont) font = pango_context_load_font(shaper->context, description);
-		shaper->first_faces[i] = hold_face(shaper->shaping, font);
-		if (!shaper->first_faces[i]) {
+	}
+	if (shaper->choice_count == TEXT_MAX_FACES) {
+		error_set(shaper->shaping->error,
+			"the text has more than %d combinations of font, weight, style and language", TEXT_MAX_FACES);
+		return NULL;
+	}
+	PangoFontDescription *description = fonts_describe(shaper->shaping->fonts, style);
+	g_autoptr(PangoFont) font = pango_context_load_font(shaper->context, description);
+	struct choice *choice = &shaper->choices[shaper->choice_count++];
+	*choice = (struct choice){ style, description, hold_face(shaper->shaping, font) };
+	return choice->first_face ? choice : NULL;
+}
+
+static bool choose_fonts(struct shaper *shaper, size_t span_count) {
+	for (size_t i = 0; i < span_count; i++) {
+		shaper->span_choices[i] = choose_font(shaper, &shaper->characters.spans[i].style);
+		if (!shaper->span_choices[i]) {
 			return false;
 		}
 	}
 	return true;
+}
+
+// Spans that differ in nothing else are shaped as one, so that letters are kerned across a change of colour.
+static bool is_shaped_like_previous(const struct shaper *shaper, int character) {
+	uint32_t own = shaper->characters.owners[character], previous = shaper->characters.owners[character - 1];
+	const struct text_style *a = &shaper->characters.spans[own].style,
+							*b = &shaper->characters.spans[previous].style;
+	return own == previous ||
+		(shaper->span_choices[own] == shaper->span_choices[previous] && a->size == b->size &&
+			a->has_tabular_digits == b->has_tabular_digits);
 }
 
 static void add_attribute(PangoAttrList *list, PangoAttribute *attribute, uint32_t start, uint32_t end) {
@@ -70,16 +93,15 @@ static PangoAttrList *list_attributes(const struct shaper *shaper, int start, in
 	PangoAttrList *list = pango_attr_list_new();
 	const uint32_t *offsets = shaper->offsets;
 	for (int first = start, next = start + 1; next <= end; next++) {
-		if (next < end && are_shaped_alike(style_at(shaper, next - 1), style_at(shaper, next))) {
+		if (next < end && is_shaped_like_previous(shaper, next)) {
 			continue;
 		}
-		const struct text_style *style = style_at(shaper, first);
+		const struct choice *choice = shaper->span_choices[shaper->characters.owners[first]];
+		const char *language = choice->style->language;
 		uint32_t from = offsets[first] - offsets[start], to = offsets[next] - offsets[start];
-		g_autoptr(PangoFontDescription) description = fonts_describe(shaper->shaping->fonts, style);
-		add_attribute(list, pango_attr_font_desc_new(description), from, to);
-		if (style->language && *style->language) {
-			add_attribute(
-				list, pango_attr_language_new(pango_language_from_string(style->language)), from, to);
+		add_attribute(list, pango_attr_font_desc_new(choice->description), from, to);
+		if (language && *language) {
+			add_attribute(list, pango_attr_language_new(pango_language_from_string(language)), from, to);
 		}
 		first = next;
 	}
@@ -112,8 +134,8 @@ static struct cluster empty_cluster(const struct shaper *shaper, int character) 
 	uint32_t owner = shaper->characters.owners[character];
 	return (struct cluster){
 		.span = &shaper->characters.spans[owner],
-		.face = shaper->first_faces[owner],
-		.first_face = shaper->first_faces[owner],
+		.face = shaper->span_choices[owner]->first_face,
+		.first_face = shaper->span_choices[owner]->first_face,
 		.is_right_to_left = shaper->is_right_to_left,
 	};
 }
@@ -195,8 +217,11 @@ static bool shape_with_lock(struct shaper *shaper, size_t span_count) {
 	if (!shaper->context) {
 		return false;
 	}
-	bool is_shaped = find_first_faces(shaper, span_count) && shape_paragraphs(shaper);
+	bool is_shaped = choose_fonts(shaper, span_count) && shape_paragraphs(shaper);
 	fonts_unlock(fonts);
+	for (size_t i = 0; i < shaper->choice_count; i++) {
+		pango_font_description_free(shaper->choices[i].description);
+	}
 	return is_shaped;
 }
 
@@ -210,8 +235,8 @@ bool shape_spans(struct shaping *shaping, const struct text_span *spans, size_t 
 	g_autofree uint32_t *owners = g_try_new(uint32_t, size);
 	g_autofree uint32_t *offsets = g_try_new(uint32_t, size);
 	g_autofree PangoLogAttr *breaks = g_try_new0(PangoLogAttr, size);
-	g_autofree const struct face **first_faces = g_try_new(const struct face *, count);
-	if (!text || !codes || !owners || !offsets || !breaks || !first_faces) {
+	g_autofree const struct choice **span_choices = g_try_new(const struct choice *, count);
+	if (!text || !codes || !owners || !offsets || !breaks || !span_choices) {
 		return error_set(shaping->error, "out of memory");
 	}
 	struct shaper shaper = {
@@ -219,7 +244,7 @@ bool shape_spans(struct shaping *shaping, const struct text_span *spans, size_t 
 		.characters = { .spans = spans, .codes = codes, .owners = owners, .breaks = breaks },
 		.text = text,
 		.offsets = offsets,
-		.first_faces = first_faces,
+		.span_choices = span_choices,
 	};
 	join_spans(&shaper, count);
 	return shape_with_lock(&shaper, count);

@@ -6,6 +6,7 @@
 
 enum {
 	TEXT_MAX_LENGTH = 1 << 16, // in bytes, in one layout
+	TEXT_MAX_FACES = 64, // that one layout asks for, for each takes a search of milliseconds
 	TEXT_MAX_FONTS = 64, // in one text_fonts, for each keeps a file descriptor
 };
 

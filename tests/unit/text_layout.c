@@ -94,7 +94,7 @@ static void an_ellipsis_ends_what_is_cut(void **state) {
 	assert_reads("12345\n1234567\n123 4567", request, "12345\n1234…\n123…");
 	request.wraps = true;
 	request.max_lines = 2;
-	assert_reads("123 45 67890", request, "123\n45 6…");
+	assert_reads("1234 56 7890", request, "1234\n56 7…");
 	assert_reads("1\n2\n3", request, "1\n2…");
 	assert_reads("1\n2", request, "1\n2");
 	request.max_lines = 0;
@@ -216,6 +216,20 @@ static void bad_text_is_refused(void **state) {
 	free(text);
 }
 
+static void too_many_fonts_in_one_text_are_refused(void **state) {
+	struct text_span spans[2 * TEXT_MAX_FACES + 1];
+	for (size_t i = 0; i < LENGTH(spans); i++) {
+		spans[i] = (struct text_span){ .text = "1", .style = { PLAIN, .weight = 1 + i % TEXT_MAX_FACES } };
+		spans[i].style.size += i;
+	}
+	text_layout_destroy(lay_out_spans(NULL, spans, LENGTH(spans), REQUEST(0)));
+	spans[0].style.is_italic = true;
+	struct error error;
+	assert_null(text_layout_create(NULL, &REQUEST(.spans = spans, .span_count = LENGTH(spans)), &error));
+	assert_string_equal(
+		error.message, "the text has more than 64 combinations of font, weight, style and language");
+}
+
 int main(void) {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(advances_are_the_fonts_own_at_any_size),
@@ -235,6 +249,7 @@ int main(void) {
 		cmocka_unit_test(spans_have_their_own_size_offset_and_rotation),
 		cmocka_unit_test(a_missing_character_is_a_box),
 		cmocka_unit_test(bad_text_is_refused),
+		cmocka_unit_test(too_many_fonts_in_one_text_are_refused),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
