@@ -114,7 +114,7 @@ ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
 $(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/vector/*.c src/base/error.c src/base/pool.c src/base/thread.c src/base/array.c) \
 	$(KERNEL_OBJECTS)
 $(RASTER_TESTS): $(BUILD)/librig.a
-$(OTHER_TESTS): $(BUILD)/libboxes.a
+$(OTHER_TESTS): $(BUILD)/libboxes.a $(BUILD)/obj/tests/support/random.o
 $(BUILD)/obj/tests/%.o: OWN_CFLAGS := $(TEST_CFLAGS)
 $(BUILD)/tests/unit/raster_memory: OWN_LDFLAGS := $(ALLOCATORS:%=-Wl,--wrap=%)
 $(BUILD)/tests/unit/frame_memory $(BUILD)/tests/unit/page_memory: OWN_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray

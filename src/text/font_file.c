@@ -4,9 +4,29 @@
 #include <fcntl.h>
 #include <freetype/freetype.h>
 #include <freetype/tttables.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+static uint64_t read_32(const uint8_t *bytes) {
+	return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+// FreeType does without the tables that are past the end, and the font then has no kerning, say.
+static bool is_cut_short(const uint8_t *bytes, size_t size) {
+	if (memcmp(bytes, "wOF", 3) == 0) {
+		return false; // FreeType has checked it while unpacking
+	}
+	uint64_t start = memcmp(bytes, "ttcf", 4) == 0 ? read_32(bytes + 12) : 0;
+	uint64_t end = start + 12 > size ? UINT64_MAX : start + 12 + 16 * (read_32(bytes + start + 4) >> 16);
+	for (uint64_t table = start + 12; table < end && end <= size; table += 16) {
+		if (read_32(bytes + table + 8) + read_32(bytes + table + 12) > size) {
+			return true;
+		}
+	}
+	return end > size;
+}
 
 static bool open_font(
 	FT_Library library, const void *bytes, size_t size, FT_Face *face, struct error *error) {
@@ -17,8 +37,11 @@ static bool open_font(
 	if (failure || !FT_IS_SFNT(*face)) {
 		return error_set(error, "not a TrueType, OpenType or WOFF font, or a damaged one");
 	}
+	if (is_cut_short(bytes, size)) {
+		return error_set(error, "the font is cut short");
+	}
 	if (!FT_IS_SCALABLE(*face) && !FT_HAS_COLOR(*face)) {
-		return error_set(error, "the font has no outlines or colour images; it may be cut short");
+		return error_set(error, "the font has no outlines or colour images");
 	}
 	return (*face)->num_charmaps > 0 || error_set(error, "the font has no character map");
 }

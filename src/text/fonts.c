@@ -113,9 +113,16 @@ static void prefer_own_emoji(FcPattern *pattern, void *context) {
 	}
 }
 
+// Pango 1.50 would leak it. This runs when the threads that Pango searches on have also let go of the map.
+static void release_config(void *context, GObject *map) {
+	(void)context;
+	pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), NULL);
+}
+
 static PangoContext *create_context(struct text_fonts *fonts, FcConfig *config) {
 	PangoFontMap *map = pango_ft2_font_map_new();
 	pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
+	g_object_weak_ref(G_OBJECT(map), release_config, NULL);
 	pango_fc_font_map_set_default_substitute(PANGO_FC_FONT_MAP(map), prefer_own_emoji, fonts, NULL);
 	PangoContext *context = pango_font_map_create_context(map);
 	pango_context_set_language(context, pango_language_from_string("en"));

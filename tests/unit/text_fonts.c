@@ -90,7 +90,7 @@ static void a_font_goes_with_its_last_layout(void **state) {
 static void broken_fonts_and_too_many_are_refused(void **state) {
 	struct text_fonts *fonts = text_fonts_create();
 	struct error error;
-	size_t sizes[] = { 0, 10, 1000, font_size / 2 };
+	size_t sizes[] = { 0, 10, 1000, font_size / 2, font_size - 8 };
 	for (size_t i = 0; i < LENGTH(sizes); i++) {
 		assert_false(text_fonts_add(fonts, "cut", font, sizes[i], &error));
 		assert_true(strstr(error.message, "damaged") || strstr(error.message, "cut short"));
