@@ -113,16 +113,21 @@ static void prefer_own_emoji(FcPattern *pattern, void *context) {
 	}
 }
 
-// Pango 1.50 would leak it. This runs when the threads that Pango searches on have also let go of the map.
-static void release_config(void *context, GObject *map) {
-	(void)context;
-	pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), NULL);
+// Pango 1.50 leaks the configuration and the fonts' keys of a map that is not emptied while it is alive.
+// That has to wait until the threads that Pango searches on have let go of it too.
+static void empty_unused_map(void *context, GObject *map, gboolean is_unused) {
+	if (is_unused) {
+		g_object_ref(map);
+		g_object_remove_toggle_ref(map, empty_unused_map, context);
+		pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), NULL);
+		g_object_unref(map);
+	}
 }
 
 static PangoContext *create_context(struct text_fonts *fonts, FcConfig *config) {
 	PangoFontMap *map = pango_ft2_font_map_new();
 	pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
-	g_object_weak_ref(G_OBJECT(map), release_config, NULL);
+	g_object_add_toggle_ref(G_OBJECT(map), empty_unused_map, NULL);
 	pango_fc_font_map_set_default_substitute(PANGO_FC_FONT_MAP(map), prefer_own_emoji, fonts, NULL);
 	PangoContext *context = pango_font_map_create_context(map);
 	pango_context_set_language(context, pango_language_from_string("en"));
