@@ -93,13 +93,12 @@ static struct cached_mask *mask_create(const struct glyph *glyph, union mask_pos
 	return mask;
 }
 
-struct cached_mask *cache_hold(struct glyph_cache *cache, const struct glyph *glyph, union mask_pose pose) {
+struct cached_mask *cache_hold(struct glyph_cache *cache, const struct glyph *glyph, uint64_t pose) {
 	const uint64_t golden = 0x9e3779b97f4a7c15;
-	struct bucket *bucket =
-		&cache->buckets[(glyph->serial * golden + pose.bits) * golden >> (64 - BUCKET_BITS)];
+	struct bucket *bucket = &cache->buckets[(glyph->serial * golden + pose) * golden >> (64 - BUCKET_BITS)];
 	struct cached_mask *mask;
 	LIST_FOREACH(mask, bucket, bucket) {
-		if (mask->glyph_serial == glyph->serial && mask->pose == pose.bits) {
+		if (mask->glyph_serial == glyph->serial && mask->pose == pose) {
 			if (mask->holders++ == 0) {
 				leave_idle(cache, mask);
 			}
@@ -108,7 +107,7 @@ struct cached_mask *cache_hold(struct glyph_cache *cache, const struct glyph *gl
 	}
 	// Another thread may make the same mask meanwhile. The spare one then grows old and is dropped.
 	cache_unlock(cache);
-	mask = mask_create(glyph, pose);
+	mask = mask_create(glyph, (union mask_pose){ .bits = pose });
 	cache_lock(cache);
 	if (mask) {
 		LIST_INSERT_HEAD(bucket, mask, bucket);

@@ -31,7 +31,7 @@ struct cached_mask {
 void cache_lock(struct glyph_cache *cache);
 void cache_unlock(struct glyph_cache *cache);
 // Returns NULL when out of memory.
-struct cached_mask *cache_hold(struct glyph_cache *cache, const struct glyph *glyph, union mask_pose pose);
+struct cached_mask *cache_hold(struct glyph_cache *cache, const struct glyph *glyph, uint64_t pose);
 void cache_release(struct glyph_cache *cache, struct cached_mask *mask);
 // Takes the lock itself.
 void cache_trim(struct glyph_cache *cache);

@@ -1,20 +1,16 @@
 #include <string.h>
 
 #include "text/cache.h"
+#include "text/masks.h"
 #include "text/runs.h"
 
-enum {
-	MAX_MASK_EM = 128, // in pixels, like the next two
-	MAX_MASK_REACH = 512,
-	MAX_SNAP = 2,
-	// Turned text needs 16 masks of a glyph for each angle, which pays only where glyphs repeat often.
-	MIN_TURNED_STAMPS = 512,
-};
+enum { MAX_SNAP = 2 }; // how far snapping moves anything, in pixels
 
 struct placer {
 	struct text_placement *placement;
 	const struct text_layout *layout;
 	struct matrix matrix;
+	struct raster_rect view_rect;
 	struct bounds view;
 	bool snaps_x, snaps_y; // baselines run along the other axis
 };
@@ -66,9 +62,9 @@ static bool add_paint(const struct placer *placer, const struct glyph *glyph, st
 	return paint;
 }
 
-static bool place_paths(const struct placer *placer, const struct run *run) {
+static bool place_paths(const struct placer *placer, const struct run *run, struct matrix from_baseline) {
 	const struct stamp *stamps = (struct stamp *)placer->layout->stamps.items + run->first_stamp;
-	struct matrix from_baseline = baseline_matrix(placer, run), own = run_matrix(run);
+	struct matrix own = run_matrix(run);
 	for (uint32_t i = 0; i < run->stamp_count; i++) {
 		const struct glyph *glyph = stamps[i].glyph;
 		own.e = stamps[i].position.x;
@@ -100,11 +96,10 @@ static void snap_sides(float *low, float *high) {
 	*high = *low + thickness;
 }
 
-static bool place_stripe(const struct placer *placer, const struct run *run) {
+static bool place_stripe(const struct placer *placer, const struct run *run, struct matrix matrix) {
 	struct bounds box = run->ink;
 	box.top -= run->baseline;
 	box.bottom -= run->baseline;
-	struct matrix matrix = baseline_matrix(placer, run);
 	if ((placer->snaps_y && matrix.c == 0) || (placer->snaps_x && matrix.d == 0)) {
 		box = matrix_apply_bounds(matrix, box);
 		snap_sides(&box.left, &box.right);
@@ -120,78 +115,21 @@ static bool place_stripe(const struct placer *placer, const struct run *run) {
 	return item.rect.width == 0 || item.rect.height == 0 || add_mark(placer, run, &item);
 }
 
-// Appends a run's glyphs that are near the view, and widens `bounds` to them.
-static bool hold_masks(
-	const struct placer *placer, const struct run *run, union mask_pose pose, struct bounds *bounds) {
-	struct text_placement *placement = placer->placement;
-	const struct stamp *stamps = (struct stamp *)placer->layout->stamps.items + run->first_stamp;
-	// From this corner, the positions that matter are positive, and truncating rounds them.
-	struct bounds near = bounds_grow(placer->view, 2 * MAX_MASK_REACH);
-	int left = near.left, top = near.top;
-	struct matrix to_steps = matrix_multiply(
-		(struct matrix){ MASK_STEPS, 0, 0, MASK_STEPS, 0.5 - MASK_STEPS * left, 0.5 - MASK_STEPS * top },
-		baseline_matrix(placer, run));
-	for (uint32_t i = 0; i < run->stamp_count; i++) {
-		struct point at = stamps[i].position;
-		double x = to_steps.a * at.x + to_steps.c * at.y + to_steps.e;
-		double y = to_steps.b * at.x + to_steps.d * at.y + to_steps.f;
-		if (!(x >= 0 && y >= 0 && x < MASK_STEPS * (near.right - left) &&
-				y < MASK_STEPS * (near.bottom - top))) {
-			continue;
-		}
-		pose.x = (unsigned)x % MASK_STEPS;
-		pose.y = (unsigned)y % MASK_STEPS;
-		struct cached_mask *mask = cache_hold(placement->cache, stamps[i].glyph, pose);
-		if (!mask) {
-			return false;
-		}
-		struct raster_glyph glyph = { mask->mask, left + (int)x / MASK_STEPS + mask->rect.x,
-			top + (int)y / MASK_STEPS + mask->rect.y };
-		((struct cached_mask **)placement->held.items)[placement->held.count++] = mask;
-		((struct raster_glyph *)placement->glyphs.items)[placement->glyphs.count++] = glyph;
-		*bounds = (struct bounds){ MIN(bounds->left, glyph.x), MIN(bounds->top, glyph.y),
-			MAX(bounds->right, glyph.x + mask->rect.width),
-			MAX(bounds->bottom, glyph.y + mask->rect.height) };
-	}
-	return true;
-}
-
-static bool place_masks(const struct placer *placer, const struct run *run, struct matrix from_ems) {
-	struct text_placement *placement = placer->placement;
-	size_t first = placement->glyphs.count;
-	if (!array_reserve(&placement->glyphs, first + run->stamp_count, sizeof(struct raster_glyph)) ||
-		!array_reserve(
-			&placement->held, placement->held.count + run->stamp_count, sizeof(struct cached_mask *))) {
+static bool place_masks(const struct placer *placer, const struct run *run, struct matrix matrix) {
+	struct array *glyphs = &placer->placement->glyphs;
+	size_t before = glyphs->count;
+	struct bounds bounds;
+	if (!masks_place(placer->placement, run, matrix, placer->view_rect, &bounds)) {
 		return false;
 	}
-	union mask_pose pose = {
-		.a = lrint(from_ems.a * MASK_STEPS),
-		.b = lrint(from_ems.b * MASK_STEPS),
-		.c = lrint(from_ems.c * MASK_STEPS),
-		.d = lrint(from_ems.d * MASK_STEPS),
-	};
-	struct bounds bounds = BOUNDS_EMPTY;
-	cache_lock(placement->cache);
-	bool is_held = hold_masks(placer, run, pose, &bounds);
-	cache_unlock(placement->cache);
-	struct raster_item item = {
-		.kind = RASTER_ITEM_GLYPHS,
+	struct raster_item item = { .kind = RASTER_ITEM_GLYPHS,
 		.rect = rect_in_view(placer, bounds),
-		.glyphs.count = placement->glyphs.count - first,
-	};
+		.glyphs.count = glyphs->count - before };
 	if (item.rect.width == 0 || item.rect.height == 0) {
-		placement->glyphs.count = first;
-		return is_held;
+		glyphs->count = before;
+		return true;
 	}
-	return is_held && add_mark(placer, run, &item);
-}
-
-// This depends on nothing but the layout and the matrix, or else the past could change a picture.
-static bool suits_masks(const struct placer *placer, const struct run *run, struct matrix from_ems) {
-	double em = matrix_largest_scale(from_ems);
-	bool is_turned = from_ems.a != 0 && from_ems.b != 0;
-	return run->kind == RUN_OUTLINES && em <= MAX_MASK_EM && em * run->reach <= MAX_MASK_REACH &&
-		(!is_turned || placer->layout->stamps.count >= MIN_TURNED_STAMPS);
+	return add_mark(placer, run, &item);
 }
 
 static bool place_run(const struct placer *placer, const struct run *run) {
@@ -199,11 +137,11 @@ static bool place_run(const struct placer *placer, const struct run *run) {
 	if (bounds_is_empty(bounds_intersect(ink, placer->view))) {
 		return true;
 	}
+	struct matrix matrix = baseline_matrix(placer, run);
 	if (run->kind == RUN_STRIPE) {
-		return place_stripe(placer, run);
+		return place_stripe(placer, run, matrix);
 	}
-	struct matrix from_ems = matrix_multiply(placer->matrix, run_matrix(run));
-	return suits_masks(placer, run, from_ems) ? place_masks(placer, run, from_ems) : place_paths(placer, run);
+	return masks_suit(run, matrix) ? place_masks(placer, run, matrix) : place_paths(placer, run, matrix);
 }
 
 // Only now have the arrays stopped moving.
@@ -222,21 +160,10 @@ static void point_marks(struct text_placement *placement) {
 	}
 }
 
-static void clear(struct text_placement *placement) {
-	if (placement->held.count > 0) {
-		struct cached_mask **held = placement->held.items;
-		cache_lock(placement->cache);
-		for (size_t i = 0; i < placement->held.count; i++) {
-			cache_release(placement->cache, held[i]);
-		}
-		cache_unlock(placement->cache);
-	}
-	placement->marks.count = placement->glyphs.count = placement->paints.count = placement->held.count = 0;
-}
-
 bool text_place(struct text_placement *placement, struct glyph_cache *cache, const struct text_layout *layout,
 	const struct matrix *matrix, struct raster_rect view) {
-	clear(placement);
+	masks_release(placement);
+	placement->marks.count = placement->paints.count = 0;
 	struct text_layout *before = placement->layout;
 	placement->layout = shared_ref((struct text_layout *)layout);
 	shared_unref(before);
@@ -245,6 +172,7 @@ bool text_place(struct text_placement *placement, struct glyph_cache *cache, con
 		.placement = placement,
 		.layout = layout,
 		.matrix = *matrix,
+		.view_rect = view,
 		.view = { view.x, view.y, view.x + view.width, view.y + view.height },
 		.snaps_x = matrix->a == 0 && !placement->is_stroked,
 		.snaps_y = matrix->b == 0 && !placement->is_stroked,
@@ -259,7 +187,7 @@ bool text_place(struct text_placement *placement, struct glyph_cache *cache, con
 }
 
 void text_placement_finish(struct text_placement *placement) {
-	clear(placement);
+	masks_release(placement);
 	if (placement->cache) {
 		cache_trim(placement->cache);
 	}

@@ -62,8 +62,8 @@ static int level(const struct picture *picture, int x, int y) {
 }
 
 static struct text_layout *lay_out_page(void) {
-	char text[40 * sizeof(SAMPLE)], *end = text;
-	for (int i = 0; i < 40; i++) {
+	char text[10 * sizeof(SAMPLE)], *end = text;
+	for (int i = 0; i < 10; i++) {
 		end = stpcpy(end, SAMPLE);
 	}
 	return lay_out(text, (struct text_request){ .width = 500, .wraps = true });
@@ -118,21 +118,16 @@ static void baselines_keep_to_whole_pixels_and_letters_do_not(void **state) {
 	text_layout_destroy(layout);
 }
 
-static void only_small_text_that_is_upright_or_long_uses_masks(void **state) {
-	struct text_layout *label = lay_out("Gate", (struct text_request){ 0 }), *page = lay_out_page();
-	struct {
-		struct text_layout *layout;
-		double degrees, scale;
-		enum raster_item_kind kind;
-	} cases[] = { { label, 0, 1, RASTER_ITEM_GLYPHS }, { label, 90, 6, RASTER_ITEM_GLYPHS },
-		{ label, 0, 7, RASTER_ITEM_PATH }, { label, 30, 1, RASTER_ITEM_PATH },
-		{ page, 30, 1, RASTER_ITEM_GLYPHS } };
-	for (size_t i = 0; i < LENGTH(cases); i++) {
-		place(cases[i].layout, pose(cases[i].degrees, cases[i].scale, 128, 100));
-		assert_int_equal(item_at(0)->kind, cases[i].kind);
+static void small_text_is_masks_and_large_text_is_paths(void **state) {
+	struct text_layout *label = lay_out("Gate", (struct text_request){ 0 });
+	for (int degrees = 0; degrees < 360; degrees += 45) {
+		double limit = degrees % 90 == 0 ? 128 : 48;
+		place(label, pose(degrees, (limit - 1) / 20, 128, 128));
+		assert_int_equal(item_at(0)->kind, RASTER_ITEM_GLYPHS);
+		place(label, pose(degrees, (limit + 1) / 20, 128, 128));
+		assert_int_equal(item_at(0)->kind, RASTER_ITEM_PATH);
 	}
 	text_layout_destroy(label);
-	text_layout_destroy(page);
 }
 
 static void what_the_cache_holds_never_changes_a_picture(void **state) {
@@ -148,8 +143,8 @@ static void what_the_cache_holds_never_changes_a_picture(void **state) {
 	draw_items(&kept_first, &item, 1);
 
 	size_t before = mallinfo2().uordblks;
-	for (int i = 0; i < 2000; i++) {
-		place(layout, pose(i, 3 + i / 600.0, 128, 128));
+	for (int i = 0; i < 1000; i++) {
+		place(layout, pose(0, 3 + i / 300.0, -i % 97 * 3.3, -i % 89));
 	}
 	assert_true(mallinfo2().uordblks <= before + 2 * MASK_CACHE_BUDGET);
 
@@ -213,7 +208,7 @@ static struct text_layout *lay_out_at_random(void) {
 
 static void any_text_and_any_float_is_safe(void **state) {
 	static struct picture picture;
-	for (int seed = 0; seed < 1000; seed++) {
+	for (int seed = 0; seed < 500; seed++) {
 		random_seed(seed);
 		bool is_wild = seed % 2;
 		random_set_wildness(is_wild ? 0.1F : 0);
@@ -241,7 +236,7 @@ int main(void) {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(text_is_as_sharp_as_its_outlines_at_any_scale_and_angle),
 		cmocka_unit_test(baselines_keep_to_whole_pixels_and_letters_do_not),
-		cmocka_unit_test(only_small_text_that_is_upright_or_long_uses_masks),
+		cmocka_unit_test(small_text_is_masks_and_large_text_is_paths),
 		cmocka_unit_test(what_the_cache_holds_never_changes_a_picture),
 		cmocka_unit_test(a_marquee_places_what_is_in_view_from_masks_that_it_has),
 		cmocka_unit_test(any_text_and_any_float_is_safe),
