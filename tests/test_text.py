@@ -73,7 +73,9 @@ def test_weights_and_italics_use_their_own_faces():
 
 @pytest.mark.parametrize("scale", [0.02, 50])
 def test_scaled_text_is_as_sharp(scale):
-    actual = draw("Sharp edges", 32 / scale, scale=scale, origin=[0, 0], vertical_align="top", position=[10, 10])
+    actual = draw(
+        "Sharp edges", 32 / scale, scale=scale, origin=[0, 0], vertical_align="top", position=[10, 10]
+    )
     assert_alike(actual, draw("Sharp edges", vertical_align="top", position=[10, 10]), 64)
 
 
@@ -82,7 +84,9 @@ def test_scaled_text_is_as_sharp(scale):
 def test_emoji_keep_their_colours_and_are_reduced_smoothly(emoji, zoom):
     image = Image.new("RGB", (SIZE[0] * zoom, SIZE[1] * zoom))
     font = ImageFont.truetype(f"{NOTO}ColorEmoji.ttf", 109)
-    ImageDraw.Draw(image).text((LEFT * zoom, BASELINE * zoom), emoji, font=font, anchor="ls", embedded_color=True)
+    ImageDraw.Draw(image).text(
+        (LEFT * zoom, BASELINE * zoom), emoji, font=font, anchor="ls", embedded_color=True
+    )
     expected = np.asarray(image.reduce(zoom)).astype(int)
     assert mismatch(draw(emoji, 109 / zoom, fill="blue"), expected) < 0.12
 

@@ -22,7 +22,13 @@ def draw_bar(pen, left, right):
 
 def bar_font(width=300, weight=400, cubic=False):
     """ "I" is a bar as high as the ascent, from 100 units on. So is "1", which is narrower unless tabular."""
-    bars = {".notdef": (0, 0), "I": (100, 100 + width), "face": (0, 900), "half": (500, 1000), "quarter": (0, 250)}
+    bars = {
+        ".notdef": (0, 0),
+        "I": (100, 100 + width),
+        "face": (0, 900),
+        "half": (500, 1000),
+        "quarter": (0, 250),
+    }
     bars |= {"one": bars["I"], "one.tabular": bars["I"]}
     builder = FontBuilder(1000, isTTF=not cubic)
     builder.setupGlyphOrder(list(bars))
