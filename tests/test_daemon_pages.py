@@ -6,7 +6,6 @@ import shutil
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from support.daemon import Daemon, brief, colour, png, request, wait_until
@@ -105,7 +104,7 @@ def test_the_old_scene_animates_while_a_file_is_decoded(tmp_path):
     decoder.chmod(0o755)
     with Daemon(program=shutil.copy(BUILD / "rasterd", tmp_path)) as daemon:
         client, slow = daemon.connect(), daemon.connect()
-        client.call("scene.set", scene=page(box(animate=move(1, repeat="forever"))))
+        client.call("scene.set", scene=page(box(animate=move(1, repeat="forever"))), wait=True)
         slow.put("red", png("red"))
         slow.send(request("scene.set", 1, scene=page(image("red"))))
         with open(tmp_path / "gate", "w"):
@@ -163,11 +162,12 @@ def test_an_animated_image_gets_one_frame_for_each_of_its_own(client):
     client.put("book", flip_book("GIF", [RED, LIME], duration=250, loop=0))
     start = client.call("scene.set", scene=page(image("book")), wait=True)["time"]
     client.call("subscribe", events=["frame"])
-    times = np.array([client.event()["params"]["time"] - start for _ in range(4)])
-    assert times[-1] > 0.6, "frames came that the image had not asked for"
+    times = [client.event()["params"]["time"] for _ in range(4)]
+    assert times[-1] - start > 0.6, "frames came that the image had not asked for"
 
 
 def test_the_end_of_an_animation_is_told_once_with_its_frame(client):
+    client.call("scene.set", scene={}, wait=True)
     client.call("subscribe", events=["animation", "frame"])
     nameless = {"type": "rect", "size": [1, 1], "animate": move(0.01)}
     fade = {"opacity": {"to": 0.5, "duration": 0.05, "repeat": 2}}

@@ -68,7 +68,8 @@ def wide_gamut_profile():
 
 
 def linear_grey_profile():
-    return profile(b"mntr", b"GRAY", b"XYZ ", {"kTRC": gamma_curve(1)})
+    notice = b"text\0\0\0\0libpng passes over a profile that compresses to less than 92 bytes\0"
+    return profile(b"mntr", b"GRAY", b"XYZ ", {"kTRC": gamma_curve(1), "cprt": notice})
 
 
 def ink_profile():

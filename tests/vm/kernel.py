@@ -1,4 +1,4 @@
-"""Debian's kernel, with vkms added, unpacked into the cache. Nothing is installed on the host."""
+"""Debian's kernel, with two drivers built here, in the cache. Nothing is installed on the host."""
 
 import fcntl
 import re
@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from support.programs import CACHE, execute
+from support.programs import CACHE, execute, make
 
 
 def dependency(package, prefix):
@@ -21,8 +21,15 @@ def unpack_packages(folder, *packages):
         execute("dpkg-deb", "--extract", archive, folder)
 
 
-def build_vkms(folder, release):
-    """Debian leaves vkms out, and no other driver that runs in QEMU has a real vblank."""
+def offer_damage_clips(path):
+    """The driver obeys them, but it has offered them to programs only since after Linux 6.1."""
+    text, last_step = path.read_text(), "drm_plane_helper_add(plane, funcs);"
+    if "drm_plane_enable_fb_damage_clips" not in text:
+        path.write_text(text.replace(last_step, f"{last_step} drm_plane_enable_fb_damage_clips(plane);"))
+
+
+def build_drivers(folder, release):
+    """In QEMU, only vkms has a real vblank, and none of Debian's drivers offers damage clips."""
     headers = f"linux-headers-{release}"
     version = re.search(r"^Version: (\S+)", execute("apt-cache", "show", headers).stdout, re.MULTILINE)[1]
     kbuild = dependency(headers, "linux-kbuild-")
@@ -31,15 +38,22 @@ def build_vkms(folder, release):
     unpack_packages(folder, *(f"{package}={version}" for package in packages))
 
     sources = folder / "usr/src"
-    driver = f"{source}/drivers/gpu/drm/vkms"
+    drivers = [f"{source}/drivers/gpu/drm/{name}" for name in ("virtio", "vkms")]
     execute(
-        "tar", "--extract", "--occurrence", "--file", f"{source}.tar.xz", driver, cwd=sources, timeout=900
+        "tar", "--extract", "--occurrence", "--file", f"{source}.tar.xz", *drivers, cwd=sources, timeout=900
     )
+    offer_damage_clips(sources / drivers[0] / "virtgpu_plane.c")
     makefile = sources / headers / "Makefile"
     makefile.write_text(makefile.read_text().replace("/usr/src/", f"{sources}/"))
-    settings = [f"M={sources / driver}", "CONFIG_DRM_VKMS=m", "CONFIG_DEBUG_INFO_BTF_MODULES="]
-    execute("make", "-C", sources / headers, *settings, "modules", timeout=900)
-    return sources / driver / "vkms.ko"
+    # virtio-gpu looks for its trace points two folders above an include path.
+    settings = [
+        "CONFIG_DRM_VKMS=m",
+        "CONFIG_DEBUG_INFO_BTF_MODULES=",
+        f"KCFLAGS=-g0 -I{sources / source}/drivers/gpu",
+    ]
+    for driver in drivers:
+        make(f"M={sources / driver}", *settings, "modules", cwd=sources / headers)
+    return [next((sources / driver).glob("*.ko")) for driver in drivers]
 
 
 def prepare(folder, release):
@@ -51,7 +65,9 @@ def prepare(folder, release):
         modules.parent.mkdir(parents=True)
         next(scratch.glob(f"**/lib/modules/{release}/kernel")).parent.rename(modules)
         (scratch / f"boot/vmlinuz-{release}").rename(result / "vmlinuz")
-        shutil.copy(build_vkms(scratch, release), modules)
+        next(modules.glob("**/virtio-gpu.ko*")).unlink()
+        for driver in build_drivers(scratch, release):
+            shutil.copy(driver, modules)
         execute("/sbin/depmod", "--basedir", result, release)
         result.rename(folder)
 
@@ -59,7 +75,7 @@ def prepare(folder, release):
 class Kernel:
     def __init__(self):
         self.release = dependency("linux-image-amd64", "linux-image-").removeprefix("linux-image-")
-        self.folder = CACHE / f"linux-{self.release}"
+        self.folder = CACHE / f"linux-{self.release}+vkms+virtio"
         self.image = self.folder / "vmlinuz"
         CACHE.mkdir(parents=True, exist_ok=True)
         with open(CACHE / "linux.lock", "w") as lock:
