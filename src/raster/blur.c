@@ -85,7 +85,9 @@ static struct sheet plan_half(const struct blur *blur, const struct sheet *sheet
 static struct filter gaussian_for(const struct blur *blur, int cell_size) {
 	float cells = blur->deviation / (float)cell_size, spent = cell_size > 1 ? 0.5f : 1.0f / 12;
 	float deviation = sqrtf(fmaxf(cells * cells - spent, 0.01f));
-	return (struct filter){ FILTER_KIND_GAUSSIAN, fmaxf(3 * deviation + 0.5f, 1), deviation };
+	struct filter filter = filter_of(FILTER_KIND_GAUSSIAN, 3 * deviation + 0.5f);
+	filter.deviation = deviation;
+	return filter;
 }
 
 struct sheet blur_plan(const struct blur *blur, struct area content) {
@@ -94,7 +96,7 @@ struct sheet blur_plan(const struct blur *blur, struct area content) {
 		sheet = plan_half(blur, &sheet);
 	}
 	// The outermost cells are clear, so the sheet can be shown as an image that is padded.
-	struct area filled = area_grow(sheet.cells, filter_pairs(gaussian_for(blur, sheet.cell_size)) + 1);
+	struct area filled = area_grow(sheet.cells, gaussian_for(blur, sheet.cell_size).pairs + 1);
 	sheet.cells = area_intersect(filled, cells_of(area_near_clip(blur, sheet.cell_size), sheet.cell_size));
 	return sheet;
 }
@@ -127,7 +129,8 @@ static void run_tile(void *context, size_t index, int worker) {
 static void run_step(
 	struct blur_tools *tools, const struct blur *blur, const struct sheet *from, const struct sheet *to) {
 	int ratio = to->cell_size / from->cell_size;
-	struct filter filter = ratio == 1 ? gaussian_for(blur, to->cell_size) : filter_tent(ratio);
+	struct filter filter =
+		ratio == 1 ? gaussian_for(blur, to->cell_size) : filter_of(FILTER_KIND_TENT, ratio);
 	struct matrix map = { ratio, 0, 0, ratio, ratio * to->cells.left - from->cells.left,
 		ratio * to->cells.top - from->cells.top };
 	struct step step = { tools->kernels, blur, to, { from->bitmap, map, filter, filter, EDGE_CLEAR },

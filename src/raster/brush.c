@@ -1,7 +1,7 @@
 #include "raster/brush.h"
 
 // A level is shrunk by up to 2. From this ratio on it fades into the next, so that a zoom shows no jump.
-static const double fade_ratio = 1.8;
+static const double fade_ratio = 1.9;
 
 static void prepare_solid(struct brush *brush, uint32_t color) {
 	brush->kind = BRUSH_SOLID;
@@ -64,8 +64,8 @@ static double sample_level(
 	map.b = snap_to_zero(map.b);
 	map.c = snap_to_zero(map.c);
 	double across = sqrt(map.a * map.a + map.c * map.c), down = sqrt(map.b * map.b + map.d * map.d);
-	*sampler =
-		(struct sampler){ *level, map, filter_tent(across), filter_tent(down), (enum edge)paint->spread };
+	*sampler = (struct sampler){ *level, map, filter_of(FILTER_KIND_TENT, across),
+		filter_of(FILTER_KIND_TENT, down), (enum edge)paint->spread };
 	return fmax(fmin(across, down), fmax(across, down) * 2 / MAX_FILTER_RADIUS);
 }
 
@@ -77,7 +77,7 @@ static void prepare_image(struct brush *brush, const struct raster_paint *paint,
 	struct sampler *fine = &brush->image.fine;
 	double ratio = sample_level(fine, paint, inverse, 0);
 	if (paint->image.is_nearest) {
-		fine->across = fine->down = (struct filter){ .kind = FILTER_KIND_NEAREST, .radius = 1 };
+		fine->across = fine->down = filter_of(FILTER_KIND_NEAREST, 1);
 		return;
 	}
 	int next = 1;

@@ -41,8 +41,8 @@ static void add_level(struct raster_image *image, const struct image_kernels *ke
 	struct sampler sampler = {
 		.source = *from,
 		.to_source = { .a = across, .d = down },
-		.across = { .kind = FILTER_KIND_CUBIC, .radius = (float)(2 * across) },
-		.down = { .kind = FILTER_KIND_CUBIC, .radius = (float)(2 * down) },
+		.across = filter_of(FILTER_KIND_CUBIC, 2 * across),
+		.down = filter_of(FILTER_KIND_CUBIC, 2 * down),
 		.edge = EDGE_REFLECT,
 	};
 	for (size_t i = 0; i < bitmap_tile_count(to); i++) {

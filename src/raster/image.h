@@ -22,12 +22,18 @@ struct raster_image {
 
 enum { MAX_FILTER_RADIUS = 16 };
 
-enum filter_kind { FILTER_KIND_TENT, FILTER_KIND_NEAREST, FILTER_KIND_CUBIC, FILTER_KIND_GAUSSIAN };
+enum filter_kind {
+	FILTER_KIND_TENT, // as wide as the step between samples, it leaves out no pixel; at 1, it is bilinear
+	FILTER_KIND_NEAREST,
+	FILTER_KIND_CUBIC,
+	FILTER_KIND_GAUSSIAN,
+};
 
 // Weighs the pixels along one axis.
 struct filter {
 	enum filter_kind kind;
 	float radius; // from 1 to MAX_FILTER_RADIUS
+	int pairs; // of taps
 	float deviation; // of a Gaussian
 };
 
@@ -73,18 +79,8 @@ static inline struct area bitmap_tile(const struct bitmap *bitmap, size_t index)
 		(struct area){ 0, 0, bitmap->width, bitmap->height });
 }
 
-// A tent as wide as the step between samples leaves out no pixel. When enlarging, it is bilinear.
-static inline struct filter filter_tent(double step) {
-	return (struct filter){ .kind = FILTER_KIND_TENT, .radius = (float)CLAMP(step, 1, MAX_FILTER_RADIUS) };
-}
-
-// Taps come in pairs. Those that a radius only just reaches would round to nothing.
-static inline int filter_pairs(struct filter filter) {
-	return (int)(filter.radius + 0.995f);
-}
-
-static inline bool sampler_is_upright(const struct sampler *sampler) {
-	const struct matrix *map = &sampler->to_source;
-	return map->b == 0 && map->c == 0 && fabs(map->a) <= MAX_FILTER_RADIUS &&
-		fabs(map->d) <= MAX_FILTER_RADIUS;
+// Taps that the radius only just reaches would round to nothing, and are left out.
+static inline struct filter filter_of(enum filter_kind kind, double radius) {
+	radius = CLAMP(radius, 1, MAX_FILTER_RADIUS);
+	return (struct filter){ .kind = kind, .radius = (float)radius, .pairs = (int)(radius + 0.995) };
 }

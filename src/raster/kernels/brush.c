@@ -21,12 +21,51 @@ static bool copy_image(const struct sampler *sampler, struct area area, struct w
 	return true;
 }
 
-static void sample_image(const struct sampler *sampler, struct area area, int32_t *tile) {
+static bool can_scale(const struct matrix *map) {
+	return matrix_is_upright(*map) && fabs(map->a) <= MAX_FILTER_RADIUS && fabs(map->d) <= MAX_FILTER_RADIUS;
+}
+
+static void sample_upright(const struct sampler *sampler, struct area area, int32_t *tile) {
 	struct window window = window_open(area, tile, TILE_SIZE);
-	if (!sampler_is_upright(sampler)) {
-		warp_fill(sampler, window);
-	} else if (!copy_image(sampler, area, window)) {
+	if (!copy_image(sampler, area, window)) {
 		scale_fill(sampler, window);
+	}
+}
+
+// The sampler has the surface's axes swapped. A page for a display that stands on its side is all like this.
+static void sample_sideways(const struct sampler *sampler, struct area area, int32_t *tile) {
+	ALIGNED int32_t swapped[TILE_SIZE][TILE_SIZE];
+	sample_upright(sampler, (struct area){ area.top, area.left, area.bottom, area.right }, swapped[0]);
+	struct window window = window_open(area, tile, TILE_SIZE);
+	for (int x = window.area.left; x < window.area.right; x += LANES) {
+		const void *columns[LANES];
+		unrolled (i, LANES) {
+			columns[i] = swapped[x + i];
+		}
+		for (int y = window.area.top & -4; y < window.area.bottom; y += 4) {
+			vi rows[4];
+			vi_gather_records(columns, y * sizeof(int32_t), rows);
+			unrolled (i, 4) {
+				if (y + i >= window.area.top && y + i < window.area.bottom) {
+					vi_store(window_at(&window, x, y + i), rows[i]);
+				}
+			}
+		}
+	}
+}
+
+static void sample_image(const struct sampler *sampler, struct area area, int32_t *tile) {
+	struct matrix map = sampler->to_source;
+	if (can_scale(&map)) {
+		sample_upright(sampler, area, tile);
+		return;
+	}
+	struct sampler sideways = *sampler;
+	sideways.to_source = (struct matrix){ map.c, map.d, map.a, map.b, map.e, map.f };
+	if (can_scale(&sideways.to_source)) {
+		sample_sideways(&sideways, area, tile);
+	} else {
+		warp_fill(sampler, window_open(area, tile, TILE_SIZE));
 	}
 }
 
@@ -36,9 +75,8 @@ static void mix_in_image(const struct sampler *sampler, float share, struct area
 	vs fraction = vs_twice(quantize(vf_splat(share), FRACTION_ONE));
 	struct window window = window_open(area, tile, TILE_SIZE);
 	each_vector (x, y, window) {
-		struct channels from = channels_unpack(vi_load(window_at(&window, x, y))),
-						to = channels_unpack(vi_load(other + y * TILE_SIZE + x));
-		vi_store(window_at(&window, x, y), channels_pack(channels_lerp(from, to, fraction)));
+		int32_t *pixels = window_at(&window, x, y);
+		vi_store(pixels, pixels_lerp(vi_load(pixels), vi_load(other + y * TILE_SIZE + x), fraction));
 	}
 }
 

@@ -27,21 +27,24 @@ INLINE vi piece_colors(const struct piece *piece, vf places, bool is_opaque) {
 	vs fraction = vs_twice(vi_round((places - piece->start) * piece->rate));
 	struct channels color = { piece->from.blue_red + vs_scale(piece->change.blue_red, fraction),
 		piece->from.green_alpha + vs_scale(piece->change.green_alpha, fraction) };
-	return channels_pack(is_opaque ? color : channels_premultiply(color));
+	return is_opaque ? channels_pack(color) : pixels_premultiply(channels_pack(color));
 }
 
 INLINE void color_as(const struct raster_ramp *ramp, struct window window, bool is_opaque) {
 	struct piece piece = find_piece(ramp, 0);
 	each_vector (x, y, window) {
-		vf places = (vf)vi_load(window_at(&window, x, y));
+		int32_t *pixels = window_at(&window, x, y);
+		vf places = (vf)vi_load(pixels);
 		vi colors = piece_colors(&piece, places, is_opaque);
 		for (unsigned rest = vm_bits(piece_holds(&piece, places)) ^ ALL_LANES; __builtin_expect(rest, 0);) {
-			piece = find_piece(ramp, places[__builtin_ctz(rest)]);
+			float place;
+			memcpy(&place, pixels + __builtin_ctz(rest), sizeof(place));
+			piece = find_piece(ramp, place);
 			vm held = piece_holds(&piece, places);
 			colors = vi_select(held, piece_colors(&piece, places, is_opaque), colors);
 			rest &= ~vm_bits(held);
 		}
-		vi_store(window_at(&window, x, y), colors);
+		vi_store(pixels, colors);
 	}
 }
 

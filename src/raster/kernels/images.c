@@ -1,13 +1,17 @@
 // The kernels that make images: mip levels, and the steps of a blur.
 #include "raster/kernels/paint.h"
 
+INLINE bool are_opaque(vi pixels) {
+	return vm_bits(vi_equal(pixels_alpha(pixels), vi_splat(255))) == ALL_LANES;
+}
+
 INLINE vi convert(vi pixels, enum pixel_format format) {
 	if (format == PREMULTIPLIED_ARGB) {
 		return pixels;
 	}
-	struct channels color = channels_premultiply(channels_unpack(pixels));
-	color.blue_red = (vs)((vu)color.blue_red << 16 | (vu)color.blue_red >> 16);
-	return channels_pack(color);
+	vu red_blue = (vu)vs_low_bytes(pixels);
+	pixels = (vi)(((vu)pixels ^ red_blue) | red_blue << 16 | red_blue >> 16);
+	return are_opaque(pixels) ? pixels : pixels_premultiply(pixels);
 }
 
 static bool import(int32_t *to, const void *from, int count, enum pixel_format format) {
@@ -23,7 +27,7 @@ static bool import(int32_t *to, const void *from, int count, enum pixel_format f
 		memcpy(&last, (const char *)from + whole * sizeof(*to), (count - whole) * sizeof(*to));
 		vi_store(to + whole, convert(last, format));
 	}
-	return !vm_any(vi_less(pixels_alpha(common & last), vi_splat(255)));
+	return are_opaque(common & last);
 }
 
 INLINE struct window open_tile(const struct bitmap *bitmap, struct area tile) {

@@ -20,14 +20,14 @@ INLINE struct window window_open(struct area area, int32_t *pixels, int stride) 
 	return (struct window){ x, y, area_move(area, -x, -y), pixels, stride };
 }
 
-INLINE int32_t *window_at(const struct window *window, int x, int y) {
+INLINE int32_t *window_at(const struct window *window, ptrdiff_t x, int y) {
 	return window->pixels + (ptrdiff_t)y * window->stride + x;
 }
 
 // Visits each vector of a window, row by row.
 #define each_vector(x, y, window) \
 	for (int y = (window).area.top; y < (window).area.bottom; y++) \
-		for (int x = (window).area.left; x < (window).area.right; x += LANES)
+		for (ptrdiff_t x = (window).area.left; x < (window).area.right; x += LANES)
 
 INLINE void window_fill_row(const struct window *window, int y, vi pixels) {
 	int32_t *row = window_at(window, 0, y);
@@ -69,14 +69,8 @@ INLINE double window_origin_y(const struct window *window, const struct matrix *
 	return map->b * (window->x + 0.5) + map->d * (window->y + 0.5) + map->f;
 }
 
-INLINE struct channels channels_premultiply(struct channels color) {
-	vs alpha = vs_twice(vi_splat(0xff) & (vi)color.green_alpha >> 16), fraction = alpha << 7 | alpha >> 1;
-	return (struct channels){ vs_scale(color.blue_red, fraction),
-		vs_scale((vs)((vi)color.green_alpha | 0xff << 16), fraction) };
-}
-
 INLINE vi pixels_premultiply(vi pixels) {
-	return channels_pack(channels_premultiply(channels_unpack(pixels)));
+	return pixels_scale(pixels | OPAQUE_BLACK, level_fraction(pixels_alpha(pixels)));
 }
 
 // The share of a Gaussian that lies below so many standard deviations. It is exactly 0 and 1 beyond 3.

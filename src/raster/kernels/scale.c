@@ -45,7 +45,7 @@ static void plan_rows(struct row_plan *plan, const struct sampler *sampler, cons
 	for (int y = window->area.top & -LANES; y < window->area.bottom; y += LANES) {
 		struct taps taps;
 		find_taps_along(&taps, sampler->down, origin, sampler->to_source.d, y);
-		for (int pair = 0; pair < filter_pairs(sampler->down); pair++) {
+		for (int pair = 0; pair < sampler->down.pairs; pair++) {
 			vi weights = taps.weights[pair];
 			unrolled (i, 2) {
 				vi row = taps.first + 2 * pair + i;
@@ -84,7 +84,7 @@ static void plan_runs(struct column_plan *plan, const struct sampler *sampler, i
 
 static void plan_columns(
 	struct column_plan *plan, const struct sampler *sampler, const struct window *window) {
-	int size = sampler->source.width, tap_count = 2 * filter_pairs(sampler->across);
+	int size = sampler->source.width, tap_count = 2 * sampler->across.pairs;
 	double origin = nearby_place(window_origin_x(window, &sampler->to_source), size, sampler->edge);
 	int left = INT32_MAX, right = INT32_MIN;
 	for (int x = window->area.left; x < window->area.right; x += LANES) {
@@ -108,7 +108,7 @@ INLINE void filter_run(const struct bitmap *source, const struct row_plan *plan,
 	int32_t *restrict to, int pairs, int bits) {
 	const int32_t *rows[2 * MAX_PAIRS];
 	vi weights[MAX_PAIRS];
-	for (int pair = 0; pair < pairs; pair++) {
+	each_pair (pair, pairs) {
 		rows[2 * pair] = source->pixels + run.from + plan->starts[2 * pair][y];
 		rows[2 * pair + 1] = source->pixels + run.from + plan->starts[2 * pair + 1][y];
 		weights[pair] = vi_splat(plan->weights[pair][y]);
@@ -121,7 +121,7 @@ INLINE void filter_run(const struct bitmap *source, const struct row_plan *plan,
 			__builtin_prefetch(further + x);
 		}
 		struct sums sums = sums_start(bits);
-		for (int pair = 0; pair < pairs; pair++) {
+		each_pair (pair, pairs) {
 			sums_add(&sums, vi_load(rows[2 * pair] + x), vi_load(rows[2 * pair + 1] + x), weights[pair],
 				weights[pair]);
 		}
@@ -184,7 +184,7 @@ INLINE vi load_pairs(const int32_t *row, struct half half, bool compact) {
 INLINE void filter_across(const struct band *band, const struct taps *taps, int32_t *restrict to,
 	ptrdiff_t stride, int pairs, int bits, bool compact) {
 	vi lanes = vi_lanes(), low_weights[MAX_PAIRS], high_weights[MAX_PAIRS];
-	for (int pair = 0; pair < pairs; pair++) {
+	each_pair (pair, pairs) {
 		low_weights[pair] = vi_permute(taps->weights[pair], vorder_from_lanes(lanes / 2));
 		high_weights[pair] = vi_permute(taps->weights[pair], vorder_from_lanes(lanes / 2 + HALF));
 	}
@@ -194,7 +194,7 @@ INLINE void filter_across(const struct band *band, const struct taps *taps, int3
 	const int32_t *row = band->pixels, *end = row + (band->bottom - band->top) * band->stride;
 	for (ptrdiff_t step = band->stride; row < end; row += step, to += stride) {
 		struct sums sums = sums_start(bits);
-		for (int pair = 0; pair < pairs; pair++) {
+		each_pair (pair, pairs) {
 			sums.low -= vs_weigh_bytes(load_pairs(row + 2 * pair, low, compact), low_weights[pair]);
 			sums.high -= vs_weigh_bytes(load_pairs(row + 2 * pair, high, compact), high_weights[pair]);
 		}
@@ -203,33 +203,37 @@ INLINE void filter_across(const struct band *band, const struct taps *taps, int3
 	}
 }
 
-// The usual tents get loops of their own.
-INLINE int usual_pairs(struct filter filter) {
-	return weight_bits(filter) == WEIGHT_BITS ? filter_pairs(filter) : 0;
+// The usual tents get loops of their own, and so does the cubic of mip levels.
+INLINE bool has_shape(struct filter filter, int pairs, int bits) {
+	return filter.pairs == pairs && weight_bits(filter) == bits;
 }
 
 static void fill_band(
 	struct band *band, const struct sampler *sampler, const struct row_plan *plan, struct run run) {
 	struct filter filter = sampler->down;
-	if (usual_pairs(filter) == 1) {
+	if (has_shape(filter, 1, WEIGHT_BITS)) {
 		filter_down(band, &sampler->source, plan, run, 1, WEIGHT_BITS);
-	} else if (usual_pairs(filter) == 2) {
+	} else if (has_shape(filter, 2, WEIGHT_BITS)) {
 		filter_down(band, &sampler->source, plan, run, 2, WEIGHT_BITS);
+	} else if (has_shape(filter, 4, CUBIC_WEIGHT_BITS)) {
+		filter_down(band, &sampler->source, plan, run, 4, CUBIC_WEIGHT_BITS);
 	} else {
-		filter_down(band, &sampler->source, plan, run, filter_pairs(filter), weight_bits(filter));
+		filter_down(band, &sampler->source, plan, run, filter.pairs, weight_bits(filter));
 	}
 }
 
 static void read_band(
 	const struct band *band, struct filter filter, const struct taps *taps, int32_t *to, ptrdiff_t stride) {
 	if (!is_compact(taps)) {
-		filter_across(band, taps, to, stride, filter_pairs(filter), weight_bits(filter), false);
-	} else if (usual_pairs(filter) == 1) {
+		filter_across(band, taps, to, stride, filter.pairs, weight_bits(filter), false);
+	} else if (has_shape(filter, 1, WEIGHT_BITS)) {
 		filter_across(band, taps, to, stride, 1, WEIGHT_BITS, true);
-	} else if (usual_pairs(filter) == 2) {
+	} else if (has_shape(filter, 2, WEIGHT_BITS)) {
 		filter_across(band, taps, to, stride, 2, WEIGHT_BITS, true);
+	} else if (has_shape(filter, 4, CUBIC_WEIGHT_BITS)) {
+		filter_across(band, taps, to, stride, 4, CUBIC_WEIGHT_BITS, true);
 	} else {
-		filter_across(band, taps, to, stride, filter_pairs(filter), weight_bits(filter), true);
+		filter_across(band, taps, to, stride, filter.pairs, weight_bits(filter), true);
 	}
 }
 

@@ -6,10 +6,13 @@
 
 #include "raster/kernels/paint.h"
 
-enum { WEIGHT_BITS = 7, MAX_PAIRS = MAX_FILTER_RADIUS };
+enum { MAX_PAIRS = MAX_FILTER_RADIUS };
+enum { WEIGHT_BITS = 7, CUBIC_WEIGHT_BITS = 6 }; // a cubic's overshoot takes a bit
 
 // Within this distance, floats hold the place of a pixel exactly.
 #define FAR_AWAY 0x1p20f
+
+#define each_pair(pair, count) _Pragma("GCC unroll 4") for (int pair = 0; pair < (count); pair++)
 
 struct taps {
 	vi first;
@@ -21,9 +24,8 @@ struct sums {
 	vs low, high;
 };
 
-// A cubic's overshoot takes a bit.
 INLINE int weight_bits(struct filter filter) {
-	return WEIGHT_BITS - (filter.kind == FILTER_KIND_CUBIC);
+	return filter.kind == FILTER_KIND_CUBIC ? CUBIC_WEIGHT_BITS : WEIGHT_BITS;
 }
 
 INLINE vf filter_weight(struct filter filter, vf offset) {
@@ -32,7 +34,7 @@ INLINE vf filter_weight(struct filter filter, vf offset) {
 		return gaussian_below((offset + 0.5f) * rate) - gaussian_below((offset - 0.5f) * rate);
 	}
 	vf tent = vf_max(filter.radius - vf_abs(offset), vf_splat(0));
-	if (filter.radius <= 2 && filter.kind != FILTER_KIND_CUBIC) {
+	if (filter.pairs <= 2 && filter.kind != FILTER_KIND_CUBIC) {
 		return tent;
 	}
 	vf t = tent * (1 / filter.radius);
@@ -51,8 +53,8 @@ INLINE vi pair_weights(vi before, vi first, vi second) {
 
 // Here a pixel's centre is at a whole number.
 INLINE void taps_find(struct taps *taps, struct filter filter, vf place) {
-	int count = 2 * filter_pairs(filter), one = 1 << weight_bits(filter);
-	if (count == 2) {
+	int one = 1 << weight_bits(filter);
+	if (filter.pairs == 1) {
 		place = filter.kind == FILTER_KIND_NEAREST ? vf_floor(place + 0.5f) : place;
 		vf first = vf_floor(place);
 		taps->first = vi_truncate(first);
@@ -60,16 +62,18 @@ INLINE void taps_find(struct taps *taps, struct filter filter, vf place) {
 			pair_weights(vi_splat(0), vi_round((first + 1 - place) * (float)one), vi_splat(one));
 		return;
 	}
-	vf first = vf_floor(place - filter.radius) + 1, totals[2 * MAX_PAIRS], total = vf_splat(0);
-	for (int i = 0; i < count; i++) {
-		totals[i] = total += filter_weight(filter, first - place + (float)i);
+	vf first = vf_floor(place - filter.radius) + 1, totals[MAX_PAIRS][2], total = vf_splat(0);
+	each_pair (pair, filter.pairs) {
+		unrolled (i, 2) {
+			totals[pair][i] = total += filter_weight(filter, first - place + (float)(2 * pair + i));
+		}
 	}
 	// Rounding the running total, rather than each weight, makes them add up exactly.
 	vf scale = (float)one / total;
 	vi before = vi_splat(0);
-	for (int i = 0; i < count; i += 2) {
-		vi after = vi_round(totals[i + 1] * scale);
-		taps->weights[i / 2] = pair_weights(before, vi_round(totals[i] * scale), after);
+	each_pair (pair, filter.pairs) {
+		vi after = vi_round(totals[pair][1] * scale);
+		taps->weights[pair] = pair_weights(before, vi_round(totals[pair][0] * scale), after);
 		before = after;
 	}
 	taps->first = vi_truncate(first);

@@ -27,7 +27,7 @@ INLINE vi filter_row(const struct sampler *sampler, const struct column_pair *co
 	const struct bitmap *source = &sampler->source;
 	vi start = wrap_index(y, source->height, sampler->edge) * source->stride, left, right, unused;
 	struct sums sums = sums_start(WEIGHT_BITS);
-	for (int pair = 0; pair < pairs; pair++) {
+	each_pair (pair, pairs) {
 		gather_pairs(source, start + columns[pair].left, &left, &right);
 		if (!columns[pair].are_neighbours) {
 			gather_pairs(source, start + columns[pair].right, &right, &unused);
@@ -41,13 +41,13 @@ INLINE vi sample_at(const struct sampler *sampler, vf x, vf y) {
 	struct taps across, down;
 	taps_find(&across, sampler->across, x);
 	taps_find(&down, sampler->down, y);
-	int pairs = filter_pairs(sampler->across);
+	int pairs = sampler->across.pairs;
 	struct column_pair columns[MAX_PAIRS];
-	for (int pair = 0; pair < pairs; pair++) {
+	each_pair (pair, pairs) {
 		columns[pair] = find_columns(sampler, across.first + 2 * pair, across.weights[pair]);
 	}
 	struct sums sums = sums_start(WEIGHT_BITS);
-	for (int pair = 0; pair < filter_pairs(sampler->down); pair++) {
+	each_pair (pair, sampler->down.pairs) {
 		vi weights = down.weights[pair], row = down.first + 2 * pair;
 		sums_add(&sums, filter_row(sampler, columns, pairs, row),
 			filter_row(sampler, columns, pairs, row + 1), vi_zip_low(weights, weights),
@@ -69,16 +69,24 @@ INLINE void fill_as(struct sampler sampler, struct window window) {
 	}
 }
 
-INLINE bool is_bilinear(struct filter filter) {
-	return filter.kind == FILTER_KIND_TENT && filter_pairs(filter) == 1;
+INLINE bool is_padded_tent(const struct sampler *sampler, int pairs) {
+	return sampler->edge == EDGE_PAD && sampler->across.kind == FILTER_KIND_TENT &&
+		sampler->across.pairs == pairs && sampler->down.pairs == pairs;
+}
+
+// Tells the compiler what is_padded_tent() found, so that it takes out the loops over taps.
+INLINE struct sampler as_padded_tent(struct sampler sampler, int pairs) {
+	sampler.edge = EDGE_PAD;
+	sampler.across.kind = sampler.down.kind = FILTER_KIND_TENT;
+	sampler.across.pairs = sampler.down.pairs = pairs;
+	return sampler;
 }
 
 void warp_fill(const struct sampler *sampler, struct window window) {
-	if (is_bilinear(sampler->across) && is_bilinear(sampler->down) && sampler->edge == EDGE_PAD) {
-		// With these known, the compiler takes out every loop over taps.
-		fill_as(
-			(struct sampler){ sampler->source, sampler->to_source, filter_tent(1), filter_tent(1), EDGE_PAD },
-			window);
+	if (is_padded_tent(sampler, 1)) {
+		fill_as(as_padded_tent(*sampler, 1), window);
+	} else if (is_padded_tent(sampler, 2)) {
+		fill_as(as_padded_tent(*sampler, 2), window);
 	} else {
 		fill_as(*sampler, window);
 	}
