@@ -10,9 +10,9 @@
 // How far fitting glyphs to pixels can move them.
 enum { TEXT_SNAP = 2 };
 
-bool artwork_add(struct easel *easel, const struct raster_item *item) {
-	struct artwork *artwork = &easel->instance->artwork;
-	struct area area = area_intersect(rect_area(item->rect), easel->setting.space.clip);
+bool artwork_add(struct draft *draft, const struct raster_item *item) {
+	struct artwork *artwork = &draft->instance->artwork;
+	struct area area = area_intersect(rect_area(item->rect), draft->setting.space.clip);
 	// Room is made even for what is out of sight, so that coming into sight allocates nothing.
 	struct raster_item *added = array_push(&artwork->items, sizeof(*added));
 	if (!added) {
@@ -28,20 +28,20 @@ bool artwork_add(struct easel *easel, const struct raster_item *item) {
 	return true;
 }
 
-static bool fill(struct easel *easel, struct shape *shape, struct bounds paint_bounds) {
-	const struct style *style = &easel->setting.style;
+static bool fill(struct draft *draft, struct shape *shape, struct bounds paint_bounds) {
+	const struct style *style = &draft->setting.style;
 	if (style->fill.is_none) {
 		return true;
 	}
 	struct raster_item item = { 0 };
 	return shape_fill(shape, &item) &&
-		ink_apply(easel, INK_FILL, &style->fill, style->fill_opacity, paint_bounds, &item) &&
-		artwork_add(easel, &item);
+		ink_apply(draft, INK_FILL, &style->fill, style->fill_opacity, paint_bounds, &item) &&
+		artwork_add(draft, &item);
 }
 
-static bool stroke_with(struct easel *easel, struct shape *shape, const struct ink *ink, float opacity,
+static bool stroke_with(struct draft *draft, struct shape *shape, const struct ink *ink, float opacity,
 	struct bounds paint_bounds) {
-	const struct style *style = &easel->setting.style;
+	const struct style *style = &draft->setting.style;
 	if (ink->is_none || !(style->stroke_width > 0)) {
 		return true;
 	}
@@ -60,39 +60,39 @@ static bool stroke_with(struct easel *easel, struct shape *shape, const struct i
 	}
 	struct raster_item item = { 0 };
 	return shape_stroke(shape, &pen, &item) &&
-		ink_apply(easel, INK_STROKE, ink, opacity, paint_bounds, &item) && artwork_add(easel, &item);
+		ink_apply(draft, INK_STROKE, ink, opacity, paint_bounds, &item) && artwork_add(draft, &item);
 }
 
-static bool stroke(struct easel *easel, struct shape *shape, struct bounds paint_bounds) {
-	const struct style *style = &easel->setting.style;
-	return stroke_with(easel, shape, &style->stroke, style->stroke_opacity, paint_bounds);
+static bool stroke(struct draft *draft, struct shape *shape, struct bounds paint_bounds) {
+	const struct style *style = &draft->setting.style;
+	return stroke_with(draft, shape, &style->stroke, style->stroke_opacity, paint_bounds);
 }
 
-static struct matrix fit_image(const struct easel *easel) {
-	return layout_fit(easel->element->image.picture->size, easel->element->image.fit, easel->layout.box);
+static struct matrix fit_image(const struct draft *draft) {
+	return layout_fit(draft->element->image.picture->size, draft->element->image.fit, draft->layout.box);
 }
 
-struct shape artwork_outline(const struct easel *easel, struct figure **figure) {
-	const struct element *element = easel->element;
-	struct shape shape = shape_rect(easel->layout.box, element->radius, easel->setting.space.matrix, figure);
+struct shape artwork_outline(const struct draft *draft, struct figure **figure) {
+	const struct element *element = draft->element;
+	struct shape shape = shape_rect(draft->layout.box, element->radius, draft->setting.space.matrix, figure);
 	if (element->type == ELEMENT_IMAGE) {
 		const float *size = element->image.picture->size;
 		struct bounds whole =
-			matrix_apply_bounds(fit_image(easel), (struct bounds){ 0, 0, size[0], size[1] });
+			matrix_apply_bounds(fit_image(draft), (struct bounds){ 0, 0, size[0], size[1] });
 		shape.bounds = bounds_intersect(shape.bounds, whole);
 	}
 	shape.kind = element->type == ELEMENT_ELLIPSE ? SHAPE_ELLIPSE : SHAPE_RECT;
-	shape.is_aliased = !easel->setting.style.antialias;
+	shape.is_aliased = !draft->setting.style.antialias;
 	return shape;
 }
 
-static struct shape path_shape(const struct easel *easel) {
+static struct shape path_shape(const struct draft *draft) {
 	return (struct shape){
 		.kind = SHAPE_PATH,
-		.figure = &easel->instance->artwork.figure,
-		.matrix = easel->setting.space.matrix,
-		.is_even_odd = easel->setting.style.fill_rule == RULE_EVENODD,
-		.is_aliased = !easel->setting.style.antialias,
+		.figure = &draft->instance->artwork.figure,
+		.matrix = draft->setting.space.matrix,
+		.is_even_odd = draft->setting.style.fill_rule == RULE_EVENODD,
+		.is_aliased = !draft->setting.style.antialias,
 	};
 }
 
@@ -114,33 +114,33 @@ static bool trace(const struct element *element, struct bounds box, struct path 
 	return is_closed;
 }
 
-static bool paint_traced(struct easel *easel) {
-	const struct style *style = &easel->setting.style;
-	const struct bounds box = easel->layout.box;
-	struct shape shape = path_shape(easel);
+static bool paint_traced(struct draft *draft) {
+	const struct style *style = &draft->setting.style;
+	const struct bounds box = draft->layout.box;
+	struct shape shape = path_shape(draft);
 	struct path *path = shape_begin_path(&shape);
 	if (!path) {
 		return false;
 	}
-	bool has_inside = trace(easel->element, box, path);
+	bool has_inside = trace(draft->element, box, path);
 	shape.bounds = path_bounds(path);
 	if (!has_inside && style->stroke.is_none) {
-		return stroke_with(easel, &shape, &style->fill, style->fill_opacity, box);
+		return stroke_with(draft, &shape, &style->fill, style->fill_opacity, box);
 	}
-	return (!has_inside || fill(easel, &shape, box)) && stroke(easel, &shape, box);
+	return (!has_inside || fill(draft, &shape, box)) && stroke(draft, &shape, box);
 }
 
-static bool paint_path(struct easel *easel) {
-	struct shape shape = path_shape(easel);
-	shape.path = &easel->element->path->path;
-	shape.bounds = easel->element->path->bounds;
-	return fill(easel, &shape, shape.bounds) && stroke(easel, &shape, shape.bounds);
+static bool paint_path(struct draft *draft) {
+	struct shape shape = path_shape(draft);
+	shape.path = &draft->element->path->path;
+	shape.bounds = draft->element->path->bounds;
+	return fill(draft, &shape, shape.bounds) && stroke(draft, &shape, shape.bounds);
 }
 
-static bool fill_text(struct easel *easel, const struct text_layout *layout, bool is_stroked) {
-	const struct style *style = &easel->setting.style;
-	const struct space *space = &easel->setting.space;
-	struct artwork *artwork = &easel->instance->artwork;
+static bool fill_text(struct draft *draft, const struct text_layout *layout, bool is_stroked) {
+	const struct style *style = &draft->setting.style;
+	const struct space *space = &draft->setting.space;
+	struct artwork *artwork = &draft->instance->artwork;
 	struct bounds ink = matrix_apply_bounds(space->matrix, text_layout_ink(layout));
 	if (area_is_empty(area_intersect(area_around(bounds_grow(ink, TEXT_SNAP)), space->clip))) {
 		return true;
@@ -150,8 +150,8 @@ static bool fill_text(struct easel *easel, const struct text_layout *layout, boo
 	}
 	artwork->text->is_stroked = is_stroked;
 	struct raster_item inked = { 0 };
-	bool ok = ink_apply(easel, INK_FILL, &style->fill, style->fill_opacity, easel->layout.box, &inked) &&
-		text_place(artwork->text, easel->scenery->glyphs, layout, &space->matrix, area_rect(space->clip));
+	bool ok = ink_apply(draft, INK_FILL, &style->fill, style->fill_opacity, draft->layout.box, &inked) &&
+		text_place(artwork->text, draft->scenery->glyphs, layout, &space->matrix, area_rect(space->clip));
 	const struct text_mark *marks = artwork->text->marks.items;
 	for (size_t i = 0; ok && i < artwork->text->marks.count; i++) {
 		struct raster_item item = marks[i].item;
@@ -161,71 +161,71 @@ static bool fill_text(struct easel *easel, const struct text_layout *layout, boo
 		} else {
 			item.color[3] *= style->fill_opacity;
 		}
-		ok = artwork_add(easel, &item);
+		ok = artwork_add(draft, &item);
 	}
 	return ok;
 }
 
-static bool paint_text(struct easel *easel) {
-	const struct text_layout *layout = easel->element->text->layout;
-	if (easel->setting.style.stroke.is_none) {
-		return fill_text(easel, layout, false);
+static bool paint_text(struct draft *draft) {
+	const struct text_layout *layout = draft->element->text->layout;
+	if (draft->setting.style.stroke.is_none) {
+		return fill_text(draft, layout, false);
 	}
-	struct shape shape = path_shape(easel);
+	struct shape shape = path_shape(draft);
 	struct path *path = shape_begin_path(&shape);
 	if (!path) {
 		return false;
 	}
 	text_layout_trace(layout, path);
 	shape.bounds = path_bounds(path);
-	return fill_text(easel, layout, true) && stroke(easel, &shape, easel->layout.box);
+	return fill_text(draft, layout, true) && stroke(draft, &shape, draft->layout.box);
 }
 
-static bool paint_image(struct easel *easel) {
-	const struct element *element = easel->element;
+static bool paint_image(struct draft *draft) {
+	const struct element *element = draft->element;
 	if (element->image.picture->drawing) {
 		return true;
 	}
 	const struct raster_paint paint = {
 		.kind = RASTER_PAINT_IMAGE,
-		.to_surface = matrix_multiply(easel->setting.space.matrix, fit_image(easel)),
-		.image = { ink_frame(easel, element->image.picture, element->image.start_ns),
+		.to_surface = matrix_multiply(draft->setting.space.matrix, fit_image(draft)),
+		.image = { ink_frame(draft, element->image.picture, element->image.start_ns),
 			element->image.filter == FILTER_NEAREST },
 	};
-	struct raster_item item = { .color = { 1, 1, 1, 1 }, .paint = ink_keep(easel, INK_FILL, &paint) };
-	struct shape shape = artwork_outline(easel, &easel->instance->artwork.figure);
-	return item.paint && shape_fill(&shape, &item) && artwork_add(easel, &item);
+	struct raster_item item = { .color = { 1, 1, 1, 1 }, .paint = ink_keep(draft, INK_FILL, &paint) };
+	struct shape shape = artwork_outline(draft, &draft->instance->artwork.figure);
+	return item.paint && shape_fill(&shape, &item) && artwork_add(draft, &item);
 }
 
-static bool paint_element(struct easel *easel) {
-	switch (easel->element->type) {
+static bool paint_element(struct draft *draft) {
+	switch (draft->element->type) {
 	case ELEMENT_RECT:
 	case ELEMENT_ELLIPSE: {
-		struct shape shape = artwork_outline(easel, &easel->instance->artwork.figure);
-		return fill(easel, &shape, shape.bounds) && stroke(easel, &shape, shape.bounds);
+		struct shape shape = artwork_outline(draft, &draft->instance->artwork.figure);
+		return fill(draft, &shape, shape.bounds) && stroke(draft, &shape, shape.bounds);
 	}
 	case ELEMENT_ARC:
 	case ELEMENT_LINE:
 	case ELEMENT_POLYLINE:
 	case ELEMENT_POLYGON:
-		return paint_traced(easel);
+		return paint_traced(draft);
 	case ELEMENT_PATH:
-		return paint_path(easel);
+		return paint_path(draft);
 	case ELEMENT_TEXT:
-		return paint_text(easel);
+		return paint_text(draft);
 	case ELEMENT_IMAGE:
-		return paint_image(easel);
+		return paint_image(draft);
 	case ELEMENT_VIEW:
-		return viewport_paint(easel);
+		return viewport_paint(draft);
 	default:
 		return true;
 	}
 }
 
-bool artwork_paint(struct easel *easel) {
-	struct artwork *artwork = &easel->instance->artwork;
+bool artwork_paint(struct draft *draft) {
+	struct artwork *artwork = &draft->instance->artwork;
 	artwork_clear(artwork);
-	bool ok = paint_element(easel);
+	bool ok = paint_element(draft);
 	if (artwork->items.count == 0) {
 		artwork->period = PERIOD_ALWAYS;
 	}

@@ -5,9 +5,10 @@
 void footprint_add(struct footprint *footprint, struct area tiles) {
 	unsigned width = MIN(tiles.right - tiles.left, FOOTPRINT_COLUMNS);
 	uint64_t columns = ((UINT64_C(1) << width) - 1) << (unsigned)tiles.left % FOOTPRINT_COLUMNS;
+	columns = (uint32_t)(columns | columns >> FOOTPRINT_COLUMNS);
 	unsigned bottom = MIN(tiles.bottom, tiles.top + FOOTPRINT_ROWS);
 	for (unsigned row = tiles.top; row < bottom; row++) {
-		footprint->rows[row % FOOTPRINT_ROWS] |= (uint32_t)(columns | columns >> FOOTPRINT_COLUMNS);
+		footprint->row_pairs[row % FOOTPRINT_ROWS / 2] |= columns << row % 2 * FOOTPRINT_COLUMNS;
 	}
 }
 
@@ -32,8 +33,15 @@ void damage_finish(struct damage *damage) {
 	*damage = (struct damage){ 0 };
 }
 
-static uint64_t last_change(const struct tile_history *tile) {
-	return atomic_load_explicit(&tile->changed, memory_order_relaxed);
+static bool is_after(const _Atomic uint64_t *change, uint64_t draw) {
+	return atomic_load_explicit(change, memory_order_relaxed) > draw;
+}
+
+// Looking first lets threads share the cache line.
+static void set_after(_Atomic uint64_t *change, uint64_t draw) {
+	if (!is_after(change, draw)) {
+		atomic_store_explicit(change, draw + 1, memory_order_relaxed);
+	}
 }
 
 static bool is_stale(const struct tile_history *tile) {
@@ -42,14 +50,12 @@ static bool is_stale(const struct tile_history *tile) {
 
 void damage_add(struct damage *damage, struct area area, bool is_in_backdrop) {
 	const struct area tiles = damage_tiles(damage, area);
-	const uint64_t next = damage->draws + 1;
+	const uint64_t draws = damage->draws;
 	for (int row = tiles.top; row < tiles.bottom; row++) {
 		struct tile_history *first = &damage->tiles[row * damage->columns];
-		// Looking first lets threads share the cache line.
+		set_after(&damage->row_changes[row], draws);
 		for (struct tile_history *tile = first + tiles.left; tile < first + tiles.right; tile++) {
-			if (last_change(tile) != next) {
-				atomic_store_explicit(&tile->changed, next, memory_order_relaxed);
-			}
+			set_after(&tile->changed, draws);
 			if (is_in_backdrop && !is_stale(tile)) {
 				atomic_store_explicit(&tile->is_stale, true, memory_order_relaxed);
 			}
@@ -76,9 +82,10 @@ void damage_describe(const struct damage *damage, struct frame_damage *result) {
 	result->count = 0;
 	for (int row = 0; row < damage->rows; row++) {
 		const struct tile_history *tiles = &damage->tiles[row * columns];
-		for (int column = 0; column < columns; column++) {
+		const int end = is_after(&damage->row_changes[row], draws) ? columns : 0;
+		for (int column = 0; column < end; column++) {
 			int first = column;
-			while (column < columns && last_change(&tiles[column]) > draws) {
+			while (column < columns && is_after(&tiles[column].changed, draws)) {
 				column++;
 			}
 			if (column > first) {
@@ -99,8 +106,9 @@ struct tile_choice damage_choose(
 	memset(damage->chosen, 0, (size_t)columns * damage->rows);
 	for (int row = 0; row < damage->rows; row++) {
 		const struct tile_history *tiles = &damage->tiles[row * columns];
-		for (int column = 0; column < columns; column++) {
-			if (last_change(&tiles[column]) <= held) {
+		const int end = is_after(&damage->row_changes[row], held) ? columns : 0;
+		for (int column = 0; column < end; column++) {
+			if (!is_after(&tiles[column].changed, held)) {
 				continue;
 			}
 			struct area tile = { column, row, column + 1, row + 1 };

@@ -9,20 +9,22 @@ enum { FOOTPRINT_COLUMNS = 32, FOOTPRINT_ROWS = 16 };
 // A set of tiles, folded into a fixed size. Unlike a rectangle, it stays sparse for things that are far
 // apart.
 struct footprint {
-	uint32_t rows[FOOTPRINT_ROWS];
+	uint64_t row_pairs[FOOTPRINT_ROWS / 2];
 };
 
 static inline void footprint_join(
 	struct footprint *restrict footprint, const struct footprint *restrict other) {
-	for (int i = 0; i < FOOTPRINT_ROWS; i++) {
-		footprint->rows[i] |= other->rows[i];
+#pragma GCC unroll 8
+	for (size_t i = 0; i < LENGTH(footprint->row_pairs); i++) {
+		footprint->row_pairs[i] |= other->row_pairs[i];
 	}
 }
 
 static inline bool footprints_meet(const struct footprint *a, const struct footprint *b) {
-	uint32_t common = 0;
-	for (int i = 0; i < FOOTPRINT_ROWS; i++) {
-		common |= a->rows[i] & b->rows[i];
+	uint64_t common = 0;
+#pragma GCC unroll 8
+	for (size_t i = 0; i < LENGTH(a->row_pairs); i++) {
+		common |= a->row_pairs[i] & b->row_pairs[i];
 	}
 	return common != 0;
 }
@@ -41,6 +43,7 @@ struct damage {
 	int columns, rows;
 	uint64_t draws; // counted so far
 	struct tile_history *tiles;
+	_Atomic uint64_t row_changes[RASTER_MAX_SURFACE_SIZE / RASTER_TILE_SIZE]; // the latest in each row
 	uint8_t *chosen;
 };
 

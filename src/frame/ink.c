@@ -17,14 +17,14 @@ static size_t frame_at(const struct picture *picture, uint64_t time_ns) {
 	return low;
 }
 
-const struct raster_image *ink_frame(struct easel *easel, const struct picture *picture, int64_t start_ns) {
+const struct raster_image *ink_frame(struct draft *draft, const struct picture *picture, int64_t start_ns) {
 	const size_t last = picture->frame_count - 1;
 	if (last == 0) {
 		return picture->frames[0].image;
 	}
 	const uint64_t play_ns = picture->frames[last].end_ns;
 	const uint64_t last_play = picture->plays > 0 ? picture->plays - 1 : UINT64_MAX;
-	uint64_t elapsed_ns = MAX(easel->scenery->time_ns, start_ns) - start_ns;
+	uint64_t elapsed_ns = MAX(draft->scenery->time_ns, start_ns) - start_ns;
 	uint64_t play = MIN(elapsed_ns / play_ns, last_play);
 	size_t index = frame_at(picture, elapsed_ns - play * play_ns);
 
@@ -36,13 +36,13 @@ const struct raster_image *ink_frame(struct easel *easel, const struct picture *
 	if (play < last_play || index < last) {
 		period.until = play_start_ns + (int64_t)picture->frames[index].end_ns;
 	}
-	easel->instance->artwork.period = period_intersect(easel->instance->artwork.period, period);
+	draft->instance->artwork.period = period_intersect(draft->instance->artwork.period, period);
 	return picture->frames[index].image;
 }
 
 const struct raster_paint *ink_keep(
-	struct easel *easel, enum ink_slot slot, const struct raster_paint *paint) {
-	struct artwork *artwork = &easel->instance->artwork;
+	struct draft *draft, enum ink_slot slot, const struct raster_paint *paint) {
+	struct artwork *artwork = &draft->instance->artwork;
 	if (!artwork->paints && !(artwork->paints = calloc(INK_SLOT_COUNT, sizeof(*artwork->paints)))) {
 		return NULL;
 	}
@@ -57,7 +57,7 @@ static struct matrix units_of(const struct paint *paint, struct bounds box) {
 	return paint->units == UNITS_PIXELS ? MATRIX_IDENTITY : layout_fit((float[]){ 1, 1 }, FIT_FILL, box);
 }
 
-bool ink_apply(struct easel *easel, enum ink_slot slot, const struct ink *ink, float opacity,
+bool ink_apply(struct draft *draft, enum ink_slot slot, const struct ink *ink, float opacity,
 	struct bounds bounds, struct raster_item *item) {
 	memcpy(item->color, ink->color, sizeof(item->color));
 	item->color[3] *= opacity;
@@ -66,11 +66,17 @@ bool ink_apply(struct easel *easel, enum ink_slot slot, const struct ink *ink, f
 		return true;
 	}
 	struct raster_paint placed = paint->raster;
-	placed.to_surface = matrix_multiply(easel->setting.space.matrix,
+	placed.to_surface = matrix_multiply(draft->setting.space.matrix,
 		matrix_multiply(units_of(paint, bounds), matrix_from_floats(paint->transform)));
 	if (placed.kind == RASTER_PAINT_IMAGE) {
-		placed.image.source = ink_frame(easel, paint->picture, 0);
+		placed.image.source = ink_frame(draft, paint->picture, 0);
 	}
-	item->paint = ink_keep(easel, slot, &placed);
+	// A paint has no edge of its own, and a contained picture does not cover the shape.
+	if (placed.kind == RASTER_PAINT_IMAGE && paint->fit == FIT_CONTAIN) {
+		const struct bounds whole = { 0, 0, paint->picture->size[0], paint->picture->size[1] };
+		struct area area = area_nearest(matrix_apply_bounds(placed.to_surface, whole));
+		item->rect = area_rect(area_intersect(rect_area(item->rect), area));
+	}
+	item->paint = ink_keep(draft, slot, &placed);
 	return item->paint;
 }

@@ -42,6 +42,8 @@ static bool replace_page(struct painting *painting, size_t position, struct tree
 	if (old) {
 		placing_erase(&old->scenery, &old->root);
 		page_destroy(old);
+		// It may have been sized for a far larger page.
+		array_finish(&painting->listing.items);
 	}
 	painting->pages[position] = page;
 	painting->count = MAX(painting->count, position + 1);

@@ -50,22 +50,16 @@ static int prepare_views(struct draw *draw, const struct tree *tree) {
 	return 0;
 }
 
-static bool make_backdrop(struct raster_surface *backdrop, struct raster_surface like) {
-	if (!backdrop->pixels) {
-		*backdrop = like;
-		backdrop->pitch = roundup(like.width * sizeof(uint32_t), CACHE_LINE);
-		backdrop->pixels = aligned_alloc(CACHE_LINE, backdrop->pitch * like.height);
-	}
-	return backdrop->pixels;
-}
-
 // In each of these cases, all its tiles have just become stale.
 static void drop_outdated_backdrop(struct passes *passes, uint64_t serial, struct raster_surface surface) {
 	struct raster_surface *backdrop = &passes->backdrop;
 	if (passes->backdrop_serial != serial || backdrop->width != surface.width ||
 		backdrop->height != surface.height || backdrop->has_alpha != surface.has_alpha) {
 		free(backdrop->pixels);
+		*backdrop = surface;
 		backdrop->pixels = NULL;
+		backdrop->pitch = roundup(surface.width * sizeof(uint32_t), CACHE_LINE);
+		array_finish(&passes->pixels);
 		passes->backdrop_serial = serial;
 	}
 }
@@ -124,7 +118,9 @@ static int draw_tiles(struct draw *draw, enum tile_filter filter) {
 }
 
 static int draw_over_backdrop(struct draw *draw) {
-	if (!make_backdrop(&draw->passes->backdrop, draw->job->surface)) {
+	struct raster_surface *backdrop = &draw->passes->backdrop;
+	if (!backdrop->pixels &&
+		!(backdrop->pixels = aligned_alloc(CACHE_LINE, backdrop->pitch * backdrop->height))) {
 		return -ENOMEM;
 	}
 	int status = draw_tiles(draw, TILES_STALE_INSIDE);

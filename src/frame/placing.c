@@ -39,17 +39,17 @@ void placing_erase(const struct scenery *scenery, struct instance *instance) {
 }
 
 // Opacity needs no group where there is just one thing to fade.
-static bool apply_alpha(struct easel *easel) {
-	struct array *items = &easel->instance->artwork.items;
-	size_t children = easel->instance->brood ? easel->instance->brood->count : 0;
-	if (easel->setting.space.alpha == 1) {
+static bool apply_alpha(struct draft *draft) {
+	struct array *items = &draft->instance->artwork.items;
+	size_t children = draft->instance->brood ? draft->instance->brood->count : 0;
+	if (draft->setting.space.alpha == 1) {
 		return true;
 	}
 	if (items->count + children > 1) {
-		return wrapping_fade(easel);
+		return wrapping_fade(draft);
 	}
 	if (items->count == 1) {
-		((struct raster_item *)items->items)->color[3] *= (float)easel->setting.space.alpha;
+		((struct raster_item *)items->items)->color[3] *= (float)draft->setting.space.alpha;
 	}
 	return true;
 }
@@ -60,23 +60,23 @@ static void mark_children(struct instance *instance, unsigned marks) {
 	}
 }
 
-static void hand_down(const struct easel *easel, unsigned marks) {
-	struct brood *brood = easel->instance->brood;
-	const struct setting *setting = &easel->setting;
+static void hand_down(const struct draft *draft, unsigned marks) {
+	struct brood *brood = draft->instance->brood;
+	const struct setting *setting = &draft->setting;
 	// A drawing is fitted to its image's box.
 	if ((marks & MARK_RESTYLE) || brood->drawing ||
 		!same_bytes(&setting->space, &brood->setting.space, sizeof(setting->space)) ||
 		!same_bytes(&setting->flow, &brood->setting.flow, sizeof(setting->flow))) {
-		mark_children(easel->instance, marks);
+		mark_children(draft->instance, marks);
 	}
 	brood->setting = *setting;
-	brood->layout = easel->layout;
+	brood->layout = draft->layout;
 }
 
 static bool place(const struct scenery *scenery, struct instance *instance, const struct layout *layout) {
 	const struct element *element = instance->element;
 	const struct setting *from = instance->from;
-	struct easel easel = {
+	struct draft draft = {
 		.scenery = scenery,
 		.instance = instance,
 		.element = element,
@@ -84,12 +84,12 @@ static bool place(const struct scenery *scenery, struct instance *instance, cons
 		.setting = { from->space, layout->flow,
 			style_cascade(instance->role == ROLE_CHILD && instance->parent ? &from->style : NULL, element) },
 	};
-	easel.setting.space.matrix = layout_matrix(instance, layout->box);
-	easel.setting.space.alpha *= element->opacity;
+	draft.setting.space.matrix = layout_matrix(instance, layout->box);
+	draft.setting.space.alpha *= element->opacity;
 
 	const struct area old_area = instance->artwork.area;
 	const bool was_wrapped = instance->is_wrapped;
-	bool ok = wrapping_plan(&easel) && artwork_paint(&easel) && apply_alpha(&easel);
+	bool ok = wrapping_plan(&draft) && artwork_paint(&draft) && apply_alpha(&draft);
 	if (was_wrapped || instance->is_wrapped) {
 		add_damage(scenery, instance, instance->area);
 		instance_add_marks(instance, MARK_REWRAPPED);
@@ -97,11 +97,11 @@ static bool place(const struct scenery *scenery, struct instance *instance, cons
 	const struct viewport *viewport = instance->artwork.viewport;
 	if (!(viewport && viewport->is_unchanged && !area_is_empty(old_area))) {
 		add_damage(scenery, instance, old_area);
-		instance->reach = easel.setting.space.reach;
+		instance->reach = draft.setting.space.reach;
 		add_damage(scenery, instance, instance->artwork.area);
 	}
 	if (instance->brood) {
-		hand_down(&easel, instance->is_shown ? instance_marks(instance) : MARK_RESTYLE);
+		hand_down(&draft, instance->is_shown ? instance_marks(instance) : MARK_RESTYLE);
 	}
 	return ok;
 }

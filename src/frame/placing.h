@@ -1,7 +1,7 @@
 // Brings marked instances up to date, and adds where they were and where they are to the damage.
 #pragma once
 
-#include "frame/easel.h"
+#include "frame/draft.h"
 
 struct pool;
 

@@ -4,6 +4,15 @@
 
 #include "raster/brush.h"
 
+struct figure {
+	struct path path;
+	struct stroke stroke;
+	// What the path is of, if that is a rect or an ellipse.
+	enum shape_kind kind;
+	struct bounds bounds;
+	float radii[4];
+};
+
 struct shape shape_rect(
 	struct bounds bounds, const float radii[4], struct matrix matrix, struct figure **figure) {
 	return (struct shape){ .kind = SHAPE_RECT,
@@ -37,19 +46,30 @@ struct path *shape_begin_path(struct shape *shape) {
 	return &figure->path;
 }
 
+// A shape that only moves or turns keeps its path.
 static bool need_path(struct shape *shape) {
-	if (!shape->path) {
-		struct path *path = shape_begin_path(shape);
-		if (!path) {
-			return false;
-		}
-		if (shape->kind == SHAPE_RECT) {
-			path_add_rect(path, shape->bounds, shape->radii);
-		} else {
-			path_add_ellipse(path, shape->bounds);
-		}
+	if (shape->path) {
+		return !shape->path->out_of_memory;
 	}
-	return !shape->path->out_of_memory;
+	struct figure *figure = need_figure(shape);
+	if (!figure) {
+		return false;
+	}
+	shape->path = &figure->path;
+	if (figure->kind == shape->kind && same_bytes(&figure->bounds, &shape->bounds, sizeof(shape->bounds)) &&
+		same_bytes(figure->radii, shape->radii, sizeof(shape->radii))) {
+		return true;
+	}
+	path_clear(&figure->path);
+	if (shape->kind == SHAPE_RECT) {
+		path_add_rect(&figure->path, shape->bounds, shape->radii);
+	} else {
+		path_add_ellipse(&figure->path, shape->bounds);
+	}
+	figure->kind = figure->path.out_of_memory ? SHAPE_PATH : shape->kind;
+	figure->bounds = shape->bounds;
+	memcpy(figure->radii, shape->radii, sizeof(shape->radii));
+	return !figure->path.out_of_memory;
 }
 
 bool shape_is_square_cornered(const struct shape *shape) {
@@ -78,7 +98,11 @@ static bool rect_as_box(const struct shape *shape, struct raster_rounded_box *bo
 	if (!only_scales_and_moves(shape->matrix)) {
 		return false;
 	}
-	*box = (struct raster_rounded_box){ .bounds = matrix_apply_bounds(shape->matrix, shape->bounds) };
+	const struct matrix m = shape->matrix;
+	const struct bounds own = shape->bounds;
+	*box =
+		(struct raster_rounded_box){ .bounds = { (float)(m.a * own.left + m.e), (float)(m.d * own.top + m.f),
+										 (float)(m.a * own.right + m.e), (float)(m.d * own.bottom + m.f) } };
 	if (shape_is_square_cornered(shape)) {
 		return true;
 	}

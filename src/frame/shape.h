@@ -3,18 +3,14 @@
 
 #include "frame/pixels.h"
 
-// What a path item points to.
-struct figure {
-	struct path path;
-	struct stroke stroke;
-};
+enum shape_kind { SHAPE_PATH, SHAPE_RECT, SHAPE_ELLIPSE };
 
 struct shape {
-	enum { SHAPE_RECT, SHAPE_ELLIPSE, SHAPE_PATH } kind;
+	enum shape_kind kind;
 	struct bounds bounds;
 	float radii[4]; // of a rect; they need not fit
 	const struct path *path; // other kinds get theirs when it is first needed
-	struct figure **figure; // where to keep it
+	struct figure **figure; // where to keep what a path item points to
 	struct matrix matrix;
 	bool is_even_odd, is_aliased;
 };

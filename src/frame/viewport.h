@@ -4,7 +4,7 @@
 // for that, with all that is under it. Any other is kept as a picture.
 #pragma once
 
-#include "frame/easel.h"
+#include "frame/draft.h"
 
 enum viewport_mode { VIEWPORT_IN_PLACE, VIEWPORT_IN_BACKDROP, VIEWPORT_AS_PICTURE };
 
@@ -26,8 +26,8 @@ struct viewport {
 	struct raster_image *picture;
 };
 
-// Takes up the easel's alpha. Returns false when out of memory.
-bool viewport_paint(struct easel *easel);
+// Takes up the draft's alpha. Returns false when out of memory.
+bool viewport_paint(struct draft *draft);
 // `pixels` is scratch memory, and `job` says what to cancel by and count in. Returns as raster_render() does.
 int viewport_draw_picture(
 	struct viewport *viewport, struct raster *raster, struct raster_job job, struct array *pixels);

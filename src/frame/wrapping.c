@@ -9,8 +9,8 @@
 // Of an edge that is meant to lie between two pixels: too little to show.
 #define PIXEL_SLACK (1.0F / 512)
 
-static struct wrapping *need_wrapping(struct easel *easel) {
-	struct instance *instance = easel->instance;
+static struct wrapping *need_wrapping(struct draft *draft) {
+	struct instance *instance = draft->instance;
 	if (!instance->wrapping && !(instance->wrapping = calloc(1, sizeof(*instance->wrapping)))) {
 		return NULL;
 	}
@@ -22,15 +22,15 @@ static struct wrapping *need_wrapping(struct easel *easel) {
 	return instance->wrapping;
 }
 
-bool wrapping_fade(struct easel *easel) {
-	struct wrapping *wrapping = need_wrapping(easel);
+bool wrapping_fade(struct draft *draft) {
+	struct wrapping *wrapping = need_wrapping(draft);
 	if (!wrapping) {
 		return false;
 	}
 	wrapping->has_group = true;
-	wrapping->group.opacity = (float)easel->setting.space.alpha;
-	easel->setting.space.alpha = 1;
-	easel->setting.space.groups++;
+	wrapping->group.opacity = (float)draft->setting.space.alpha;
+	draft->setting.space.alpha = 1;
+	draft->setting.space.groups++;
 	return true;
 }
 
@@ -38,9 +38,9 @@ static float to_spread(double pixels) {
 	return (float)fmin(fmax(pixels, -MAX_SPREAD), MAX_SPREAD);
 }
 
-static struct raster_group effects_of(const struct easel *easel) {
-	const struct element *element = easel->element;
-	const struct matrix m = easel->setting.space.matrix;
+static struct raster_group effects_of(const struct draft *draft) {
+	const struct element *element = draft->element;
+	const struct matrix m = draft->setting.space.matrix;
 	const double scale = sqrt(fabs(m.a * m.d - m.b * m.c));
 	struct raster_group group = { .grayscale = element->grayscale, .blur = to_spread(element->blur * scale) };
 	const struct shadow *shadow = &element->shadow;
@@ -67,9 +67,9 @@ static int reach_of(const struct raster_group *group) {
 		MAX(MAX(-shadow.left, shadow.right), MAX(-shadow.top, shadow.bottom));
 }
 
-static bool is_solid(const struct easel *easel) {
-	const struct element *element = easel->element;
-	const struct style *style = &easel->setting.style;
+static bool is_solid(const struct draft *draft) {
+	const struct element *element = draft->element;
+	const struct style *style = &draft->setting.style;
 	if (element->type == ELEMENT_IMAGE) {
 		const struct picture *picture = element->image.picture;
 		return picture->frame_count == 1 && !element->first_child &&
@@ -83,27 +83,27 @@ static bool is_solid(const struct easel *easel) {
 }
 
 // How far a stroke moves the shadow's edge, or less than 0 if it changes its shape.
-static float stroke_margin(const struct easel *easel) {
-	const struct style *style = &easel->setting.style;
-	if (style->stroke.is_none || easel->element->type == ELEMENT_IMAGE ||
-		easel->element->clip.kind == CLIP_BOX) {
+static float stroke_margin(const struct draft *draft) {
+	const struct style *style = &draft->setting.style;
+	if (style->stroke.is_none || draft->element->type == ELEMENT_IMAGE ||
+		draft->element->clip.kind == CLIP_BOX) {
 		return 0;
 	}
-	bool is_blurred_away = style->stroke_width <= easel->element->shadow.blur;
+	bool is_blurred_away = style->stroke_width <= draft->element->shadow.blur;
 	return is_blurred_away ? style->stroke_width / 2 * style->stroke.color[3] * style->stroke_opacity : -1;
 }
 
 // The shadow of an opaque box is a blurred box, which needs no pass of its own.
 static bool find_soft_box(
-	const struct easel *easel, const struct raster_group *group, struct raster_item *item) {
-	const struct element *element = easel->element;
+	const struct draft *draft, const struct raster_group *group, struct raster_item *item) {
+	const struct element *element = draft->element;
 	bool is_within =
-		element->clip.kind == CLIP_NONE ? easel->layout.holds_children : element->clip.kind == CLIP_BOX;
-	float margin = stroke_margin(easel);
-	if (!is_within || group->blur > 0 || element->mask || margin < 0 || !is_solid(easel)) {
+		element->clip.kind == CLIP_NONE ? draft->layout.holds_children : element->clip.kind == CLIP_BOX;
+	float margin = stroke_margin(draft);
+	if (!is_within || group->blur > 0 || element->mask || margin < 0 || !is_solid(draft)) {
 		return false;
 	}
-	struct shape shape = artwork_outline(easel, NULL);
+	struct shape shape = artwork_outline(draft, NULL);
 	shape.bounds = bounds_grow(shape.bounds, margin);
 	for (int i = 0; i < 4; i++) {
 		shape.radii[i] += shape.radii[i] > 0 ? margin : 0;
@@ -117,27 +117,27 @@ static bool find_soft_box(
 	item->box.blur = group->shadow.blur;
 	memcpy(item->color, group->shadow.color, sizeof(item->color));
 	struct area area = area_widen(area_around(item->box.bounds), (int)ceilf(3 * item->box.blur) + 1);
-	item->rect = area_rect(area_intersect(area, easel->setting.space.clip));
+	item->rect = area_rect(area_intersect(area, draft->setting.space.clip));
 	return true;
 }
 
-static bool plan_effects(struct easel *easel) {
-	struct wrapping *wrapping = need_wrapping(easel);
+static bool plan_effects(struct draft *draft) {
+	struct wrapping *wrapping = need_wrapping(draft);
 	if (!wrapping) {
 		return false;
 	}
 	struct raster_group *group = &wrapping->group;
-	*group = effects_of(easel);
-	if (group->shadow.color[3] > 0 && find_soft_box(easel, group, &wrapping->shadow)) {
+	*group = effects_of(draft);
+	if (group->shadow.color[3] > 0 && find_soft_box(draft, group, &wrapping->shadow)) {
 		wrapping->has_shadow = true;
 		group->shadow.color[3] = 0;
 	}
-	struct space *space = &easel->setting.space;
+	struct space *space = &draft->setting.space;
 	int reach = reach_of(group);
 	space->reach += reach;
 	space->clip = area_widen(space->clip, reach);
-	bool needs_group = reach > 0 || group->grayscale > 0 || easel->element->mask || space->alpha != 1;
-	return !needs_group || wrapping_fade(easel);
+	bool needs_group = reach > 0 || group->grayscale > 0 || draft->element->mask || space->alpha != 1;
+	return !needs_group || wrapping_fade(draft);
 }
 
 static bool is_on_whole_pixels(struct bounds bounds) {
@@ -146,17 +146,17 @@ static bool is_on_whole_pixels(struct bounds bounds) {
 	return area_contains(outer, area_widen(inner, 1));
 }
 
-static struct shape clip_of(const struct easel *easel, struct figure **figure) {
-	const struct instance *instance = easel->instance;
-	const struct element *element = easel->element;
+static struct shape clip_of(const struct draft *draft, struct figure **figure) {
+	const struct instance *instance = draft->instance;
+	const struct element *element = draft->element;
 	if (instance->role == ROLE_DRAWING) {
 		const struct element *image = instance->parent->element;
-		const struct easel outer = {
+		const struct draft outer = {
 			.element = image, .layout.box = instance->parent->box, .setting = *instance->from
 		};
 		return artwork_outline(&outer, figure);
 	}
-	struct shape shape = shape_rect(easel->layout.box, element->radius, easel->setting.space.matrix, figure);
+	struct shape shape = shape_rect(draft->layout.box, element->radius, draft->setting.space.matrix, figure);
 	if (element->clip.kind == CLIP_RECT) {
 		const float *rect = element->clip.rect;
 		shape.bounds = (struct bounds){ rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3] };
@@ -170,17 +170,17 @@ static struct shape clip_of(const struct easel *easel, struct figure **figure) {
 	return shape;
 }
 
-static bool plan_clip(struct easel *easel) {
-	struct space *space = &easel->setting.space;
-	struct shape shape = clip_of(easel, NULL);
+static bool plan_clip(struct draft *draft) {
+	struct space *space = &draft->setting.space;
+	struct shape shape = clip_of(draft, NULL);
 	struct raster_rounded_box box;
 	// What a drawing has at its very edge is antialiased already, so its clip may take in whole pixels.
 	if (shape_is_square_cornered(&shape) && shape_as_box(&shape, &box) &&
-		(easel->instance->role == ROLE_DRAWING || is_on_whole_pixels(box.bounds))) {
+		(draft->instance->role == ROLE_DRAWING || is_on_whole_pixels(box.bounds))) {
 		space->clip = area_intersect(space->clip, area_around(bounds_grow(box.bounds, -PIXEL_SLACK)));
 		return true;
 	}
-	struct wrapping *wrapping = need_wrapping(easel);
+	struct wrapping *wrapping = need_wrapping(draft);
 	if (!wrapping) {
 		return false;
 	}
@@ -192,13 +192,13 @@ static bool plan_clip(struct easel *easel) {
 	return wrapping->has_clip;
 }
 
-bool wrapping_plan(struct easel *easel) {
-	const struct element *element = easel->element;
+bool wrapping_plan(struct draft *draft) {
+	const struct element *element = draft->element;
 	bool has_effects =
 		element->mask || element->grayscale > 0 || element->blur > 0 || element->shadow.color[3] > 0;
-	bool has_clip = element->clip.kind != CLIP_NONE || easel->instance->role == ROLE_DRAWING;
-	easel->instance->is_wrapped = false;
-	return (!has_effects || plan_effects(easel)) && (!has_clip || plan_clip(easel));
+	bool has_clip = element->clip.kind != CLIP_NONE || draft->instance->role == ROLE_DRAWING;
+	draft->instance->is_wrapped = false;
+	return (!has_effects || plan_effects(draft)) && (!has_clip || plan_clip(draft));
 }
 
 struct area wrapping_fit(struct wrapping *wrapping, struct area content, const struct area *mask) {

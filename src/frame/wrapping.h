@@ -1,7 +1,7 @@
 // What goes round an instance and its children. From the inside out: a clip, a mask, effects and opacity.
 #pragma once
 
-#include "frame/easel.h"
+#include "frame/draft.h"
 #include "frame/shape.h"
 
 struct wrapping {
@@ -14,10 +14,10 @@ struct wrapping {
 	struct figure *figure;
 };
 
-// Decides on all but the opacity, and changes the easel's space to that inside. False when out of memory.
-bool wrapping_plan(struct easel *easel);
-// Has the group take up the easel's alpha. Returns false when out of memory.
-bool wrapping_fade(struct easel *easel);
+// Decides on all but the opacity, and changes the draft's space to that inside. False when out of memory.
+bool wrapping_plan(struct draft *draft);
+// Has the group take up the draft's alpha. Returns false when out of memory.
+bool wrapping_fade(struct draft *draft);
 // The area that it all draws on, from those of what it wraps and of its mask, which may be NULL.
 struct area wrapping_fit(struct wrapping *wrapping, struct area content, const struct area *mask);
 void wrapping_destroy(struct wrapping *wrapping);

@@ -134,6 +134,12 @@ static void images_fit_their_boxes(void **state) {
 	assert_block(0x008000, 70, 70, 20, 10);
 }
 
+static void a_contained_image_paint_leaves_the_rest_of_its_shape_bare(void **state) {
+	show_nodes({"type": "rect", "size": [40, 40],
+		"fill": {"type": "image", "src": "wide", "fit": "contain", "filter": "nearest"}});
+	assert_block(B, 20, 10, 20, 20);
+}
+
 static void paint_is_inherited_from_parents_and_uses(void **state) {
 	show_nodes({"type": "group", "id": "g", "fill": "red", "children": [{"type": "rect", "id": "r", "size": [9, 9]}]},
 		{"type": "use", "id": "u", "node": "r", "position": [100, 100], "fill": "lime"},
@@ -230,6 +236,7 @@ int main(void) {
 		PAGE_TEST(a_rect_with_no_size_wraps_its_children),
 		PAGE_TEST(a_page_is_fitted_centred_and_clipped),
 		PAGE_TEST(images_fit_their_boxes),
+		PAGE_TEST(a_contained_image_paint_leaves_the_rest_of_its_shape_bare),
 		PAGE_TEST(paint_is_inherited_from_parents_and_uses),
 		PAGE_TEST(opacity_fades_as_one_picture_and_takes_a_group_only_if_it_must),
 		PAGE_TEST(clips_and_masks_cut_a_node_and_its_children),

@@ -150,6 +150,13 @@ static inline json_t *random_world(const struct random_page *page) {
 	return world;
 }
 
+// Now and then, enough hidden siblings for deep bundles, and for placing to be shared between threads.
+static inline void add_filler(json_t *children) {
+	for (int left = random_one_in(80) ? random_int(50, 700) : 0; left > 0; left--) {
+		json_array_append_new(children, json_pack("{ss sb}", "type", "group", "visible", false));
+	}
+}
+
 // A node gets its id after its children, and names only those before it, so that none is inside itself.
 static inline json_t *random_node(struct random_page *page, int depth) {
 	static const char *const types[] = { "group", "row", "column", "rect", "ellipse", "arc", "line",
@@ -161,6 +168,7 @@ static inline json_t *random_node(struct random_page *page, int depth) {
 	if (json_array_size(children) == 0 && depth < 3 && (number < 3 || random_one_in(6))) {
 		for (int left = random_int(1, random_one_in(6) ? 12 : 3); left > 0 && page->count < 60; left--) {
 			json_array_append_new(children, random_node(page, depth + 1));
+			add_filler(children);
 		}
 	}
 	json_t *node =

@@ -15,7 +15,7 @@ struct scenery {
 	uint32_t covered_end; // something 2D is painted after the elements before this one
 };
 
-struct easel {
+struct draft {
 	const struct scenery *scenery;
 	struct instance *instance;
 	const struct element *element;
