@@ -10,7 +10,7 @@ from pathlib import Path
 from bench import page_reports, reports
 from bench.model import model_scene
 from bench.scene import SAMPLES
-from bench.scenes import CASES, FINE_DETAIL, PAGES, THIN_LINES, Case, PageCase
+from bench.scenes import CASES, COASTS, FINE_DETAIL, PAGES, Case, PageCase
 from bench.scenes.maps import svg_map
 
 SCENES: dict[str, Case | PageCase] = {**CASES, **PAGES}
@@ -55,7 +55,7 @@ def named_case(text: str) -> tuple[str, Case | PageCase]:
     if not path.is_file():
         raise argparse.ArgumentTypeError(f"{text!r} is neither a file nor one of {', '.join(SCENES)}")
     if path.suffix.lower() == ".svg":
-        return path.name, PageCase(lambda _: svg_map(path), THIN_LINES)
+        return path.name, PageCase(lambda _: svg_map(path), COASTS)
     return path.name, Case(lambda _: model_scene(path), FINE_DETAIL)
 
 

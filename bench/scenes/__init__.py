@@ -62,24 +62,26 @@ CASES = {
 }
 
 
-# How like Cairo's a page must be. Cairo samples 15 rows in a pixel, and flattens curves to 0.1 pixel.
-FLAT = Likeness(psnr=45, off_percent=0.1)
-THIN_LINES = Likeness(psnr=36, off_percent=2)
+# How like Cairo's a page must be.
+SHAPES = Likeness(psnr=46, off_percent=0.15)  # Cairo flattens curves to 0.1 pixel
+COASTS = Likeness(psnr=41, off_percent=0.5)  # a stroke that overlaps itself within a pixel is darker
+PHOTOS = Likeness(psnr=41, off_percent=0.05)  # the filters differ
+SMALL_TEXT = Likeness(psnr=33, off_percent=4)  # cached glyphs are placed to a quarter of a pixel
 
 
 @dataclass(frozen=True)
 class PageCase:
     build: Callable[[Generator], Page]
-    least: Likeness = FLAT
+    least: Likeness = SHAPES
 
 
 PAGES = {
-    "map": PageCase(maps.world, THIN_LINES),
-    "article": PageCase(kiosks.article, THIN_LINES),
-    "crossfade": PageCase(kiosks.crossfade),
+    "map": PageCase(maps.world, COASTS),
+    "article": PageCase(kiosks.article, SMALL_TEXT),
+    "crossfade": PageCase(kiosks.crossfade, PHOTOS),
     "dashboard": PageCase(kiosks.dashboard),
-    "charts": PageCase(kiosks.charts, THIN_LINES),
-    "icons": PageCase(kiosks.icons, THIN_LINES),
-    "table": PageCase(kiosks.table, THIN_LINES),
-    "turning-text": PageCase(kiosks.turning_text, THIN_LINES),
+    "charts": PageCase(kiosks.charts),
+    "icons": PageCase(kiosks.icons),
+    "table": PageCase(kiosks.table, SMALL_TEXT),
+    "turning-text": PageCase(kiosks.turning_text),
 }

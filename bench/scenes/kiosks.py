@@ -42,7 +42,7 @@ def trend(rng: Generator, count: int, size: Array) -> Array:
 
 
 def article(rng: Generator) -> Page:
-    """Three columns with 10,000 letters, moving up."""
+    """Three columns of small text, moving up."""
     corners, (width, _) = cells(3, 1, 40)
     columns = []
     for corner in corners:

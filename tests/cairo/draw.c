@@ -3,7 +3,7 @@
 struct painter {
 	cairo_t *cairo;
 	double time;
-	enum text_mode text_mode;
+	enum quality quality;
 };
 
 static double value_at(const struct track *track, int axis, double time) {
@@ -80,7 +80,7 @@ static void draw_shape(cairo_t *cairo, const struct node *node, double opacity) 
 
 static void draw_text(const struct painter *painter, const struct node *node, double opacity) {
 	set_paint(painter->cairo, &node->style.fill, node->bounds, opacity);
-	if (painter->text_mode == TEXT_CACHED) {
+	if (painter->quality == QUALITY_FAST) {
 		pango_cairo_show_layout(painter->cairo, node->layout);
 	} else {
 		text_trace(painter->cairo, node->layout);
@@ -129,10 +129,12 @@ static void draw_node(const struct painter *painter, const struct node *node) {
 		cairo_set_fill_rule(cairo, node->clip_rule);
 		cairo_clip(cairo);
 	}
-	if (opacity == 1 || is_one_coat(node)) {
+	bool is_clipped_whole = node->clip && painter->quality == QUALITY_EXACT;
+	if (!is_clipped_whole && (opacity == 1 || is_one_coat(node))) {
 		draw_content(painter, node, opacity);
 	} else {
 		cairo_push_group(cairo);
+		cairo_reset_clip(cairo); // or it would apply twice
 		draw_content(painter, node, 1);
 		cairo_pop_group_to_source(cairo);
 		cairo_paint_with_alpha(cairo, opacity);
@@ -149,7 +151,7 @@ static void fit_page(cairo_t *cairo, const double size[2], double width, double 
 	cairo_clip(cairo);
 }
 
-void page_draw(const struct page *page, cairo_surface_t *surface, double time, enum text_mode text_mode) {
+void page_draw(const struct page *page, cairo_surface_t *surface, double time, enum quality quality) {
 	cairo_t *cairo = cairo_create(surface);
 	// A page with no background starts with a picture that covers it.
 	if (page->background[3] > 0) {
@@ -160,7 +162,7 @@ void page_draw(const struct page *page, cairo_surface_t *surface, double time, e
 		fit_page(cairo, page->size, cairo_image_surface_get_width(surface),
 			cairo_image_surface_get_height(surface));
 	}
-	draw_content(&(struct painter){ cairo, time, text_mode }, &page->root, 1);
+	draw_content(&(struct painter){ cairo, time, quality }, &page->root, 1);
 	if (cairo_status(cairo)) {
 		errx(1, "%s", cairo_status_to_string(cairo_status(cairo)));
 	}

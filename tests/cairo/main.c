@@ -14,11 +14,11 @@ static cairo_surface_t *bench(const struct page *page, const struct command *com
 	cairo_surface_t *buffers[BUFFER_COUNT];
 	for (int i = 0; i < BUFFER_COUNT; i++) {
 		buffers[i] = create_surface(command);
-		page_draw(page, buffers[i], 0, TEXT_CACHED);
+		page_draw(page, buffers[i], 0, QUALITY_FAST);
 	}
 	uint64_t start_ns = clock_now_ns();
 	for (int i = 0; i < command->frames; i++) {
-		page_draw(page, buffers[i % BUFFER_COUNT], (double)i / FRAME_RATE, TEXT_CACHED);
+		page_draw(page, buffers[i % BUFFER_COUNT], (double)i / FRAME_RATE, QUALITY_FAST);
 	}
 	double mean = (double)(clock_now_ns() - start_ns) / 1e6 / command->frames;
 	printf("{\"frame_ms\": {\"mean\": %f}, \"version\": \"Cairo %s, Pango %s\"}\n", mean,
@@ -28,7 +28,7 @@ static cairo_surface_t *bench(const struct page *page, const struct command *com
 
 static cairo_surface_t *render(const struct page *page, const struct command *command) {
 	cairo_surface_t *surface = create_surface(command);
-	page_draw(page, surface, command->time, TEXT_EXACT);
+	page_draw(page, surface, command->time, QUALITY_EXACT);
 	return surface;
 }
 

@@ -89,8 +89,8 @@ PangoLayout *text_read(const struct node *node, json_t *object);
 void text_trace(cairo_t *cairo, PangoLayout *layout);
 
 // draw.c
-enum text_mode {
-	TEXT_CACHED, // from Cairo's glyph cache, which rounds positions to whole pixels before version 1.18
-	TEXT_EXACT,
+enum quality {
+	QUALITY_FAST, // with Cairo's glyph cache, which rounds positions to whole pixels in version 1.16
+	QUALITY_EXACT, // glyphs are outlines, and what is clipped is first drawn whole
 };
-void page_draw(const struct page *page, cairo_surface_t *surface, double time, enum text_mode text_mode);
+void page_draw(const struct page *page, cairo_surface_t *surface, double time, enum quality quality);
