@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from support.fonts import EMOJI, bar_font, font_bytes, layered_font, variable_font
+from support.fonts import EMOJI, bar_font, font_bytes, layered_font, painted_font, variable_font
 from support.pictures import assert_alike, render
 from support.programs import run, run_failing
 
@@ -49,26 +49,26 @@ def mismatch(actual, expected):
     ids=["latin", "markup", "arabic", "hebrew", "devanagari", "thai"],
 )
 def test_scripts_are_shaped(text, family, file):
-    assert mismatch(draw(text, font=family), reference(text, f"{NOTO}{file}-Regular.ttf")) < 0.12
+    assert mismatch(draw(text, font=family), reference(text, f"{NOTO}{file}-Regular.ttf")) < 0.08
 
 
 def test_mixed_directions_are_reordered():
     file = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
     for text in ["abc אבג 12 דה (x) yz", "אבג (abc) 12, سلام!"]:
-        assert mismatch(draw(text, font="DejaVu Sans"), reference(text, file)) < 0.12
+        assert mismatch(draw(text, font="DejaVu Sans"), reference(text, file)) < 0.08
 
 
 def test_the_language_chooses_among_fallback_fonts():
     text = "直骨返海"
     japanese, chinese = reference(text, CJK, index=0), reference(text, CJK, index=2)
     assert mismatch(japanese, chinese) > 0.2
-    assert mismatch(draw(text, language="ja"), japanese) < 0.12
-    assert mismatch(draw(text, language="zh-CN"), chinese) < 0.12
+    assert mismatch(draw(text, language="ja"), japanese) < 0.08
+    assert mismatch(draw(text, language="zh-CN"), chinese) < 0.08
 
 
 def test_weights_and_italics_use_their_own_faces():
     actual = draw([{"text": "Gate affair", "font_weight": "bold", "font_style": "italic"}])
-    assert mismatch(actual, reference("Gate affair", f"{NOTO}Sans-BoldItalic.ttf")) < 0.12
+    assert mismatch(actual, reference("Gate affair", f"{NOTO}Sans-BoldItalic.ttf")) < 0.08
 
 
 @pytest.mark.parametrize("scale", [0.02, 50])
@@ -88,7 +88,7 @@ def test_emoji_keep_their_colours_and_are_reduced_smoothly(emoji, zoom):
         (LEFT * zoom, BASELINE * zoom), emoji, font=font, anchor="ls", embedded_color=True
     )
     expected = np.asarray(image.reduce(zoom)).astype(int)
-    assert mismatch(draw(emoji, 109 / zoom, fill="blue"), expected) < 0.12
+    assert mismatch(draw(emoji, 109 / zoom, fill="blue"), expected) < 0.08
 
 
 def draw_in(font, text, **properties):
@@ -142,6 +142,14 @@ def test_stripes_lie_where_the_font_says():
 def test_an_emoji_of_layers():
     actual = draw_in(font_bytes(layered_font()), EMOJI, fill="lime")
     assert_alike(actual, bars((0, 25, GREEN), (25, 50, RED), (50, 100, BLUE)))
+
+
+def test_an_emoji_of_paints_is_left_to_the_system():
+    actual = draw_in(font_bytes(painted_font()), EMOJI)
+    assert_alike(actual, draw_in(font_bytes(bar_font()), EMOJI))
+    assert (actual[..., 0] - actual[..., 2]).max() > 150
+    font = font_bytes(painted_font())
+    assert_alike(draw_in(font, "F"), draw_in(font, "\U0010fffd"))
 
 
 def test_a_missing_character_is_a_box():

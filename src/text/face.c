@@ -86,7 +86,7 @@ struct face *face_create(hb_font_t *font, struct synthesis synthesis) {
 	face->glyph_count = MAX(hb_face_get_glyph_count(hb_font_get_face(font)), 1);
 	face->glyphs = calloc(face->glyph_count, sizeof(*face->glyphs));
 	face->memory = FREETYPE_MEMORY + face->glyph_count * sizeof(*face->glyphs);
-	if (!face->glyphs || FT_Init_FreeType(&face->library) || !open_outlines(face)) {
+	if (!face->glyphs || FT_Init_FreeType(&face->library) || !open_outlines(face) || !face_glyph(face, 0)) {
 		face_destroy(face);
 		return NULL;
 	}

@@ -44,7 +44,7 @@ struct face {
 	size_t memory; // roughly, in bytes
 	struct FT_LibraryRec_ *library;
 	struct FT_FaceRec_ *outlines; // NULL if FreeType cannot read the font
-	struct glyph **glyphs; // by index; NULL until asked for
+	struct glyph **glyphs; // by index; NULL until asked for, except the first
 	unsigned glyph_count;
 };
 

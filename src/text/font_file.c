@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <freetype/freetype.h>
 #include <freetype/tttables.h>
+#include <hb-ot.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -84,4 +85,13 @@ int font_file_create(const void *bytes, size_t size, struct error *error) {
 	int fd = open_font(library, bytes, size, &face, error) ? store(face, error) : -1;
 	FT_Done_FreeType(library);
 	return fd;
+}
+
+bool font_file_has_color(const char *path) {
+	hb_blob_t *file = hb_blob_create_from_file(path);
+	hb_face_t *face = hb_face_create(file, 0);
+	bool has_color = hb_ot_color_has_png(face) || hb_ot_color_has_layers(face);
+	hb_face_destroy(face);
+	hb_blob_destroy(file);
+	return has_color;
 }

@@ -55,6 +55,7 @@ bool text_fonts_add(
 		return false;
 	}
 	snprintf(font.path, sizeof(font.path), "/proc/self/fd/%d", font.fd);
+	font.has_color = font_file_has_color(font.path);
 	fonts->own[fonts->own_count++] = font;
 	return true;
 }
@@ -73,7 +74,7 @@ void text_fonts_destroy(struct text_fonts *fonts) {
 	free(fonts);
 }
 
-static bool register_font(FcConfig *config, struct own_font *font, struct error *error) {
+static bool register_font(FcConfig *config, const struct own_font *font, struct error *error) {
 	FcFontSet *set = FcConfigGetFonts(config, FcSetApplication);
 	int first = set ? set->nfont : 0;
 	if (!FcConfigAppFontAddFile(config, (const FcChar8 *)font->path)) {
@@ -81,9 +82,6 @@ static bool register_font(FcConfig *config, struct own_font *font, struct error 
 	}
 	set = FcConfigGetFonts(config, FcSetApplication);
 	for (int i = first; i < set->nfont; i++) {
-		FcBool has_color = FcFalse;
-		FcPatternGetBool(set->fonts[i], FC_COLOR, 0, &has_color);
-		font->has_color |= has_color;
 		FcPatternDel(set->fonts[i], FC_FAMILY);
 		FcPatternDel(set->fonts[i], FC_FAMILYLANG);
 		FcPatternAddString(set->fonts[i], FC_FAMILY, (const FcChar8 *)font->path);

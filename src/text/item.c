@@ -1,5 +1,7 @@
 #include "text/item.h"
 
+#include <hb-ot.h>
+
 #include "base/util.h"
 
 enum { SOFT_HYPHEN = 0xad, IDEOGRAPHIC_SPACE = 0x3000, MAX_MARKS = 64 };
@@ -94,6 +96,15 @@ static bool add_soft_hyphen(const struct item *item, struct cluster *cluster) {
 	return add_glyph(item, cluster, index, (struct point){ 0 });
 }
 
+// The paints of COLR version 1 are not drawn, and a box is better than a gap.
+static void replace_painted_glyph(const struct item *item, const struct cluster *cluster) {
+	struct shaped_glyph *first = (struct shaped_glyph *)item->shaping->glyphs.items + cluster->first_glyph;
+	if (cluster->advance > 0 && bounds_is_empty(first->glyph->bounds) && first->glyph->layers.count == 0 &&
+		hb_ot_color_has_palettes(hb_font_get_face(item->face->font))) {
+		first->glyph = item->face->glyphs[0];
+	}
+}
+
 static bool add_cluster(const struct item *item, unsigned first, unsigned end) {
 	struct cluster *cluster = array_push(&item->shaping->clusters, sizeof(*cluster));
 	if (!cluster) {
@@ -114,7 +125,13 @@ static bool add_cluster(const struct item *item, unsigned first, unsigned end) {
 	if (code == SOFT_HYPHEN) {
 		return add_soft_hyphen(item, cluster);
 	}
-	return g_unichar_iscntrl(code) || add_glyphs(item, cluster, first, end);
+	if (!g_unichar_iscntrl(code) && !add_glyphs(item, cluster, first, end)) {
+		return false;
+	}
+	if (g_unichar_isgraph(code)) {
+		replace_painted_glyph(item, cluster);
+	}
+	return true;
 }
 
 static bool starts_cluster(const struct item *item, unsigned glyph) {

@@ -6,6 +6,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection
+from fontTools.ttLib.tables.otTables import PaintFormat
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
 EMOJI = "\N{GRINNING FACE}"
@@ -25,14 +26,15 @@ def bar_font(width=300, weight=400, cubic=False):
     bars = {
         ".notdef": (0, 0),
         "I": (100, 100 + width),
-        "face": (0, 900),
+        "face": (0, 0),
+        "whole": (0, 900),
         "half": (500, 1000),
         "quarter": (0, 250),
     }
     bars |= {"one": bars["I"], "one.tabular": bars["I"]}
     builder = FontBuilder(1000, isTTF=not cubic)
     builder.setupGlyphOrder(list(bars))
-    builder.setupCharacterMap({ord("I"): "I", ord("1"): "one", ord(EMOJI): "face"})
+    builder.setupCharacterMap({ord("I"): "I", ord("1"): "one", ord(EMOJI): "face", ord("F"): "face"})
     metrics = {name: (500 if name == "one" else 1000, left) for name, (left, _) in bars.items()}
     if cubic:
         pens = {name: draw_bar(T2CharStringPen(metrics[name][0], None), *bar) for name, bar in bars.items()}
@@ -60,8 +62,17 @@ def variable_font():
 def layered_font():
     """The emoji is red, with a blue right half, and a left quarter in the text's colour."""
     builder = bar_font()
-    builder.setupCOLR({"face": [("face", 0), ("half", 1), ("quarter", 0xFFFF)]})
+    builder.setupCOLR({"face": [("whole", 0), ("half", 1), ("quarter", 0xFFFF)]})
     builder.setupCPAL([[(1, 0, 0, 1), (0, 0, 1, 1)]])
+    return builder
+
+
+def painted_font():
+    """The emoji, which "F" also shows, is a paint of COLR version 1."""
+    builder = bar_font()
+    solid = {"Format": PaintFormat.PaintSolid, "PaletteIndex": 0}
+    builder.setupCOLR({"face": {"Format": PaintFormat.PaintGlyph, "Glyph": "whole", "Paint": solid}})
+    builder.setupCPAL([[(0, 0, 1, 1)]])
     return builder
 
 

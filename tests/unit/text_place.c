@@ -50,9 +50,10 @@ static void draw(struct picture *picture, const struct text_layout *layout, stru
 static void draw_outlines(struct picture *picture, const struct text_layout *layout, struct matrix matrix) {
 	struct path path = { 0 };
 	text_layout_trace(layout, &path);
-	struct raster_item item = {
-		.kind = RASTER_ITEM_PATH, .rect = VIEW, .color = { 1, 1, 1, 1 }, .path = { &path, matrix }
-	};
+	struct raster_item item = { .kind = RASTER_ITEM_PATH,
+		.rect = VIEW,
+		.color = { 1, 1, 1, 1 },
+		.path = { .path = &path, .matrix = matrix } };
 	draw_items(picture, &item, 1);
 	path_finish(&path);
 }

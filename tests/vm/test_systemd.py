@@ -1,9 +1,12 @@
 """What `make install` installs, under systemd as the first process."""
 
+import json
 import re
 
 import pytest
 
+from support.fonts import bar_font, font_bytes
+from support.pictures import assert_alike, read_picture
 from support.programs import BUILD, ROOT, execute
 from vm.guest import SOCKET, Device, Process, Subscriber
 from vm.machine import SCREENS, Machine, eventually
@@ -71,6 +74,33 @@ def test_a_client_starts_the_unprivileged_daemon(machine):
     machine.run("systemctl stop rasterd.service")
     assert service(machine, "Result") == "success"
     assert_returns_to(machine, "first", console)
+
+
+def test_system_fonts_and_font_files_work_in_the_sandbox(machine):
+    (machine.share / "bars.ttf").write_bytes(font_bytes(bar_font()))
+    text = {
+        "type": "text",
+        "text": ["II", {"text": "Gate", "font": "Noto Sans"}],
+        "font": "own",
+        "font_size": 90,
+    }
+    machine.write("text.json", json.dumps({"fonts": {"own": {"src": "bars.ttf"}}, "children": [text]}))
+    machine.write(
+        "fonts.conf",
+        """<fontconfig><dir>/etc/fonts/files</dir><cachedir>/var/cache/fontconfig</cachedir>
+        <cachedir prefix="xdg">fontconfig</cachedir></fontconfig>""",
+    )
+    machine.run("""
+        install -D -m 644 -t /etc/fonts fonts.conf
+        install -D -m 644 -t /etc/fonts/files /usr/share/fonts/truetype/noto/NotoSans-Regular.ttf
+        rasterctl show text.json
+        rasterctl render text.json -o expected.png --size 1280x720
+    """)
+    expected = read_picture(machine.share / "expected.png")
+    assert expected[:, :180].any() and expected[:, 180:].any()
+    assert_alike(machine.screendump("first"), expected)
+    assert "cache-" in machine.run("ls /var/cache/rasterd/fontconfig")
+    assert "Fontconfig" not in machine.run("journalctl --unit rasterd")
 
 
 def test_the_socket_is_for_the_group_only(machine):
