@@ -1,6 +1,7 @@
 """Gives every test the same surroundings, and ends the run with one line of totals."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,9 @@ for name in ("RASTERD_SOCKET", "NOTIFY_SOCKET", "MAKEFLAGS", "MFLAGS", "MAKELEVE
 
 # A sanitizer's report must not pass for a program's own failure, whose status is also 1.
 os.environ.setdefault("ASAN_OPTIONS", "abort_on_error=1:allocator_may_return_null=1")
+os.environ.setdefault(
+    "LSAN_OPTIONS", f"suppressions={Path(__file__).parent}/support/leaks.supp:print_suppressions=0"
+)
 os.environ.setdefault("UBSAN_OPTIONS", "abort_on_error=1:print_stacktrace=1")
 
 
