@@ -1,19 +1,12 @@
 // Clipping paths and masks.
-#include <string.h>
-
 #include "rasterd-decode/svg_import.h"
-
-static bool has_string(const json_t *node, const char *name, const char *value) {
-	const char *actual = json_string_value(json_object_get(node, name));
-	return actual && strcmp(actual, value) == 0;
-}
 
 // Whether it shows all of its inside and no more, as far as its own properties go.
 static bool is_plain(const json_t *node) {
 	const json_t *opacity = json_object_get(node, "fill_opacity");
 	return !json_object_get(node, "clip") && !json_object_get(node, "mask") &&
 		!json_object_get(node, "visible") &&
-		(!json_object_get(node, "stroke") || has_string(node, "stroke", "none")) &&
+		(!json_object_get(node, "stroke") || svg_has_string(node, "stroke", "none")) &&
 		(!opacity || json_number_value(opacity) == 1);
 }
 
@@ -24,7 +17,7 @@ json_t *svg_clip_to(struct svg_import *import, json_t *node, json_t *cover) {
 	for (const json_t *inner = cover; inner && is_plain(inner);) {
 		matrix = matrix_multiply(matrix, svg_transform_of(inner));
 		rule = json_object_get(inner, "fill_rule") ? json_object_get(inner, "fill_rule") : rule;
-		if (has_string(inner, "type", "path")) {
+		if (svg_has_string(inner, "type", "path")) {
 			struct path path = { 0 };
 			svg_read_path(&import->document, json_string_value(json_object_get(inner, "d")), &path);
 			svg_spend(&import->document, 2 * path.points.count * SVG_NUMBER_COST);
@@ -38,7 +31,7 @@ json_t *svg_clip_to(struct svg_import *import, json_t *node, json_t *cover) {
 		inner = json_array_size(children) == 1 ? json_array_get(children, 0) : NULL;
 	}
 	node = svg_add_effect(node, "mask", svg_define(import, cover));
-	json_object_set_new(node, "mask_mode", json_string("alpha"));
+	svg_set(node, "mask_mode", json_string("alpha"));
 	return node;
 }
 
@@ -93,7 +86,7 @@ json_t *svg_apply_mask(const struct svg_context *context, struct svg_part part) 
 	json_t *cover =
 		svg_transform(svg_convert_content(&mask).node, read_units(&mask, "maskContentUnits", part));
 	part.node = svg_add_effect(part.node, "mask", svg_define(context->import, cover));
-	json_object_set_new(part.node, "mask_mode", json_string(svg_style(&mask, SVG_MASK_TYPE)));
+	svg_set(part.node, "mask_mode", json_string(svg_style(&mask, SVG_MASK_TYPE)));
 	part.node = svg_clip_to_region(&mask, "maskUnits", part);
 	element->is_open = true;
 	part.node = svg_apply_mask(&mask, part);

@@ -85,10 +85,10 @@ json_t *svg_gradient(const struct svg_context *context, struct svg_element *elem
 		return json_incref(json_array_get(json_array_get(source->cache, count - 1), 1));
 	}
 	json_object_set(paint, "stops", source->cache);
-	json_object_set_new(paint, "units", json_string(is_absolute ? "pixels" : "box"));
+	svg_set(paint, "units", json_string(is_absolute ? "pixels" : "box"));
 	const char *spread = attribute(&gradient, "spreadMethod");
 	if (spread && svg_has_word("reflect repeat", spread)) {
-		json_object_set_new(paint, "spread", json_string(spread));
+		svg_set(paint, "spread", json_string(spread));
 	}
 	return svg_transform(paint, transform);
 }

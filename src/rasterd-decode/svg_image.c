@@ -80,7 +80,7 @@ struct svg_part svg_convert_image(const struct svg_context *context) {
 		"filter", is_blocky ? "nearest" : "smooth");
 	bool has_size = width > 0 && height > 0;
 	if (has_size) {
-		json_object_set_new(node, "size", SVG_NUMBERS(width, height));
+		svg_set(node, "size", SVG_NUMBERS(width, height));
 	} else if (width > 0 || height > 0) {
 		svg_skip(context->document, "the size of images that give only a width or a height");
 	}

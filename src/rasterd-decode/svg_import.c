@@ -60,7 +60,7 @@ static void give_ids(struct svg_document *document) {
 		const struct svg_element *element = svg_element_at(document, i);
 		const char *id = element->node ? svg_id(document, element) : NULL;
 		if (id) {
-			json_object_set_new(element->node, "id", json_string(id));
+			svg_set(element->node, "id", json_string(id));
 		}
 	}
 }

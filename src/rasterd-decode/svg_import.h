@@ -87,7 +87,9 @@ bool svg_is_identity(struct matrix matrix);
 json_t *svg_color(const float rgba[4]);
 json_t *svg_rectangle(struct bounds box);
 json_t *svg_path_data(const struct path *path, struct matrix matrix);
-// These take over the JSON that they are given.
+bool svg_has_string(const json_t *object, const char *name, const char *value);
+// These take over the JSON that they are given. A `value` of NULL sets nothing.
+void svg_set(json_t *object, const char *name, json_t *value);
 json_t *svg_group(json_t *children);
 json_t *svg_wrap(json_t *node);
 // Applies `matrix` after the transform that a node or a gradient has, and returns that object.

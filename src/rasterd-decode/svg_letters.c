@@ -31,6 +31,11 @@ static void add_characters(
 	}
 }
 
+// It stays on the letter before it.
+static bool is_accent(const struct svg_letter *letter) {
+	return strcmp(letter->utf8, "\u0300") >= 0 && strcmp(letter->utf8, "\u0370") < 0;
+}
+
 // The elements inside have placed their letters already, and that holds.
 static void place_letters(const struct svg_context *context, struct array *letters, size_t first) {
 	static const char *const names[SVG_PLACEMENT_COUNT] = { "x", "y", "dx", "dy", "rotate" };
@@ -45,13 +50,32 @@ static void place_letters(const struct svg_context *context, struct array *lette
 			} else if (!svg_take_length(&list, &context->scale, axis, &value)) {
 				break;
 			}
-			float *placement = &((struct svg_letter *)letters->items)[i].placement[which];
-			*placement = isnan(*placement) ? (float)value : *placement;
+			struct svg_letter *letter = (struct svg_letter *)letters->items + i;
+			if (i > 0 && is_accent(letter)) {
+				letter->placement[which] = which == SVG_ROTATE ? letter[-1].placement[which] : NAN;
+			} else if (isnan(letter->placement[which])) {
+				letter->placement[which] = (float)value;
+			}
 		}
 	}
 }
 
-// The shares of the font size are those of common fonts.
+// There are no fonts here to ask, so these two use the proportions of common ones.
+
+static double read_dominant_baseline(const struct svg_context *context) {
+	static const struct {
+		const char *names;
+		double drop;
+	} baselines[] = { { "middle", 0.27 }, { "central", 0.35 }, { "mathematical", 0.45 }, { "hanging", 0.75 },
+		{ "text-before-edge before-edge text-top", 0.95 },
+		{ "text-after-edge after-edge text-bottom ideographic", -0.25 } };
+	for (size_t i = 0; i < LENGTH(baselines); i++) {
+		if (svg_style_is(context, SVG_DOMINANT_BASELINE, baselines[i].names)) {
+			return baselines[i].drop * context->scale.font_size;
+		}
+	}
+	return 0;
+}
 static double read_baseline_shift(const struct svg_context *context) {
 	struct svg_scale scale = context->scale;
 	double rise = svg_style_is(context, SVG_BASELINE_SHIFT, "super") ? 0.35 * scale.font_size
@@ -77,9 +101,12 @@ static void read_span(
 	*(struct svg_span **)svg_push(&text->spans, sizeof(span)) = span;
 	*span = (struct svg_span){ .context = *context, .parent = parent, .opacity = 1 };
 	if (parent) {
-		span->baseline_shift = parent->baseline_shift + read_baseline_shift(context);
+		span->shift = parent->shift + read_baseline_shift(context);
 		span->opacity = parent->opacity * svg_style_share(context, SVG_OPACITY);
 	}
+	span->baseline = span->shift + read_dominant_baseline(context);
+	span->is_visible = svg_style_is(context, SVG_VISIBILITY, "visible");
+	text->shows |= span->is_visible;
 	size_t first = text->letters.count;
 	for (struct svg_element *child = context->element->first_child; child; child = child->next) {
 		svg_spend(context->document, SVG_ELEMENT_COST / 2);

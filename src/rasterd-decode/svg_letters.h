@@ -7,7 +7,9 @@
 struct svg_span {
 	struct svg_context context;
 	const struct svg_span *parent;
-	double baseline_shift, opacity; // the first is downwards; both take in the spans around it
+	double shift, opacity; // these take in the spans around it; the first is its baseline-shift, downwards
+	double baseline; // how far below its y the letters stand
+	bool is_visible;
 };
 
 enum svg_placement { SVG_X, SVG_Y, SVG_DX, SVG_DY, SVG_ROTATE, SVG_PLACEMENT_COUNT };
@@ -21,6 +23,7 @@ struct svg_letter {
 struct svg_letters {
 	struct array letters; // of struct svg_letter, with white space collapsed
 	struct array spans; // of pointers, the first being to the <text>'s
+	bool shows; // any span is visible
 };
 
 struct svg_letters svg_letters_read(const struct svg_context *text);

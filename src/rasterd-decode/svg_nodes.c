@@ -79,6 +79,15 @@ bool svg_read_path(struct svg_document *document, const char *data, struct path 
 	return is_valid;
 }
 
+bool svg_has_string(const json_t *object, const char *name, const char *value) {
+	const char *actual = json_string_value(json_object_get(object, name));
+	return actual && strcmp(actual, value) == 0;
+}
+
+void svg_set(json_t *object, const char *name, json_t *value) {
+	json_object_set_new_nocheck(object, name, value);
+}
+
 json_t *svg_group(json_t *children) {
 	return json_pack("{ss so}", "type", "group", "children", children);
 }
@@ -103,7 +112,7 @@ bool svg_is_identity(struct matrix m) {
 json_t *svg_transform(json_t *object, struct matrix matrix) {
 	if (!svg_is_identity(matrix)) {
 		struct matrix m = matrix_multiply(matrix, svg_transform_of(object));
-		json_object_set_new(object, "transform", SVG_NUMBERS(m.a, m.b, m.c, m.d, m.e, m.f));
+		svg_set(object, "transform", SVG_NUMBERS(m.a, m.b, m.c, m.d, m.e, m.f));
 	}
 	return object;
 }
@@ -113,7 +122,7 @@ json_t *svg_add_effect(json_t *node, const char *name, json_t *value) {
 	bool is_taken = json_object_get(node, name) || json_object_get(node, "transform") ||
 		json_object_get(node, "blur") || json_object_get(node, "shadow");
 	node = is_taken ? svg_wrap(node) : node;
-	json_object_set_new(node, name, value);
+	svg_set(node, name, value);
 	return node;
 }
 
@@ -122,7 +131,7 @@ json_t *svg_define(struct svg_import *import, json_t *node) {
 	do {
 		snprintf(id, sizeof(id), "#%zu", ++import->id_count);
 	} while (json_object_get(import->document.ids, id));
-	json_object_set_new(node, "id", json_string(id));
+	svg_set(node, "id", json_string(id));
 	json_array_append_new(import->definitions, node);
 	return json_string(id);
 }

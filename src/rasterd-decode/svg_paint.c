@@ -89,14 +89,14 @@ void svg_set_paint(json_t *node, const struct svg_context *context, const struct
 			(context->style[SVG_COLOR] != parent->style[SVG_COLOR] &&
 				strcasestr(svg_style(context, property), "currentcolor"));
 		if (is_own && !json_object_get(node, names[property])) {
-			json_object_set_new(node, names[property], convert_property(context, property));
+			svg_set(node, names[property], convert_property(context, property));
 		}
 	}
 }
 
 static json_t *copy_without(json_t *shape, const char *paint) {
 	json_t *copy = json_copy(shape);
-	json_object_set_new(copy, paint, json_string("none"));
+	svg_set(copy, paint, json_string("none"));
 	return copy;
 }
 
@@ -114,7 +114,7 @@ static void add_layer(
 		pattern ? svg_pattern(context, pattern, shape.bounds, bounds_grow(shape.bounds, margin)) : NULL;
 	if (tiles) {
 		json_t *cover = json_copy(layer);
-		json_object_set_new(cover, is_fill ? "fill" : "stroke", json_string("white"));
+		svg_set(cover, is_fill ? "fill" : "stroke", json_string("white"));
 		svg_set_paint(cover, context, NULL);
 		json_array_append_new(layers, svg_clip_to(context->import, tiles, cover));
 	}
@@ -143,7 +143,7 @@ json_t *svg_paint_shape(const struct svg_context *context, struct svg_part shape
 	bool has_both = !svg_style_is(context, SVG_FILL, "none") && !svg_style_is(context, SVG_STROKE, "none");
 	bool is_split = has_pattern || (has_both && !strstr(order, "fs") && (markers || !strstr(order, "fms")));
 	if (!svg_has_area(shape.bounds) && svg_after_url(svg_style(context, SVG_STROKE))) {
-		json_object_set_new(shape.node, "stroke", svg_paint(context, SVG_STROKE, &shape.bounds));
+		svg_set(shape.node, "stroke", svg_paint(context, SVG_STROKE, &shape.bounds));
 	}
 	if (!is_split && !markers) {
 		return shape.node;

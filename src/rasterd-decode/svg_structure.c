@@ -117,11 +117,11 @@ struct svg_part svg_convert(const struct svg_context *parent, struct svg_element
 	svg_transform(part.node, transform);
 	part.bounds = is_displayed(element) ? matrix_apply_bounds(transform, part.bounds) : BOUNDS_EMPTY;
 	if (svg_style_share(&context, SVG_OPACITY) < 1) {
-		json_object_set_new(part.node, "opacity", svg_number(svg_style_share(&context, SVG_OPACITY)));
+		svg_set(part.node, "opacity", svg_number(svg_style_share(&context, SVG_OPACITY)));
 	}
 	// What is hidden stays, for a client to show.
 	if (part.is_hidden || !is_displayed(element)) {
-		json_object_set_new(part.node, "visible", json_false());
+		svg_set(part.node, "visible", json_false());
 	}
 	svg_claim_id(&context, part.node);
 	return part;

@@ -20,6 +20,7 @@ struct reader {
 	struct svg_document *document;
 	struct svg_element *open, *last_child;
 	size_t depth, ignored_depth, size;
+	bool has_namespace;
 };
 
 // Counts the file as it is once entities and default attributes are filled in.
@@ -81,11 +82,14 @@ static void add_attributes(struct reader *reader, struct svg_element *element, c
 
 static void on_start(void *data, const char *name, const char **attributes) {
 	struct reader *reader = data;
-	svg_take(&name, SVG_PREFIX);
+	bool has_namespace = svg_take(&name, SVG_PREFIX);
+	// Markup that was cut out of a web page has none.
+	reader->has_namespace |= has_namespace && !reader->open;
 	if (!reader->open && strcmp(name, "svg") != 0) {
 		output_failure("not an SVG file: the root of the XML is not <svg>");
 	}
-	if (reader->ignored_depth || strchr(name, ' ') || svg_has_word("metadata title desc", name) ||
+	bool is_foreign = strchr(name, ' ') || (reader->has_namespace && !has_namespace);
+	if (reader->ignored_depth || is_foreign || svg_has_word("metadata title desc", name) ||
 		svg_is(reader->open, "foreignObject")) {
 		reader->ignored_depth++;
 		return;
