@@ -8,7 +8,21 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.pictures import assert_alike, render
-from support.svg import BLACK, BLUE, COVER, GREEN, GREEN_SQUARE, NAMESPACES, RED, SQUARE, WHITE, boxes, document, draw, draw_file
+from support.svg import (
+    BLACK,
+    BLUE,
+    COVER,
+    GREEN,
+    GREEN_SQUARE,
+    NAMESPACES,
+    RED,
+    SQUARE,
+    WHITE,
+    boxes,
+    document,
+    draw,
+    draw_file,
+)
 
 
 def data_url(color, size=(2, 2)):
@@ -217,7 +231,13 @@ def test_blur():
 
 
 def line(x, y, text, **properties):
-    return {"type": "text", "position": [x, y], "text": text, "vertical_align": "baseline", "fill": "black"} | properties
+    return {
+        "type": "text",
+        "position": [x, y],
+        "text": text,
+        "vertical_align": "baseline",
+        "fill": "black",
+    } | properties
 
 
 TEXTS = {

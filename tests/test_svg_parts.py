@@ -7,7 +7,20 @@ import re
 import pytest
 from support.daemon import Daemon
 from support.pictures import assert_alike
-from support.svg import BLUE, COVER, GREEN, GREEN_SQUARE, RED, SIZE, SQUARE, WHITE, boxes, document, draw, scene
+from support.svg import (
+    BLUE,
+    COVER,
+    GREEN,
+    GREEN_SQUARE,
+    RED,
+    SIZE,
+    SQUARE,
+    WHITE,
+    boxes,
+    document,
+    draw,
+    scene,
+)
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +69,9 @@ def test_a_child_keeps_its_own_fill(client):
 
 
 def test_a_part_moves_and_turns_from_where_it_is(client):
-    show(client, '<rect id="v" x="2" width="10" height="5" fill="blue" transform="translate(0 10) scale(2)"/>')
+    show(
+        client, '<rect id="v" x="2" width="10" height="5" fill="blue" transform="translate(0 10) scale(2)"/>'
+    )
     assert_alike(update(client, "v", position=[6, 5]), boxes((10, 15, 20, 10, BLUE)))
     assert_alike(update(client, "v", rotation=90), boxes((15, 10, 10, 20, BLUE)))
 
@@ -69,7 +84,10 @@ def test_a_hidden_part_can_be_shown(client, hiding):
 
 
 def test_copies_follow_their_original(client):
-    show(client, '<defs><g id="a"><rect id="v" width="5" height="5"/></g></defs><use href="#a"/><use href="#a" x="9"/>')
+    show(
+        client,
+        '<defs><g id="a"><rect id="v" width="5" height="5"/></g></defs><use href="#a"/><use href="#a" x="9"/>',
+    )
     assert_alike(update(client, "v", fill="red"), boxes((0, 0, 5, 5, RED), (9, 0, 5, 5, RED)))
 
 
@@ -95,7 +113,10 @@ def test_a_label_takes_new_words_and_a_new_colour(client):
         ("<style>@import url(a.css);</style>", "CSS @import rules"),
         ("<style>g:nth-child(2) { fill: red }</style>", 'the CSS selector "g:nth-child(2)"'),
         ('<path d="M0 0 L"/>', "path data after a mistake"),
-        (f'<pattern id="p" width=".001" height=".001"><g/></pattern><rect {SQUARE} fill="url(#p)"/>', "patterns with"),
+        (
+            f'<pattern id="p" width=".001" height=".001"><g/></pattern><rect {SQUARE} fill="url(#p)"/>',
+            "patterns with",
+        ),
     ],
 )
 def test_what_is_not_drawn_is_named_once(client, body, phrase):
@@ -105,8 +126,14 @@ def test_what_is_not_drawn_is_named_once(client, body, phrase):
 
 
 def test_an_editors_notes_are_not_features(client):
-    assert show(client, """<title>a</title><metadata><x/></metadata><i:view xmlns:i="urn:i"><grid/></i:view>
-        <g style="mix-blend-mode:normal;-inkscape-font-specification:Sans;vector-effect:none"/>""") == []
+    assert (
+        show(
+            client,
+            """<title>a</title><metadata><x/></metadata><i:view xmlns:i="urn:i"><grid/></i:view>
+        <g style="mix-blend-mode:normal;-inkscape-font-specification:Sans;vector-effect:none"/>""",
+        )
+        == []
+    )
 
 
 def doubling(levels, level, first):

@@ -7,6 +7,15 @@
 // A node has no font size of 0, but this shows as little.
 static const double smallest_font = 1e-3;
 
+enum { MAX_LENGTH = 1 << 14 }; // a text node takes any size or spacing up to this
+
+static double bounded(const struct svg_context *context, double length) {
+	if (fabs(length) > MAX_LENGTH) {
+		svg_skip(context->document, "font sizes and gaps in text of more than %d", MAX_LENGTH);
+	}
+	return CLAMP(length, -MAX_LENGTH, MAX_LENGTH);
+}
+
 static double given(const struct svg_letter *letter, enum svg_placement which, double fallback) {
 	return isnan(letter->placement[which]) ? fallback : letter->placement[which];
 }
@@ -91,11 +100,12 @@ static json_t *read_font(const struct svg_context *context) {
 	}
 	json_t *font =
 		json_pack("{so ss*}", "font", read_families(context), "language", *language ? language : NULL);
-	svg_set(font, "font_size", svg_number(fmax(context->scale.font_size, smallest_font)));
+	svg_set(font, "font_size", svg_number(fmax(bounded(context, context->scale.font_size), smallest_font)));
 	svg_set(font, "font_weight", svg_number(context->font_weight));
 	svg_set(font, "font_style",
 		json_string(svg_style_is(context, SVG_FONT_STYLE, "normal") ? "normal" : "italic"));
-	svg_set(font, "letter_spacing", svg_number(svg_style_length(context, SVG_LETTER_SPACING)));
+	svg_set(
+		font, "letter_spacing", svg_number(bounded(context, svg_style_length(context, SVG_LETTER_SPACING))));
 	svg_set(font, "underline", json_boolean(svg_has_word(lines, "underline")));
 	svg_set(font, "strikethrough", json_boolean(svg_has_word(lines, "line-through")));
 	return font;
@@ -126,8 +136,9 @@ static json_t *read_color(
 
 // Has only what differs from the node, so that the rest follows updates.
 static json_t *start_span(const struct svg_letter *letter, const json_t *node_font, struct point offset) {
-	svg_spend(letter->span->context.document, SVG_ELEMENT_COST);
-	json_t *span = read_font(&letter->span->context), *value;
+	const struct svg_context *context = &letter->span->context;
+	svg_spend(context->document, SVG_ELEMENT_COST);
+	json_t *span = read_font(context), *value;
 	const char *name;
 	void *next;
 	json_object_foreach_safe(span, next, name, value) {
@@ -136,7 +147,7 @@ static json_t *start_span(const struct svg_letter *letter, const json_t *node_fo
 		}
 	}
 	if (offset.x != 0 || offset.y != 0) {
-		svg_set(span, "offset", SVG_NUMBERS(offset.x, offset.y));
+		svg_set(span, "offset", SVG_NUMBERS(bounded(context, offset.x), bounded(context, offset.y)));
 	}
 	if (given(letter, SVG_ROTATE, 0) != 0) {
 		svg_set(span, "rotation", svg_number(given(letter, SVG_ROTATE, 0)));

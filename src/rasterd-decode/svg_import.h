@@ -81,8 +81,8 @@ json_t *svg_numbers(const double *numbers, size_t count);
 // Empties the array.
 json_t *svg_take_string(struct array *characters);
 void svg_append_command(struct array *data, char command, const double *numbers, size_t count);
-// Returns false if it stopped at a mistake.
-bool svg_read_path(struct svg_document *document, const char *data, struct path *path);
+// Returns false if it stopped at a mistake. `ends` is as for path_parse_segments(), or NULL.
+bool svg_read_path(struct svg_document *document, const char *data, struct path *path, struct array *ends);
 bool svg_is_identity(struct matrix matrix);
 json_t *svg_color(const float rgba[4]);
 json_t *svg_rectangle(struct bounds box);

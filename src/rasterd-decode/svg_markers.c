@@ -27,6 +27,7 @@ static struct vertex *add_segment(struct array *vertices, const struct point *po
 	return to;
 }
 
+// One for each verb.
 static struct array list_vertices(const struct path *path) {
 	struct array vertices = { 0 };
 	const struct point *next = path->points.items;
@@ -94,20 +95,24 @@ json_t *svg_markers(const struct svg_context *context, const char *path_data) {
 		return NULL;
 	}
 	struct path path = { 0 };
-	svg_read_path(context->document, path_data, &path);
+	struct array ends = { 0 };
+	svg_read_path(context->document, path_data, &path, &ends);
 	struct array list = list_vertices(&path);
 	const struct vertex *vertices = list.items;
 	json_t *nodes = json_array();
-	for (size_t i = 0; i < list.count; i++) {
-		if (start && i == 0) {
+	// An arc is several verbs, and has a vertex only after the last.
+	for (size_t segment = 0; list.count > 0 && segment < ends.count; segment++) {
+		size_t i = ((const size_t *)ends.items)[segment] - 1;
+		if (start && segment == 0) {
 			json_array_append_new(nodes, draw_marker(context, start, vertices[i], true));
 		}
-		struct svg_element *marker = i + 1 == list.count ? end : i > 0 ? middle : NULL;
+		struct svg_element *marker = segment + 1 == ends.count ? end : segment > 0 ? middle : NULL;
 		if (marker) {
 			json_array_append_new(nodes, draw_marker(context, marker, vertices[i], false));
 		}
 	}
 	array_finish(&list);
+	array_finish(&ends);
 	path_finish(&path);
 	return svg_group(nodes);
 }

@@ -70,11 +70,11 @@ json_t *svg_path_data(const struct path *path, struct matrix matrix) {
 	return svg_take_string(&data);
 }
 
-bool svg_read_path(struct svg_document *document, const char *data, struct path *path) {
+bool svg_read_path(struct svg_document *document, const char *data, struct path *path, struct array *ends) {
 	// Parsing and writing numbers is slow beside copying them.
 	svg_spend(document, 2 * strlen(data));
 	struct error error;
-	bool is_valid = path_parse(path, data, &error);
+	bool is_valid = path_parse_segments(path, data, ends, &error);
 	output_require(path->out_of_memory ? NULL : path);
 	return is_valid;
 }

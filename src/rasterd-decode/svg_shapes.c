@@ -100,7 +100,7 @@ static void update_outline(const struct svg_context *context) {
 	struct path path = { 0 };
 	json_decref(element->cache);
 	element->cache = trace(context);
-	if (!svg_read_path(context->document, json_string_value(element->cache), &path)) {
+	if (!svg_read_path(context->document, json_string_value(element->cache), &path, NULL)) {
 		svg_skip(context->document, "path data after a mistake");
 		element->cache = svg_path_data(&path, MATRIX_IDENTITY);
 	}
