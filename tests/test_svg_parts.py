@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+
 from support.daemon import Daemon
 from support.pictures import assert_alike
 from support.svg import (
@@ -53,8 +54,14 @@ def update(client, part, **properties):
         f'<g id="v" fill="red"><g><rect {SQUARE}/></g></g>',
         f'<defs><rect id="r" {SQUARE}/></defs><use id="v" href="#r"/>',
         f'<rect id="v" {SQUARE} fill="red" stroke="red" stroke-width="0" paint-order="stroke"/>',
-        f'<pattern id="p" width="1" height="1"><circle r="9"/></pattern><rect id="v" {SQUARE} fill="url(#p)"/>',
-        f'<mask id="m"><rect {SQUARE} fill="white"/></mask><rect id="v" width="40" height="40" mask="url(#m)"/>',
+        (
+            '<pattern id="p" width="1" height="1"><circle r="9"/></pattern>'
+            f'<rect id="v" {SQUARE} fill="url(#p)"/>'
+        ),
+        (
+            f'<mask id="m"><rect {SQUARE} fill="white"/></mask>'
+            '<rect id="v" width="40" height="40" mask="url(#m)"/>'
+        ),
         f'<rect id="v" {SQUARE}/><rect id="v" width="1" height="1" fill="none"/>',
     ],
 )
@@ -86,13 +93,19 @@ def test_a_hidden_part_can_be_shown(client, hiding):
 def test_copies_follow_their_original(client):
     show(
         client,
-        '<defs><g id="a"><rect id="v" width="5" height="5"/></g></defs><use href="#a"/><use href="#a" x="9"/>',
+        (
+            '<defs><g id="a"><rect id="v" width="5" height="5"/></g></defs><use href="#a"/>'
+            '<use href="#a" x="9"/>'
+        ),
     )
     assert_alike(update(client, "v", fill="red"), boxes((0, 0, 5, 5, RED), (9, 0, 5, 5, RED)))
 
 
 def test_a_label_takes_new_words_and_a_new_colour(client):
-    label = '<text id="v" x="20" y="20" text-anchor="middle" fill="{0}"><tspan x="20" y="20" fill="{0}">{1}</tspan></text>'
+    label = (
+        '<text id="v" x="20" y="20" text-anchor="middle" fill="{0}">'
+        '<tspan x="20" y="20" fill="{0}">{1}</tspan></text>'
+    )
     show(client, label.format("red", "old"))
     assert_alike(update(client, "v", text="new", fill="blue"), draw(label.format("blue", "new")))
 
@@ -110,6 +123,9 @@ def test_a_label_takes_new_words_and_a_new_colour(client):
         ('<g style="filter: sepia(1)"/>', "CSS filter functions"),
         ('<g style="mix-blend-mode: multiply"/>', "the property mix-blend-mode"),
         ('<text><textPath href="#p">a</textPath></text>', "<textPath> elements"),
+        ('<g vector-effect="non-scaling-stroke"/>', "the property vector-effect"),
+        ('<g fill="oklch(60% 0.1 20)"/>', "unknown values of fill"),
+        ('<g fill="var(--ink)"/>', "CSS variables"),
         ("<style>@import url(a.css);</style>", "CSS @import rules"),
         ("<style>g:nth-child(2) { fill: red }</style>", 'the CSS selector "g:nth-child(2)"'),
         ('<path d="M0 0 L"/>', "path data after a mistake"),
@@ -146,10 +162,24 @@ REFUSALS = {
     "damaged": (document("\n<g></a>"), "damaged at line 2"),
     "other XML": ("<html/>", "not an SVG file"),
     "deep": (document("<g>" * 100 + "</g>" * 100), "nest more than 64 deep"),
-    "deep by use": (document(doubling(100, '<use id="a{this}" href="#a{last}"/>', '<g id="a0"/>')), "nest more than 64 deep"),
-    "use bomb": (document(doubling(25, '<g id="a{this}"><use href="#a{last}"/><use href="#a{last}"/></g>', '<g id="a0"/>')), "too complex"),
-    "entity bomb": ("<!DOCTYPE svg [" + doubling(40, '<!ENTITY a{this} "&a{last};&a{last};">', f'<!ENTITY a0 "{"ha" * 500}">') + "]>" + document("&a40;"), "amplification"),
-}  # fmt: skip
+    "deep by use": (
+        document(doubling(100, '<use id="a{this}" href="#a{last}"/>', '<g id="a0"/>')),
+        "nest more than 64 deep",
+    ),
+    "use bomb": (
+        document(
+            doubling(25, '<g id="a{this}"><use href="#a{last}"/><use href="#a{last}"/></g>', '<g id="a0"/>')
+        ),
+        "too complex",
+    ),
+    "entity bomb": (
+        "<!DOCTYPE svg ["
+        + doubling(40, '<!ENTITY a{this} "&a{last};&a{last};">', f'<!ENTITY a0 "{"ha" * 500}">')
+        + "]>"
+        + document("&a40;"),
+        "amplification",
+    ),
+}
 
 
 @pytest.mark.parametrize("name", REFUSALS)
@@ -169,14 +199,21 @@ def test_thousands_of_rules_are_within_the_budget_of_work(client):
     assert_alike(client.screenshot(), GREEN_SQUARE)
 
 
-MEDLEY = """<linearGradient id="a" x2="1" gradientTransform="scale(1)"><stop offset="0"/><stop offset="1" stop-opacity="1"/></linearGradient>
-<radialGradient id="b" href="#a" r="1" fx="1" fr="0"/><pattern id="c" width="1" height="1" viewBox="0 0 9 9"><circle r="4"/></pattern>
-<clipPath id="d"><rect width="30" height="30" rx="2"/></clipPath><mask id="e" x="0" width="1"><use href="#h" x="1"/></mask>
-<filter id="f" width="2"><feDropShadow dx="1" stdDeviation="1"/></filter><marker id="g" markerWidth="3" orient="5"><circle r="1"/></marker>
-<svg x="1" width="30" viewBox="0 0 40 40"><path id="h" d="M1 1L9 9A5 5 0 0 1 20 20z" fill="url(#b)" stroke="url(#a)" stroke-width="2"
+MEDLEY = """<linearGradient id="a" x2="1" gradientTransform="scale(1)"><stop offset="0"/>
+        <stop offset="1" stop-opacity="1"/></linearGradient>
+<radialGradient id="b" href="#a" r="1" fx="1" fr="0"/>
+        <pattern id="c" width="1" height="1" viewBox="0 0 9 9"><circle r="4"/></pattern>
+<clipPath id="d"><rect width="30" height="30" rx="2"/></clipPath><mask id="e" x="0" width="1">
+        <use href="#h" x="1"/></mask>
+<filter id="f" width="2"><feDropShadow dx="1" stdDeviation="1"/></filter>
+        <marker id="g" markerWidth="3" orient="5"><circle r="1"/></marker>
+<svg x="1" width="30" viewBox="0 0 40 40">
+        <path id="h" d="M1 1L9 9A5 5 0 0 1 20 20z" fill="url(#b)" stroke="url(#a)" stroke-width="2"
 stroke-dasharray="2 1" stroke-miterlimit="4" marker-mid="url(#g)" transform="rotate(5 1 1)"/></svg>
-<ellipse rx="9" ry="5" fill="url(#c)" clip-path="url(#d)" mask="url(#e)" filter="url(#f)" opacity="1"/>
-<text x="1" y="9" font-size="9" letter-spacing="1" font-weight="400">a<tspan dx="1" dy="1" rotate="1" fill="url(#a)">b</tspan></text>"""  # fmt: skip
+<ellipse rx="9" ry="5" fill="url(#c)" clip-path="url(#d)" mask="url(#e)" filter="url(#f)"
+        opacity="1"/>
+<text x="1" y="9" font-size="9" letter-spacing="1" font-weight="400">a<tspan dx="1" dy="1"
+        rotate="1" fill="url(#a)">b</tspan></text>"""
 
 
 def test_any_numbers_and_links_make_a_valid_drawing(client):

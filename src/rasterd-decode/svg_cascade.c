@@ -27,9 +27,10 @@ static void apply(struct cascade *cascade, size_t element, const struct array *b
 	}
 }
 
-static void add_declaration(struct array *block, const char *name, char *value, bool is_important) {
+static void add_declaration(
+	struct svg_document *document, struct array *block, const char *name, char *value, bool is_important) {
 	struct svg_declaration declarations[SVG_MAX_LONGHANDS];
-	size_t count = svg_declare(name, svg_trim(value), declarations);
+	size_t count = svg_declare(document, name, svg_trim(value), declarations);
 	for (size_t i = 0; i < count; i++) {
 		declarations[i].is_important = is_important;
 		*(struct svg_declaration *)svg_push(block, sizeof(declarations[i])) = declarations[i];
@@ -76,12 +77,10 @@ static struct array read_block(struct svg_document *document, char *text) {
 		const char *name = cut(&value, ":", &mark);
 		char *priority = value;
 		cut(&priority, "!", &mark);
-		if (strstr(value, "var(")) {
-			svg_skip(document, "CSS variables");
-		} else if (svg_has_word("d r rx ry cx cy x y", name)) {
+		if (svg_has_word("d r rx ry cx cy x y", name)) {
 			svg_skip(document, "geometry in CSS");
 		} else {
-			add_declaration(&block, name, value, strcasecmp(svg_trim(priority), "important") == 0);
+			add_declaration(document, &block, name, value, strcasecmp(svg_trim(priority), "important") == 0);
 		}
 	}
 	return block;
@@ -126,9 +125,10 @@ static void apply_attributes(struct cascade *cascade, struct svg_element *elemen
 	for (const char **attribute = element->attributes; *attribute; attribute += 2) {
 		if (strcmp(attribute[0], "space") == 0) {
 			bool preserves = strcmp(attribute[1], "preserve") == 0;
-			add_declaration(&block, "white-space", svg_copy(preserves ? "pre" : "normal"), false);
+			add_declaration(
+				cascade->document, &block, "white-space", svg_copy(preserves ? "pre" : "normal"), false);
 		} else if (!svg_has_word("d points href style font marker", attribute[0])) {
-			add_declaration(&block, attribute[0], svg_copy(attribute[1]), false);
+			add_declaration(cascade->document, &block, attribute[0], svg_copy(attribute[1]), false);
 		}
 	}
 	apply(cascade, element->index, &block, RANK_ATTRIBUTE);

@@ -86,9 +86,6 @@ struct svg_context svg_enter(const struct svg_context *parent, struct svg_elemen
 	if (!element->parent) {
 		context.scale.root_font_size = context.scale.font_size;
 	}
-	if (context.style[SVG_UNDRAWN]) {
-		svg_skip(context.document, "the property %s", svg_style(&context, SVG_UNDRAWN));
-	}
 	if (context.is_clip) {
 		keep_only_outline(&context);
 	}

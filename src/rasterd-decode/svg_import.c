@@ -28,6 +28,14 @@ static float or_else(float extent, float fallback) {
 	return isnan(extent) ? fallback : extent;
 }
 
+static void add_background(const struct svg_context *root, struct point size, json_t *children) {
+	if (!svg_style_is(root, SVG_BACKGROUND_COLOR, "transparent none")) {
+		json_t *fill = svg_paint(root, SVG_BACKGROUND_COLOR, NULL);
+		json_array_append_new(children,
+			json_pack("{ss so so}", "type", "rect", "size", SVG_NUMBERS(size.x, size.y), "fill", fill));
+	}
+}
+
 // Returns the drawing's size.
 static struct point convert_root(struct svg_import *import, json_t *children) {
 	struct svg_element *element = svg_element_at(&import->document, 0);
@@ -41,6 +49,7 @@ static struct point convert_root(struct svg_import *import, json_t *children) {
 	}
 	outside.scale.viewport = root.scale.viewport;
 	outside.scale.root_viewport = size;
+	add_background(&root, size, children);
 	struct svg_part part = svg_convert(&outside, element);
 	if (!part.node) {
 		return size;

@@ -138,7 +138,7 @@ struct svg_part svg_convert_image(const struct svg_context *context);
 
 // svg_paint.c
 
-// The fill or the stroke. `bounds` is NULL for a group. A pattern gives "none": svg_paint_shape() draws it.
+// A fill, a stroke or a background. `bounds` may be NULL. A pattern gives "none": svg_paint_shape() draws it.
 json_t *svg_paint(const struct svg_context *context, enum svg_property property, const struct bounds *bounds);
 // Sets the paint that the node lacks and does not inherit from `parent`, or all of it if that is NULL.
 void svg_set_paint(json_t *node, const struct svg_context *context, const struct svg_context *parent);

@@ -109,7 +109,7 @@ static void read_span(
 	text->shows |= span->is_visible;
 	size_t first = text->letters.count;
 	for (struct svg_element *child = context->element->first_child; child; child = child->next) {
-		svg_spend(context->document, SVG_ELEMENT_COST / 2);
+		svg_spend(context->document, SVG_ELEMENT_COST / 2 + child->size);
 		if (!*child->name) {
 			add_characters(&text->letters, span, &child->characters);
 		} else if (svg_is(child, "textPath tref altGlyph")) {

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/util.h"
+#include "rasterd-decode/svg_document.h"
 #include "rasterd-decode/svg_values.h"
 #include "scene/color.h"
 
@@ -34,7 +35,7 @@ bool svg_parse_font_size(const char *value, double inherited, double root, doubl
 }
 
 static bool is_any(const char *value) {
-	return *value;
+	return *value && !strstr(value, "var(");
 }
 
 static bool is_color(const char *value) {
@@ -90,7 +91,7 @@ static bool is_transform(const char *value) {
 static const struct property {
 	const char *name, *initial, *other_keywords;
 	bool (*accepts)(const char *value);
-} properties[SVG_UNDRAWN] = {
+} properties[SVG_PROPERTY_COUNT] = {
 	[SVG_FILL] = { "fill", "black", "none context-fill context-stroke", is_paint },
 	[SVG_STROKE] = { "stroke", "none", "context-fill context-stroke", is_paint },
 	[SVG_FILL_OPACITY] = { "fill-opacity", "1", "", is_share },
@@ -140,18 +141,18 @@ static const struct property {
 	[SVG_STOP_COLOR] = { "stop-color", "black", "", is_color },
 	[SVG_STOP_OPACITY] = { "stop-opacity", "1", "", is_share },
 	[SVG_BASELINE_SHIFT] = { "baseline-shift", "baseline", "sub super", is_length },
+	[SVG_BACKGROUND_COLOR] = { "background-color", "transparent", "none", is_color },
 };
 
-static const char *const undrawn_properties[] = { "animation", "animation-name", "background",
-	"background-color", "clip", "color-interpolation", "font-feature-settings", "font-stretch",
-	"font-variant", "font-variant-caps", "inline-size", "mask-image", "mix-blend-mode", "pathLength",
-	"shape-inside", "text-shadow", "text-transform", "textLength", "vector-effect", "word-spacing",
-	"writing-mode" };
+static const char *const undrawn_properties[] = { "animation", "animation-name", "background-image", "clip",
+	"color-interpolation", "font-feature-settings", "font-stretch", "font-variant", "font-variant-caps",
+	"inline-size", "mask-image", "mix-blend-mode", "pathLength", "shape-inside", "text-shadow",
+	"text-transform", "textLength", "vector-effect", "word-spacing", "writing-mode" };
 static const char neutral_values[] =
-	"none normal auto inherit initial transparent 0 0px sRGB lr lr-tb horizontal-tb";
+	"none normal auto inherit initial 0 0px sRGB srgb lr lr-tb horizontal-tb";
 
 const char *svg_initial_value(enum svg_property property) {
-	return property == SVG_UNDRAWN ? "" : properties[property].initial;
+	return properties[property].initial;
 }
 
 // Keywords come out in lower case.
@@ -192,31 +193,47 @@ static size_t declare_font(char *value, struct svg_declaration declarations[SVG_
 	return 0;
 }
 
-size_t svg_declare(const char *name, char *value, struct svg_declaration declarations[SVG_MAX_LONGHANDS]) {
+static size_t declare_markers(char *value, struct svg_declaration declarations[SVG_MAX_LONGHANDS]) {
+	size_t count = 0;
+	for (enum svg_property property = SVG_MARKER_START; property <= SVG_MARKER_END; property++) {
+		count += declare(property, value, &declarations[count]);
+	}
+	return count;
+}
+
+static size_t name_if_none(struct svg_document *document, size_t count, const char *name, const char *value) {
+	if (count == 0 && strstr(value, "var(")) {
+		svg_skip(document, "CSS variables");
+	} else if (count == 0 && *value) {
+		svg_skip(document, "unknown values of %s", name);
+	}
+	return count;
+}
+
+size_t svg_declare(struct svg_document *document, const char *name, char *value,
+	struct svg_declaration declarations[SVG_MAX_LONGHANDS]) {
 	// A colour from a profile comes after its nearest in sRGB.
 	char *profile_color = strstr(value, " icc-color(");
 	if (profile_color) {
 		*profile_color = '\0';
 	}
 	name = strcmp(name, "alignment-baseline") == 0 ? "dominant-baseline" : name;
-	for (enum svg_property property = 0; property < SVG_UNDRAWN; property++) {
+	name = strcmp(name, "background") == 0 ? "background-color" : name;
+	for (enum svg_property property = 0; property < SVG_PROPERTY_COUNT; property++) {
 		if (strcasecmp(name, properties[property].name) == 0) {
-			return declare(property, value, declarations);
+			return name_if_none(document, declare(property, value, declarations), name, value);
 		}
 	}
 	if (strcasecmp(name, "font") == 0) {
-		return declare_font(value, declarations);
+		return name_if_none(document, declare_font(value, declarations), name, value);
 	}
-	size_t count = 0;
 	if (strcasecmp(name, "marker") == 0) {
-		for (enum svg_property property = SVG_MARKER_START; property <= SVG_MARKER_END; property++) {
-			count += declare(property, value, &declarations[count]);
-		}
+		return name_if_none(document, declare_markers(value, declarations), name, value);
 	}
 	for (size_t i = 0; i < LENGTH(undrawn_properties); i++) {
 		if (strcasecmp(name, undrawn_properties[i]) == 0 && !svg_has_word(neutral_values, value)) {
-			declarations[count++] = (struct svg_declaration){ SVG_UNDRAWN, undrawn_properties[i], 0, false };
+			svg_skip(document, "the property %s", undrawn_properties[i]);
 		}
 	}
-	return count;
+	return 0;
 }

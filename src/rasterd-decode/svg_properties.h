@@ -55,7 +55,7 @@ enum svg_property {
 	SVG_STOP_COLOR,
 	SVG_STOP_OPACITY,
 	SVG_BASELINE_SHIFT,
-	SVG_UNDRAWN, // its value is the name of a property that is set, and that nothing here draws
+	SVG_BACKGROUND_COLOR, // of the root
 	SVG_PROPERTY_COUNT,
 	SVG_FIRST_UNINHERITED = SVG_DISPLAY,
 };
@@ -69,9 +69,13 @@ struct svg_declaration {
 
 enum { SVG_MAX_LONGHANDS = 4 };
 
+struct svg_document;
+
 // Returns how many declarations `name: value` makes: none if it is unknown or invalid, and several if it is a
 // shorthand. They point into `value`, which is trimmed, and which this may change.
-size_t svg_declare(const char *name, char *value, struct svg_declaration declarations[SVG_MAX_LONGHANDS]);
+// What is left out, and would have shown, is named as skipped.
+size_t svg_declare(struct svg_document *document, const char *name, char *value,
+	struct svg_declaration declarations[SVG_MAX_LONGHANDS]);
 const char *svg_initial_value(enum svg_property property);
 
 // Returns false if `value` is no font size.

@@ -16,10 +16,9 @@ static const struct kind {
 	{ "image", svg_convert_image, false },
 };
 
-// These draw nothing where they stand, or have been named as skipped already.
+// These draw nothing where they stand.
 static const char undrawn_names[] =
-	"defs clipPath mask linearGradient radialGradient stop pattern marker filter style view tspan textPath "
-	"script set animate animateColor animateMotion animateTransform";
+	"defs clipPath mask linearGradient radialGradient stop pattern marker filter style view tspan textPath";
 
 static const struct kind *find_kind(const struct svg_context *parent, const struct svg_element *element) {
 	for (size_t i = 0; i < LENGTH(kinds); i++) {
@@ -96,7 +95,7 @@ void svg_claim_id(const struct svg_context *context, json_t *node) {
 }
 
 struct svg_part svg_convert(const struct svg_context *parent, struct svg_element *element) {
-	svg_spend(parent->document, SVG_ELEMENT_COST);
+	svg_spend(parent->document, SVG_ELEMENT_COST + element->size);
 	const struct kind *kind =
 		svg_is_enabled(element) && !element->is_open ? find_kind(parent, element) : NULL;
 	if (!kind) {

@@ -14,7 +14,7 @@
 #define XLINK_PREFIX "http://www.w3.org/1999/xlink "
 #define XML_PREFIX "http://www.w3.org/XML/1998/namespace "
 
-enum { MAX_ATTRIBUTES = 256 };
+enum { MAX_ATTRIBUTES = 256, MAX_NAME = 64 };
 
 struct reader {
 	struct svg_document *document;
@@ -37,7 +37,7 @@ static struct svg_element *add_element(struct reader *reader, const char *name, 
 		output_failure("the SVG file has more than %d elements", SVG_MAX_ELEMENTS);
 	}
 	struct svg_element *element = svg_allocate(sizeof(*element));
-	element->name = svg_copy(name);
+	element->name = output_require(strndup(name, MAX_NAME));
 	element->attributes = svg_allocate((2 * attribute_count + 1) * sizeof(char *));
 	element->index = elements->count;
 	element->parent = reader->open;
@@ -53,31 +53,39 @@ static struct svg_element *add_element(struct reader *reader, const char *name, 
 	return element;
 }
 
+// The name that an attribute goes by here, or NULL if it is of another namespace or is overridden.
+static const char *local_name(const char *name, const char **attributes) {
+	if (strcmp(name, XLINK_PREFIX "href") == 0) {
+		return svg_attribute(&(struct svg_element){ .attributes = attributes }, "href") ? NULL : "href";
+	}
+	svg_take(&name, XML_PREFIX);
+	return strchr(name, ' ') ? NULL : name;
+}
+
 static void add_attributes(struct reader *reader, struct svg_element *element, const char **attributes) {
 	const char **out = element->attributes;
-	for (; *attributes; attributes += 2) {
-		const char *name = attributes[0];
-		count_bytes(reader, strlen(name) + strlen(attributes[1]));
-		svg_take(&name, XML_PREFIX);
-		bool is_xlink = svg_take(&name, XLINK_PREFIX);
-		if (strchr(name, ' ') || (is_xlink && svg_attribute(element, name))) {
-			continue;
+	for (const char **in = attributes; *in; in += 2) {
+		const char *name = local_name(in[0], attributes);
+		count_bytes(reader, strlen(in[0]) + strlen(in[1]));
+		if (name) {
+			*out++ = svg_copy(name);
+			*out++ = svg_copy(in[1]);
+			bool is_read_once = svg_has_word(svg_is(element, "image") ? "href style" : "d style", name);
+			element->size += 1 + (is_read_once ? 0 : strlen(in[1]));
 		}
-		// A plain href wins over xlink:href, whichever comes first.
-		const char **slot = element->attributes;
-		while (*slot && strcmp(*slot, name) != 0) {
-			slot += 2;
-		}
-		out += slot == out ? 2 : 0;
-		slot[0] = svg_copy(name);
-		slot[1] = svg_copy(attributes[1]);
-		bool is_cached = strcmp(name, "d") == 0 || (svg_is(element, "image") && strcmp(name, "href") == 0);
-		element->size += 1 + (is_cached || strcmp(name, "style") == 0 ? 0 : strlen(slot[1]));
 	}
 	const char *id = svg_attribute(element, "id");
 	if (id && !json_object_get(reader->document->ids, id)) {
 		json_object_set_new(reader->document->ids, id, json_integer((json_int_t)element->index));
 	}
+}
+
+static bool is_left_out(const struct reader *reader, const char *name) {
+	if (svg_has_word("script set animate animateColor animateMotion animateTransform", name)) {
+		svg_skip(reader->document, strcmp(name, "script") == 0 ? "scripts" : "animation");
+		return true;
+	}
+	return svg_has_word("metadata title desc", name) || svg_is(reader->open, "foreignObject");
 }
 
 static void on_start(void *data, const char *name, const char **attributes) {
@@ -89,8 +97,7 @@ static void on_start(void *data, const char *name, const char **attributes) {
 		output_failure("not an SVG file: the root of the XML is not <svg>");
 	}
 	bool is_foreign = strchr(name, ' ') || (reader->has_namespace && !has_namespace);
-	if (reader->ignored_depth || is_foreign || svg_has_word("metadata title desc", name) ||
-		svg_is(reader->open, "foreignObject")) {
+	if (reader->ignored_depth || is_foreign || is_left_out(reader, name)) {
 		reader->ignored_depth++;
 		return;
 	}
@@ -103,9 +110,6 @@ static void on_start(void *data, const char *name, const char **attributes) {
 	}
 	if (++reader->depth > SVG_MAX_DEPTH) {
 		output_failure("the SVG file's elements nest more than %d deep", SVG_MAX_DEPTH);
-	}
-	if (svg_has_word("script set animate animateColor animateMotion animateTransform", name)) {
-		svg_skip(reader->document, strcmp(name, "script") == 0 ? "scripts" : "animation");
 	}
 	reader->open = add_element(reader, name, count);
 	reader->last_child = NULL;
