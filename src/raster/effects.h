@@ -12,5 +12,6 @@ typedef int effects_draw(void *context, const struct raster_job *job);
 struct effects *effects_create(struct pool *pool, const struct isa *isa, effects_draw *draw, void *context);
 void effects_destroy(struct effects *effects);
 
-// Draws any job, by one call of `draw` for it and others before that for what is blurred.
+// Draws any job, by one call of `draw` for it and others before that for what is blurred. Blurs see as far
+// past the surface as RASTER_MAX_SURFACE_SIZE leaves room for, and fail with -ENOMEM if they need over 1 GiB.
 int effects_render(struct effects *effects, const struct raster_job *job);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "support/figures.h"
+
 uint32_t shade_over_grey(struct shade shade) {
 	for (int c = 0; c < 3; c++) {
 		shade.rgba[c] += (1 - shade.rgba[3]) * color_channel(GREY, c);
@@ -19,6 +21,17 @@ struct shade shade_mix(struct shade sum, struct shade added, double weight) {
 struct raster_item box_item(struct raster_rect rect, const struct raster_paint *paint) {
 	return (struct raster_item){ RASTER_ITEM_BOX, rect, { 1, 1, 1, 1 }, paint,
 		.box.bounds = { rect.x, rect.y, rect.x + rect.width, rect.y + rect.height } };
+}
+
+struct raster_job job_in_group(struct raster_job job, struct raster_group group) {
+	struct raster_item *items = rig_allocate(job.item_count + 2, sizeof(*items));
+	items[0] = figure_group(1);
+	items[0].group = group;
+	memcpy(items + 1, job.items, job.item_count * sizeof(*items));
+	items[job.item_count + 1] = END_GROUP;
+	job.items = items;
+	job.item_count += 2;
+	return job;
 }
 
 struct picture render_over_grey(

@@ -13,6 +13,8 @@ struct shade shade_mix(struct shade sum, struct shade added, double weight);
 
 // A white box that is clipped to its own bounds.
 struct raster_item box_item(struct raster_rect rect, const struct raster_paint *paint);
+// Wraps all the job's items.
+struct raster_job job_in_group(struct raster_job job, struct raster_group group);
 // The items follow a grey coat.
 struct picture render_over_grey(
 	struct raster *raster, const struct raster_item *items, size_t count, int width, int height);

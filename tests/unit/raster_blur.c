@@ -2,12 +2,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "support/figures.h"
 #include "support/paints.h"
 
 enum { WIDE = 90, HIGH = 70 };
 
 static const struct raster_rect everywhere = { -5000, -5000, 10000, 10000 };
-static const struct raster_item group_end = { .kind = RASTER_ITEM_END_GROUP };
 static const struct shade white = { { 1, 1, 1, 1 } }, black = { { 0, 0, 0, 1 } }, clear;
 
 static double blurred_interval(double from, double to, double place, double deviation) {
@@ -88,7 +88,7 @@ static void blurs_match_the_reference_and_see_past_the_edge(void **state) {
 	for (size_t i = 0; i < 2 * LENGTH(blurs); i++) {
 		rig_describe("case %zu", i);
 		struct raster_item items[] = { group_of((struct raster_group){ .opacity = 1, .blur = blurs[i / 2] }),
-			box_item(rects[i % 2], NULL), group_end };
+			box_item(rects[i % 2], NULL), END_GROUP };
 		assert_picture(render_over_grey(NULL, items, 3, WIDE, HIGH),
 			blurred_rect_reference(rects[i % 2], blurs[i / 2]), 2);
 	}
@@ -101,8 +101,8 @@ static void nested_blurs_add_up_and_follow_the_mask(void **state) {
 		box_item((struct raster_rect){ -9, 20, 200, 30 }, NULL),
 		{ RASTER_ITEM_BEGIN_MASK, .rect = everywhere },
 		box_item((struct raster_rect){ -30, 0, 90, 100 }, NULL),
-		group_end,
-		group_end,
+		END_GROUP,
+		END_GROUP,
 	};
 	assert_picture(render_over_grey(NULL, items, LENGTH(items), WIDE, HIGH),
 		blurred_rect_reference((struct raster_rect){ -9, 20, 69, 30 }, 5), 2);
@@ -124,7 +124,7 @@ static void a_shadow_lies_under_its_group_and_fades_with_it(void **state) {
 			expected.pixels[p] = shade_over_grey(
 				shade_mix(shade_mix(clear, white, 0.8 * own), black, 0.8 * 0.9 * shadow * (1 - own)));
 		}
-		struct raster_item items[] = { group_of(group), box_item(rect, NULL), group_end };
+		struct raster_item items[] = { group_of(group), box_item(rect, NULL), END_GROUP };
 		assert_picture(render_over_grey(NULL, items, 3, WIDE, HIGH), expected, 2);
 	}
 }
@@ -135,7 +135,7 @@ static void shadows_nest_to_the_greatest_depth(void **state) {
 	for (int i = 0; i < DEPTH; i++) {
 		items[i] = group_of((struct raster_group){ 1, .shadow = { { 1, 0 }, 0, { 1, 1, 1, 1 } } });
 		items[i].rect = (struct raster_rect){ 0, 0, 2 + DEPTH - i, 2 };
-		items[DEPTH + 1 + i] = group_end;
+		items[DEPTH + 1 + i] = END_GROUP;
 	}
 	items[DEPTH] = box_item((struct raster_rect){ 0, 0, 2, 2 }, NULL);
 	assert_int_equal(count_lit_pixels(render_items(NULL, items, 2 * DEPTH + 1, 300, 4)), 2 * (2 + DEPTH));
@@ -175,7 +175,7 @@ static struct raster_item *random_items(float most_blur) {
 	}
 	items[0] = group_of(random_group(most_blur));
 	items[6] = group_of(random_group(most_blur));
-	items[16] = items[ITEM_COUNT - 1] = group_end;
+	items[16] = items[ITEM_COUNT - 1] = END_GROUP;
 	return items;
 }
 
@@ -228,10 +228,28 @@ static void a_marked_tile_is_as_in_the_whole_picture(void **state) {
 	}
 }
 
+static void items_of_every_kind_keep_their_place_over_a_shadow(void **state) {
+	for (int seed = 0; seed < 4; seed++) {
+		rig_describe("seed %d", seed);
+		struct raster_job job = figure_jumble(seed, 30, 0);
+		struct raster_group group = { .opacity = 0.9f };
+		struct picture plain = render_job(NULL, job_in_group(job, group));
+		group.shadow.color[3] = 1; // black, like what is behind it
+		group.shadow.blur = 2;
+		assert_picture(render_job(NULL, job_in_group(job, group)), plain, 2);
+	}
+}
+
+static void instruction_sets_agree(void **state) {
+	struct raster_item *items = random_items(6);
+	struct picture best = render_items(rig_raster(1, NULL), items, ITEM_COUNT, WIDTH, HEIGHT);
+	assert_picture(render_items(NULL, items, ITEM_COUNT, WIDTH, HEIGHT), best, 2);
+}
+
 static void any_float_is_safe_and_stays_in_its_rectangle(void **state) {
 	random_set_wildness(0.25f);
 	for (int i = 0; i < 40; i++) {
-		struct raster_item items[] = { group_of(random_group(6)), box_item(everywhere, NULL), group_end,
+		struct raster_item items[] = { group_of(random_group(6)), box_item(everywhere, NULL), END_GROUP,
 			box_item(everywhere, NULL) };
 		items[0].rect = items[1].rect = items[3].rect = (struct raster_rect){ 0, 0, 20, 10 };
 		float numbers[5];
@@ -252,6 +270,8 @@ int main(void) {
 		RIG_TEST(a_shadow_lies_under_its_group_and_fades_with_it),
 		RIG_TEST(shadows_nest_to_the_greatest_depth),
 		RIG_TEST(a_marked_tile_is_as_in_the_whole_picture),
+		RIG_TEST(items_of_every_kind_keep_their_place_over_a_shadow),
+		RIG_TEST(instruction_sets_agree),
 		RIG_TEST(any_float_is_safe_and_stays_in_its_rectangle),
 	};
 	return RIG_RUN(tests);

@@ -1,9 +1,11 @@
 // A steady frame allocates nothing, and any allocation may fail.
 #include <errno.h>
+#include <string.h>
 
 #include "base/pool.h"
 #include "support/figures.h"
 #include "support/medley.h"
+#include "support/paints.h"
 #include "support/shapes.h"
 
 static atomic_long allocations;
@@ -55,7 +57,8 @@ static struct raster_job job_of(const struct medley *medley, struct picture pict
 static struct raster_job page_job(int seed, size_t size, struct picture picture) {
 	struct raster_job job = figure_jumble(seed, size, 0);
 	job.surface = picture_surface(picture);
-	return job;
+	struct raster_group blurred = { .opacity = 1, .blur = 4, .shadow.color[3] = 1 };
+	return seed % 2 ? job_in_group(job, blurred) : job;
 }
 
 static void a_steady_frame_allocates_nothing(void **state) {
@@ -82,11 +85,16 @@ static void check_without_memory(struct raster_job job, struct picture picture) 
 	bool failed = true;
 	for (long number = 0; failed; number += 1 + number / 16) {
 		struct raster *raster = rig_raster(1, rig_isa());
+		memset(picture.pixels, 0x55, sizeof(uint32_t[HEIGHT][WIDTH]));
 		doom_allocation(number);
 		int result = raster_render(raster, &job);
 		failed = doom_came();
-		assert_int_equal(result, failed ? -ENOMEM : 0);
-		assert_int_equal(raster_render(raster, &job), 0);
+		// A frame is whole without the room that it only makes for the next.
+		if (result != 0) {
+			assert_true(failed);
+			assert_int_equal(result, -ENOMEM);
+			assert_int_equal(raster_render(raster, &job), 0);
+		}
 		rig_describe("after allocation %ld failed", number);
 		assert_picture(picture, expected, 0);
 	}
@@ -97,6 +105,7 @@ static void a_frame_without_memory_fails_and_the_next_is_whole(void **state) {
 	struct picture picture = picture_create(WIDTH, HEIGHT, BLACK);
 	check_without_memory(job_of(&medley, picture), picture);
 	check_without_memory(page_job(1, 20, picture), picture);
+	check_without_memory(page_job(2, 20, picture), picture);
 }
 
 static void a_mask_without_memory_is_null(void **state) {
@@ -141,6 +150,20 @@ static void a_texture_without_memory_is_null(void **state) {
 	}
 }
 
+static void paints_without_memory_are_null_or_unchanged(void **state) {
+	const void *pixels = rig_allocate((size_t)33 * 20, 4);
+	doom_allocation(0);
+	assert_null(raster_ramp_create(&(struct raster_stop){ 0 }, 1));
+	doom_allocation(0);
+	assert_null(raster_image_create(33, 20, pixels));
+	struct raster_image *small = raster_image_create(1, 1, pixels), *image = small;
+	doom_allocation(0);
+	assert_false(raster_image_refill(&image, 33, 20, pixels, 33 * sizeof(uint32_t)));
+	assert_true(doom_came());
+	assert_ptr_equal(image, small);
+	raster_image_destroy(small);
+}
+
 static void a_rasterizer_without_memory_is_null(void **state) {
 	struct pool *pool = pool_create(3);
 	struct raster *raster = NULL;
@@ -160,6 +183,7 @@ int main(void) {
 		RIG_TEST(a_mask_without_memory_is_null),
 		RIG_TEST(a_mesh_without_memory_is_null_or_whole),
 		RIG_TEST(a_texture_without_memory_is_null),
+		RIG_TEST(paints_without_memory_are_null_or_unchanged),
 		RIG_TEST(a_rasterizer_without_memory_is_null),
 	};
 	return RIG_RUN(tests);
