@@ -87,7 +87,8 @@ static void whole_pixels_are_copied_exactly(void **state) {
 	for (int i = 0; i < 9; i++) {
 		rig_describe("case %d", i);
 		paint.spread = i % 3;
-		paint.to_surface = matrix_multiply(matrix_translation(5 * i - 7, i - 2), matrix_rotation(30 * (i - i % 3)));
+		paint.to_surface =
+			matrix_multiply(matrix_translation(5 * i - 7, i - 2), matrix_rotation(30 * (i - i % 3)));
 		assert_filtered(source, &paint, 0);
 	}
 	paint.to_surface = matrix_translation(3, 2);
