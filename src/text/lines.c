@@ -202,10 +202,11 @@ static bool shape_ellipsis(struct filler *filler, const struct text_span *span) 
 // The line takes all of its paragraph that fits before the ellipsis, also a part of a word.
 static bool add_ellipsis(struct filler *filler, struct line *line) {
 	uint32_t first = line->text.first, end = find_ends(filler, first, filler->width).latest;
-	if (!shape_ellipsis(filler, cluster_at(filler, MAX(end, first + 1) - 1)->span)) {
+	const struct text_span *span = cluster_at(filler, MAX(end, first + 1) - 1)->span;
+	double spacing = MAX(span->style.letter_spacing, 0);
+	if (!shape_ellipsis(filler, span)) {
 		return false;
 	}
-	double spacing = MAX(filler->ellipsis_span->style.letter_spacing, 0);
 	double width = measure_width(filler, filler->ellipsis);
 	line->text.end = find_ends(filler, first, filler->width - width - spacing).latest;
 	trim_spaces(filler, &line->text);

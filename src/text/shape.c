@@ -1,6 +1,8 @@
 #include "text/shape.h"
 
+#include <assert.h>
 #include <fribidi.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "text/fonts.h"
@@ -211,7 +213,8 @@ static void join_spans(struct shaper *shaper, size_t span_count) {
 	shaper->offsets[characters->count] = at - shaper->text;
 }
 
-static bool shape_with_lock(struct shaper *shaper, size_t span_count) {
+static bool join_and_shape(struct shaper *shaper, size_t span_count) {
+	join_spans(shaper, span_count);
 	struct text_fonts *fonts = shaper->shaping->fonts;
 	shaper->context = fonts_lock(fonts, shaper->shaping->error);
 	if (!shaper->context) {
@@ -219,33 +222,40 @@ static bool shape_with_lock(struct shaper *shaper, size_t span_count) {
 	}
 	bool is_shaped = choose_fonts(shaper, span_count) && shape_paragraphs(shaper);
 	fonts_unlock(fonts);
-	for (size_t i = 0; i < shaper->choice_count; i++) {
-		pango_font_description_free(shaper->choices[i].description);
-	}
 	return is_shaped;
 }
 
+static void shaper_finish(struct shaper *shaper) {
+	for (size_t i = 0; i < shaper->choice_count; i++) {
+		pango_font_description_free(shaper->choices[i].description);
+	}
+	free(shaper->span_choices);
+	free(shaper->offsets);
+	free(shaper->text);
+	free(shaper->characters.breaks);
+	free(shaper->characters.owners);
+	free(shaper->characters.codes);
+}
+
 bool shape_spans(struct shaping *shaping, const struct text_span *spans, size_t count) {
+	assert(count > 0);
 	size_t size = 1;
 	for (size_t i = 0; i < count; i++) {
 		size += strlen(spans[i].text);
 	}
-	g_autofree char *text = g_try_malloc(size);
-	g_autofree gunichar *codes = g_try_new(gunichar, size);
-	g_autofree uint32_t *owners = g_try_new(uint32_t, size);
-	g_autofree uint32_t *offsets = g_try_new(uint32_t, size);
-	g_autofree PangoLogAttr *breaks = g_try_new0(PangoLogAttr, size);
-	g_autofree const struct choice **span_choices = g_try_new(const struct choice *, count);
-	if (!text || !codes || !owners || !offsets || !breaks || !span_choices) {
-		return error_set(shaping->error, "out of memory");
-	}
 	struct shaper shaper = {
 		.shaping = shaping,
-		.characters = { .spans = spans, .codes = codes, .owners = owners, .breaks = breaks },
-		.text = text,
-		.offsets = offsets,
-		.span_choices = span_choices,
+		.characters.spans = spans,
+		.characters.codes = calloc(size, sizeof(gunichar)),
+		.characters.owners = calloc(size, sizeof(uint32_t)),
+		.characters.breaks = calloc(size, sizeof(PangoLogAttr)),
+		.text = malloc(size),
+		.offsets = calloc(size, sizeof(uint32_t)),
+		.span_choices = calloc(count, sizeof(struct choice *)),
 	};
-	join_spans(&shaper, count);
-	return shape_with_lock(&shaper, count);
+	bool has_memory = shaper.characters.codes && shaper.characters.owners && shaper.characters.breaks &&
+		shaper.text && shaper.offsets && shaper.span_choices;
+	bool is_shaped = has_memory ? join_and_shape(&shaper, count) : error_set(shaping->error, "out of memory");
+	shaper_finish(&shaper);
+	return is_shaped;
 }

@@ -87,6 +87,25 @@ static void a_font_goes_with_its_last_layout(void **state) {
 	assert_true(mallinfo2().uordblks <= memory + font_size / 2);
 }
 
+static void glyphs_that_no_layout_uses_do_not_pile_up(void **state) {
+	struct text_layout *kept = lay_out("Kept", (struct text_request){ 0 });
+	struct path before = { 0 }, after = { 0 };
+	text_layout_trace(kept, &before);
+	size_t memory = mallinfo2().uordblks;
+	for (gunichar emoji = 0x1f300; emoji < 0x1f650; emoji++) { // 70 MB of images
+		char text[8] = { 0 };
+		g_unichar_to_utf8(emoji, text);
+		width_in(NULL, text, NULL);
+		assert_true(emoji % 64 != 0 || mallinfo2().uordblks <= memory + (40 << 20));
+	}
+	text_layout_trace(kept, &after);
+	assert_int_equal(after.points.count, before.points.count);
+	assert_memory_equal(after.points.items, before.points.items, before.points.count * sizeof(struct point));
+	path_finish(&before);
+	path_finish(&after);
+	text_layout_destroy(kept);
+}
+
 static void broken_fonts_and_too_many_are_refused(void **state) {
 	struct text_fonts *fonts = text_fonts_create();
 	struct error error;
@@ -144,6 +163,7 @@ int main(void) {
 		cmocka_unit_test(nothing_starts_before_the_first_layout),
 		cmocka_unit_test(a_font_is_known_by_its_given_name_in_its_own_scene),
 		cmocka_unit_test(a_font_goes_with_its_last_layout),
+		cmocka_unit_test(glyphs_that_no_layout_uses_do_not_pile_up),
 		cmocka_unit_test(broken_fonts_and_too_many_are_refused),
 		cmocka_unit_test(threads_share_fonts_and_a_cache),
 	};

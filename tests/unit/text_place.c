@@ -83,7 +83,7 @@ static void text_is_as_sharp_as_its_outlines_at_any_scale_and_angle(void **state
 	placement.is_stroked = true;
 	for (int i = 0; i < 60; i++) {
 		double degrees = i % 3 ? 90 * random_int(0, 3) : random_float(0, 360);
-		struct matrix matrix = pose(degrees, exp2(random_float(-1, 3.5F)), 128.3, 128.6);
+		struct matrix matrix = pose(degrees, exp2f(random_float(-1, 3.5F)), 128.3, 128.6);
 		matrix = matrix_multiply(matrix, matrix_translation(-20, -15));
 		draw(&actual, layouts[i % 2], matrix);
 		draw_outlines(&expected, layouts[i % 2], matrix);
