@@ -8,9 +8,17 @@ struct cubic {
 };
 
 // Of the path's point before a PATH_CUBIC, and that verb's three.
-struct cubic cubic_from_points(const struct point points[4]);
+static inline struct cubic cubic_from_points(const struct point points[4]) {
+	return (struct cubic){ { vec_from_point(points[0]), vec_from_point(points[1]), vec_from_point(points[2]),
+		vec_from_point(points[3]) } };
+}
 
-vec cubic_at(const struct cubic *cubic, double t);
+static inline vec cubic_at(const struct cubic *cubic, double t) {
+	const vec *p = cubic->points;
+	double s = 1 - t;
+	return (p[0] * s + p[1] * (3 * t)) * (s * s) + (p[2] * (3 * s) + p[3] * t) * (t * t);
+}
+
 // A unit vector, even where the curve comes to rest.
 vec cubic_direction(const struct cubic *cubic, double t);
 void cubic_halve(const struct cubic *cubic, struct cubic halves[2]);

@@ -148,8 +148,24 @@ static void add_step(
 	}
 }
 
+// Adds all the steps of a curve at once, where neither its directions nor its length matter.
+static void add_plain_steps(struct flattener *flattener, const struct cubic *cubic, int steps) {
+	struct vertex *last = make_room(flattener, steps);
+	if (!last) {
+		return;
+	}
+	vec end = cubic->points[3];
+	for (int i = 1; i < steps; i++) {
+		end_line_at(flattener, &last[i], cubic_at(cubic, (double)i / steps));
+	}
+	end_line_at(flattener, &last[steps], end);
+	flattener->tail = (struct tail){ .last = end, .outcode = outcode_of(flattener->tracer, end) };
+	flattener->vertices->count += steps;
+	flattener->tracer->detail += steps;
+}
+
 static bool is_out_of_reach(const struct tracer *tracer, const struct cubic *cubic) {
-	unsigned shared = extent_outcode(&tracer->reach, cubic->points[0]);
+	unsigned shared = outcode_of(tracer, cubic->points[0]);
 	for (size_t i = 1; shared && i < LENGTH(cubic->points); i++) {
 		shared &= extent_outcode(&tracer->reach, cubic->points[i]);
 	}
@@ -185,6 +201,10 @@ static void add_curve(struct flattener *flattener, const struct cubic *cubic, in
 		return;
 	}
 	int steps = (int)needed + 1;
+	if (tracer->radius == 0 && tracer->dash_period == 0) {
+		add_plain_steps(flattener, cubic, steps);
+		return;
+	}
 	for (int i = 0; i < steps; i++) {
 		add_step(flattener, cubic, (double)i / steps, (i + 1.0) / steps, 0);
 	}
@@ -237,7 +257,7 @@ static bool start_subpath(struct flattener *flattener, struct tracer *tracer, ve
 		.tracer = tracer,
 		.vertices = &tracer->outline->subpath,
 		.tail = { .before = at, .last = at, .outcode = outcode_of(tracer, at) },
-		.least_square = pow(tracer->tolerance / 256, 2),
+		.least_square = tracer->tolerance * tracer->tolerance / (256 * 256),
 		.leeway = can_drop ? 2 * tracer->tolerance : 0, // a cut corner is half as deep on average
 	};
 	flattener->vertices->count = 0;

@@ -50,11 +50,15 @@ static void add_arc(const struct side *side, vec center, vec from, vec middle, v
 	if (bulge <= tracer->tolerance || !tracer_can_refine(tracer)) {
 		return;
 	}
+	tracer->detail++;
+	if (bulge <= 3 * tracer->tolerance) { // its halves bulge less than a third as much
+		add(side, beside(side, center, middle));
+		return;
+	}
 	struct extent view = extent_grow(tracer->view, bulge);
 	if (extent_outcode(&view, beside(side, center, from)) & extent_outcode(&view, beside(side, center, to))) {
 		return;
 	}
-	tracer->detail++;
 	add_arc(side, center, from, vec_unit(from + middle), middle);
 	add(side, beside(side, center, middle));
 	add_arc(side, center, middle, vec_unit(middle + to), to);
