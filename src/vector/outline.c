@@ -51,7 +51,7 @@ static bool find_view(struct tracer *tracer, struct bounds view) {
 	}
 	tracer->guard = extent_grow(extent_of(view), OUTLINE_GUARD);
 	tracer->view = transform_extent(&inverse, extent_grow(extent_of(view), 1)); // a hairline is a pixel wide
-	double reach = tracer->radius > 0 ? fmin(stroke_reach(tracer->stroke), FLT_MAX) : 0;
+	double reach = tracer->radius > 0 ? fminf(stroke_reach(tracer->stroke), FLT_MAX) : 0;
 	tracer->reach = extent_grow(tracer->view, reach);
 	tracer->pixel = 1 / scale;
 	tracer->tolerance = fmax(OUTLINE_TOLERANCE * tracer->pixel, FINEST_SHARE * reach);
@@ -89,7 +89,7 @@ bool outline_stroke(struct outline *outline, const struct path *path, const stru
 	const struct matrix *matrix, struct bounds view) {
 	struct tracer tracer = { .outline = outline, .matrix = *matrix, .stroke = stroke };
 	if (stroke->width > 0) {
-		tracer.radius = fmin(stroke->width, FLT_MAX) / 2;
+		tracer.radius = fminf(stroke->width, FLT_MAX) / 2.0;
 		tracer.draw = stroke_polyline;
 	}
 	return trace(tracer, path, view);
