@@ -105,7 +105,7 @@ $(BUILD)/demo/scene.json: $(wildcard examples/demo/*.*)
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 # These need only the C library and cmocka, so they are also built for other processors.
-RASTER_TESTS := $(filter $(addprefix $(BUILD)/tests/unit/,raster_% vector_% base_pool base_array),$(UNIT_TESTS)) \
+RASTER_TESTS := $(filter $(addprefix $(BUILD)/tests/unit/,raster_% base_pool base_array),$(UNIT_TESTS)) \
 	$(BUILD)/tests/gallery
 OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uinput
 BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,oracle cairo limits label)

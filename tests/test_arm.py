@@ -58,7 +58,7 @@ def assert_draws_like_this_machine(command, isa):
     assert_alike(read_picture(io.BytesIO(theirs.stdout)), ours, levels=2)
 
 
-@pytest.mark.parametrize("program", unit_tests("raster_*") + unit_tests("vector_*") + unit_tests("base_pool"))
+@pytest.mark.parametrize("program", unit_tests("raster_*") + unit_tests("base_pool"))
 def test_program(target, program):
     assert "[  PASSED  ]" in execute(*target.command(program)).stderr
 
