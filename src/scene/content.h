@@ -1,8 +1,8 @@
 // What 2D nodes hold that is too big to copy. All of it is immutable and reference-counted.
 #pragma once
 
+#include "base/shared.h"
 #include "raster/raster.h"
-#include "scene/shared.h"
 
 struct shared_path {
 	struct shared shared;

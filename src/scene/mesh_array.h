@@ -1,8 +1,8 @@
 // One array of a mesh, read from JSON numbers or from bytes into the form that the rasterizer takes.
 #pragma once
 
+#include "base/shared.h"
 #include "scene/reader.h"
-#include "scene/shared.h"
 
 enum mesh_attribute {
 	MESH_POSITIONS,

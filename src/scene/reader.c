@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shared.h"
 #include "base/text.h"
 #include "scene/limits.h"
-#include "scene/shared.h"
 
 // Keeps a misspelt id cheap in a huge scene, since it may be looked up on the main thread.
 enum { MAX_CANDIDATES = 4096 };

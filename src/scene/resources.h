@@ -1,8 +1,8 @@
 // Meshes and textures are immutable: an update makes a new one, which shares what it can with its base.
 #pragma once
 
+#include "base/shared.h"
 #include "scene/change.h"
-#include "scene/shared.h"
 
 struct resource_type {
 	// Returns a new shared resource: `base` with the properties that `json` names, or those alone if it is

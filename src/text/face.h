@@ -3,8 +3,8 @@
 
 #include <hb.h>
 
+#include "base/shared.h"
 #include "raster/paint.h"
-#include "scene/shared.h"
 #include "vector/path.h"
 
 struct glyph_layer {
