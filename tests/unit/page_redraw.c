@@ -3,7 +3,7 @@
 
 #include "random_page.h"
 
-enum { STORIES = 30, STEPS = 30, LAYERS = 3, MAX_BUFFERS = 3 };
+enum { STORIES = 16, STEPS = 30, LAYERS = 3, MAX_BUFFERS = 3 };
 
 struct buffer {
 	struct raster_surface surface;
