@@ -1,4 +1,4 @@
-// The rasterizer: pure computation, from meshes and textures to a surface of pixels.
+// The rasterizer: pure computation, from meshes, paths and paints to a surface of pixels.
 //
 // Callers validate. Sizes are within the limits below and indices are in range; any float is safe.
 #pragma once
@@ -128,12 +128,15 @@ enum raster_item_kind {
 	RASTER_ITEM_BOX,
 	RASTER_ITEM_GLYPHS,
 	// What is between a beginning and its end is drawn by itself, and then laid over what came before.
-	// If a mask begins in between, what follows that says how much of the group shows.
+	// If a mask begins in between, what follows that says how much of the group shows. Only the
+	// beginning's rectangle counts, and it clips the group at no cost.
 	RASTER_ITEM_BEGIN_GROUP,
 	RASTER_ITEM_BEGIN_MASK,
 	RASTER_ITEM_END_GROUP,
 };
 
+// Coverage is the mean winding over a pixel, put through the rule. That is the exact area, except in a pixel
+// that has more than two windings, or two that are not neighbours.
 struct raster_path {
 	const struct path *path;
 	struct matrix matrix;
@@ -150,8 +153,8 @@ struct raster_rounded_box {
 };
 
 // Coverage, a byte for each pixel, in whatever layout the kernels read fastest. Immutable.
-// The path is filled by the non-zero rule, and `rect` is the part of the plane that the mask holds.
-// Any thread may call it. Returns NULL when out of memory.
+// The path is filled by the non-zero rule, and `rect` is the part of the plane that the mask holds, no
+// larger than a surface. Any thread may call it. Returns NULL when out of memory.
 struct raster_mask *raster_mask_create(
 	const struct path *path, const struct matrix *matrix, struct raster_rect rect);
 void raster_mask_destroy(struct raster_mask *mask);

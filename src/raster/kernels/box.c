@@ -47,7 +47,7 @@ INLINE vf circle_height(float radius, vf across) {
 	return vf_sqrt((radius - across) * (radius + across));
 }
 
-static void add_corner(struct slice *slice, struct bounds box, int index, float radius, vf lefts, vf rights) {
+INLINE void add_corner(struct slice *slice, struct bounds box, int index, float radius, vf lefts, vf rights) {
 	bool is_right = index == 1 || index == 2, is_bottom = index >= 2;
 	float center_x = is_right ? box.right - radius : box.left + radius;
 	if (!(radius > 0 && (is_right ? rights[LANES - 1] > center_x : lefts[0] < center_x))) {
@@ -78,7 +78,7 @@ static void slice_box(struct slice *slice, const struct raster_rounded_box *box,
 	slice->bottom = bounds.bottom;
 	slice->changes = rows_around(bounds.top, bounds.top, 1) | rows_around(bounds.bottom, bounds.bottom, 1);
 	slice->corner_count = 0;
-	for (int i = 0; i < 4; i++) {
+	unrolled (i, 4) {
 		add_corner(slice, bounds, i, box->radii[i], lefts, rights);
 	}
 }
@@ -166,6 +166,15 @@ static void draw_soft(struct ink ink, const int32_t *levels) {
 	}
 }
 
+// The columns, as `left` and `right`, in which neither a side nor a corner is.
+static struct area find_middle(const struct raster_rounded_box *box, struct area area) {
+	float left = MAX(MAX(box->radii[0], box->radii[3]), MAX(box->border, 0));
+	float right = MAX(MAX(box->radii[1], box->radii[2]), MAX(box->border, 0));
+	area.left = (int)ceilf(clamp(box->bounds.left + left, (float)area.left, TILE_SIZE));
+	area.right = (int)clamp(box->bounds.right - right, 0, (float)area.right);
+	return area;
+}
+
 void box_draw(const struct raster_rounded_box *box, int x, int y, const struct ink *ink, int32_t *spare) {
 	if (box->blur > 0 && !(box->border > 0)) {
 		soft_box_cover(box, area_move(ink->area, x, y), spare);
@@ -178,13 +187,16 @@ void box_draw(const struct raster_rounded_box *box, int x, int y, const struct i
 	}
 	struct strip strip;
 	strip.slice_count = box->border > 0 && has_area(shapes[1].bounds) ? 2 : 1;
-	for (int left = ink->area.left & -LANES; left < ink->area.right; left += LANES) {
+	shapes[0].border = box->border;
+	struct area middle = find_middle(&shapes[0], ink->area);
+	for (int left = ink->area.left & -LANES, count; left < ink->area.right; left += count * LANES) {
+		count = left >= middle.left ? MAX((middle.right - left) / LANES, 1) : 1;
 		uint64_t changes = 0;
 		for (int i = 0; i < strip.slice_count; i++) {
 			slice_box(&strip.slices[i], &shapes[i], left);
 			changes |= strip.slices[i].changes;
 		}
 		strip.strengths = ink_strengths(ink, left);
-		ink_strip(ink, left, changes, strip_share, &strip);
+		ink_strips(ink, left, count, changes, strip_share, &strip);
 	}
 }

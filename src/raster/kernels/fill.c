@@ -37,7 +37,7 @@ INLINE void fill_as(struct cells *cells, int32_t winding, bool is_even_odd, cons
 		each_bit (y, rows & above) {
 			take_row(&sweep, y);
 		}
-		ink_strip(ink, x, rows, next_share, &sweep);
+		ink_strips(ink, x, 1, rows, next_share, &sweep);
 		each_bit (y, rows & below) {
 			take_row(&sweep, y);
 		}

@@ -49,19 +49,23 @@ INLINE uint64_t rows_between(int top, int bottom) {
 	return top < bottom ? UINT64_MAX >> (TILE_SIZE - (bottom - top)) << top : 0;
 }
 
-// Draws a strip whose coverage is asked for only at the rows in `changes`, in order, and at the area's top.
-// Every other row is as the one above it.
-INLINE void ink_strip(
-	const struct ink *ink, int x, uint64_t changes, vi (*find_share)(void *context, int y), void *context) {
+// Draws `count` strips alike. Their coverage is asked for only at the rows in `changes`, in order, and at the
+// area's top. Every other row is as the one above it.
+INLINE void ink_strips(const struct ink *ink, int x, int count, uint64_t changes,
+	vi (*find_share)(void *context, int y), void *context) {
 	int y = ink->area.top, bottom = ink->area.bottom;
 	changes &= rows_between(y + 1, bottom);
 	for (;; changes &= changes - 1) {
 		int next = changes ? __builtin_ctzll(changes) : bottom;
 		vi share = find_share(context, y);
 		if (next == y + 1) {
-			ink_vector(ink, y * TILE_SIZE + x, share);
+			for (int i = 0; i < count; i++) {
+				ink_vector(ink, y * TILE_SIZE + x + i * LANES, share);
+			}
 		} else if (vm_any(vi_less(vi_splat(0), share))) {
-			ink_column(ink, x, y, next, share);
+			for (int i = 0; i < count; i++) {
+				ink_column(ink, x + i * LANES, y, next, share);
+			}
 		}
 		if (!changes) {
 			return;
