@@ -5,6 +5,8 @@
 #include "raster/isa.h"
 #include "raster/pass.h"
 
+enum { GLYPH_POINTS = 120, GLYPH_CONTOURS = 8 }; // room for most, which saves growing to it
+
 struct maker {
 	struct raster_mask *mask;
 	struct tracing tracing;
@@ -13,6 +15,12 @@ struct maker {
 static void cover_tile(void *context, int column, int row, struct trace trace) {
 	struct maker *maker = context;
 	isa_find(NULL)->kernels->cover_mask(maker->mask, column, row, &maker->tracing.memory, trace);
+}
+
+static bool reserve_room(struct tracing *tracing) {
+	return array_reserve(&tracing->outline.points, GLYPH_POINTS, sizeof(struct point)) &&
+		array_reserve(&tracing->outline.ends, GLYPH_CONTOURS, sizeof(uint32_t)) &&
+		array_reserve(&tracing->memory.words, 2 * GLYPH_POINTS, sizeof(uint32_t));
 }
 
 struct raster_mask *raster_mask_create(
@@ -34,7 +42,7 @@ struct raster_mask *raster_mask_create(
 		.receive = cover_tile,
 		.context = &maker,
 	};
-	bool ok = trace_path(&maker.tracing, &shape, &target);
+	bool ok = reserve_room(&maker.tracing) && trace_path(&maker.tracing, &shape, &target);
 	tracing_finish(&maker.tracing);
 	if (!ok) {
 		free(maker.mask);

@@ -55,13 +55,28 @@ void fill_cells(struct cells *cells, int32_t winding, bool is_even_odd, const st
 	}
 }
 
+// Most masks are far smaller than a tile, and the other cells are never read.
+static void clear_cells(struct cells *cells, int width, int height) {
+	for (int y = 0; y < height; y++) {
+		unrolled (strip, STRIPS) {
+			if (strip * LANES < width) {
+				vi_store(cells->changes + y * TILE_SIZE + strip * LANES, vi_splat(0));
+			}
+		}
+	}
+	memset(cells->rows, 0, sizeof(cells->rows));
+	cells->waiting.count = 0;
+	cells->cancel = NULL;
+}
+
 void fill_mask(
 	struct raster_mask *mask, int column, int row, const struct pen_memory *memory, struct trace trace) {
-	struct cells cells = { 0 };
-	cells_add(&cells, memory, trace.chain, CHAIN_SMOOTH);
-	cells_settle(&cells);
 	struct area area =
 		area_intersect(tile_area(column, row), (struct area){ 0, 0, mask->width, mask->height });
+	struct cells cells;
+	clear_cells(&cells, area.right - area.left, area.bottom - area.top);
+	cells_add(&cells, memory, trace.chain, CHAIN_SMOOTH);
+	cells_settle(&cells);
 	for (int x = area.left; x < area.right; x += LANES) {
 		struct sweep sweep = { vi_splat(trace.winding * CELL_FULL), vf_splat(255.0f / CELL_FULL),
 			cells.changes + x - area.left, false };
