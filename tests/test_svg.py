@@ -152,6 +152,12 @@ GREEN_SQUARES = {
         f'<mask id="m" x="25%" y=".25" width=".5" height=".5" style="mask-type: alpha"><rect {COVER}/>'
         f"</mask>{MASKED}"
     ),
+    "Illustrator's mask": (
+        f'<filter id="f" filterUnits="userSpaceOnUse" {SQUARE}><feFlood flood-color="white" result="back"/>'
+        '<feBlend in="SourceGraphic" in2="back"/>'
+        '<feColorMatrix values="1 0 0 0 0 0 1 0 0 0 0 0 1 0 0 0 0 0 1 0"/>'
+        f'</filter><mask id="m"><circle r="5" fill="white" filter="url(#f)"/></mask>{MASKED}'
+    ),
     "image": f'<image x="0" y="10" width="40" height="20" href="{data_url("green")}"/>',
     "SVG image": (
         f"<image {SQUARE} href=\"data:image/svg+xml,%3Csvg viewBox='0 0 1 1'%3E%3Cpath d='M0 0h9v9H0' "

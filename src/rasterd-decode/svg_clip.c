@@ -20,7 +20,7 @@ json_t *svg_clip_to(struct svg_import *import, json_t *node, json_t *cover) {
 		if (svg_has_string(inner, "type", "path")) {
 			struct path path = { 0 };
 			svg_read_path(&import->document, json_string_value(json_object_get(inner, "d")), &path, NULL);
-			svg_spend(&import->document, 2 * path.points.count * SVG_NUMBER_COST);
+			svg_spend(&import->document, 5 * path.points.count * SVG_NUMBER_COST);
 			node = svg_add_effect(node, "clip", svg_path_data(&path, matrix));
 			json_object_set(node, "clip_rule", rule);
 			path_finish(&path);

@@ -24,6 +24,7 @@ struct svg_element {
 	struct svg_element *parent, *first_child, *previous, *next;
 	const struct svg_declaration *declared[SVG_PROPERTY_COUNT];
 
+	size_t expanded_count; // of it and all that it holds or uses; 0 until counted
 	bool is_open; // it is being drawn, so to refer to it now would make a cycle
 	json_t *node; // the one that gets its id
 	json_t *cache; // a path's data, a gradient's stops or an image's `src`

@@ -1,4 +1,5 @@
-// Filters that come down to a blur and shadows. Each primitive is worked out on a description of its input.
+// Filters that come down to a blur, shadows and a backdrop. Each primitive is worked out on a description of
+// its input, not on pixels.
 #include <string.h>
 
 #include "rasterd-decode/svg_import.h"
@@ -79,30 +80,32 @@ static bool tint(struct picture *picture, const float color[4]) {
 	return picture->count == 1;
 }
 
-// Only a matrix that makes one colour of everything.
+static float encode_srgb(double linear) {
+	return (float)(linear > 0.0031308 ? 1.055 * pow(linear, 1 / 2.4) - 0.055 : 12.92 * linear);
+}
+
+// Only a matrix that changes nothing, as in Illustrator's masks, or that makes one colour of everything.
 static bool apply_matrix(const struct filter *filter, struct picture *picture) {
 	const char *text = svg_attribute(filter->primitive.element, "values");
 	const struct layer *layer = picture->layers;
 	bool is_black = layer->kind != GRAPHIC && layer->color[0] + layer->color[1] + layer->color[2] == 0;
-	bool is_linear = !svg_style_is(&filter->primitive, SVG_COLOR_INTERPOLATION_FILTERS, "srgb auto");
-	float color[4] = { 0 };
-	for (int i = 0; i < 20; i++) {
-		double value;
-		int row = i / 5, column = i % 5;
-		if (!text || !svg_take_number(&text, &value)) {
-			return false;
-		}
-		if (row < 3 && column == 4) {
-			value = CLAMP(value, 0, 1);
-			double encoded = value > 0.0031308 ? 1.055 * pow(value, 1 / 2.4) - 0.055 : 12.92 * value;
-			color[row] = (float)(is_linear ? encoded : value);
-		} else if (row == 3 && column == 3) {
-			color[3] = (float)fmax(value, 0);
-		} else if (value != 0 && !(is_black && column < 3)) {
-			return false;
+	bool is_identity = true, is_flat = true;
+	double m[4][5];
+	for (int row = 0; row < 4; row++) {
+		for (int column = 0; column < 5; column++) {
+			if (!text || !svg_take_number(&text, &m[row][column])) {
+				return false;
+			}
+			is_identity &= m[row][column] == (row == column);
+			is_flat &= m[row][column] == 0 || column == (row < 3 ? 4 : 3) || (is_black && column < 3);
 		}
 	}
-	return tint(picture, color);
+	bool is_linear = !svg_style_is(&filter->primitive, SVG_COLOR_INTERPOLATION_FILTERS, "srgb auto");
+	float color[4] = { [3] = (float)fmax(m[3][3], 0) };
+	for (int i = 0; i < 3; i++) {
+		color[i] = CLAMP(is_linear ? encode_srgb(m[i][4]) : (float)m[i][4], 0, 1);
+	}
+	return is_identity || (is_flat && tint(picture, color));
 }
 
 // Only one that fades a shadow.
@@ -164,9 +167,9 @@ static bool run_primitive(const struct filter *filter, struct picture *picture) 
 	return is_known;
 }
 
-static bool is_graphic_on_shadows(const struct picture *picture) {
+static bool has_graphic_on_top(const struct picture *picture) {
 	for (size_t i = 0; i < picture->count; i++) {
-		if (picture->layers[i].kind != (i + 1 == picture->count ? GRAPHIC : SILHOUETTE)) {
+		if ((picture->layers[i].kind == GRAPHIC) != (i + 1 == picture->count)) {
 			return false;
 		}
 	}
@@ -191,10 +194,18 @@ static bool run_filter(const struct svg_context *context, struct bounds bounds, 
 	free(filter);
 	if (child) {
 		svg_skip(context->document, "filters with <%s>", child->name);
-	} else if (!is_graphic_on_shadows(result)) {
+	} else if (!has_graphic_on_top(result)) {
 		svg_skip(context->document, "filters other than blurs and drop shadows");
 	}
-	return !child && is_graphic_on_shadows(result);
+	return !child && has_graphic_on_top(result);
+}
+
+static json_t *lay_on_flood(json_t *node, struct bounds region, const float color[4]) {
+	region = svg_has_area(region) ? region : (struct bounds){ 0 };
+	json_t *flood = json_pack("{ss ss si so so}", "type", "rect", "stroke", "none", "fill_opacity", 1, "fill",
+		svg_color(color), "size", SVG_NUMBERS(svg_size(region).x, svg_size(region).y));
+	return svg_group(
+		json_pack("[oo]", svg_transform(flood, matrix_translation(region.left, region.top)), node));
 }
 
 json_t *svg_apply_filter(const struct svg_context *context, struct svg_part part) {
@@ -217,6 +228,10 @@ json_t *svg_apply_filter(const struct svg_context *context, struct svg_part part
 	}
 	while (picture.count > 0) {
 		struct layer layer = picture.layers[--picture.count];
+		if (layer.kind == FLOOD) {
+			part.node = lay_on_flood(part.node, svg_region(&filter, "filterUnits", part.bounds), layer.color);
+			continue;
+		}
 		json_t *shadow = json_pack("{so so so}", "offset", SVG_NUMBERS(layer.x - top.x, layer.y - top.y),
 			"blur", svg_number(sqrt(fmax(layer.blur * layer.blur - top.blur * top.blur, 0))), "color",
 			svg_color(layer.color));

@@ -100,6 +100,7 @@ void format_decode_svg(const uint8_t *bytes, size_t size) {
 	struct svg_import import = { .document = { .ids = json_object(), .skipped = json_object() } };
 	import.definitions = json_array();
 	svg_read(&import.document, bytes, size);
+	svg_check_expansion(&import.document);
 	svg_cascade(&import.document);
 
 	json_t *children = json_array();

@@ -125,6 +125,8 @@ json_t *svg_close_viewport(
 
 // svg_use.c
 
+// Fails at once if the copies alone would be too many, to save making them.
+void svg_check_expansion(struct svg_document *document);
 struct svg_part svg_convert_use(const struct svg_context *context);
 // Once all is converted, and before nodes have their ids, turns each copy that equals its original into a
 // `use` node.

@@ -37,8 +37,9 @@ json_t *svg_paint(
 static json_t *read_dashes(const struct svg_context *context) {
 	json_t *dashes = json_array();
 	double length, sum = 0;
-	for (const char *text = svg_style(context, SVG_STROKE_DASHARRAY);
-		 svg_take_length(&text, &context->scale, SVG_DIAGONAL, &length); sum += length) {
+	const char *text = svg_style(context, SVG_STROKE_DASHARRAY);
+	while (svg_take_length(&text, &context->scale, SVG_DIAGONAL, &length)) {
+		sum += length;
 		svg_spend(context->document, SVG_NUMBER_COST);
 		json_array_append_new(dashes, svg_number(length));
 	}

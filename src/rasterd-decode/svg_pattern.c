@@ -68,8 +68,7 @@ json_t *svg_pattern(const struct svg_context *context, struct svg_element *patte
 	size_t spent = context->document->cost, nested = context->import->pattern_cost;
 	json_t *tile = draw_tile(&own, source, size, bounds);
 	nested = context->import->pattern_cost - nested;
-	double cost =
-		(columns * rows - 1) * (double)(context->document->cost - spent + nested + 2 * SVG_ELEMENT_COST);
+	double cost = (columns * rows - 1) * (double)(context->document->cost - spent + nested);
 	if (!(cost <= (double)(PATTERN_BUDGET - context->import->pattern_cost))) {
 		svg_skip(context->document, "patterns with very many tiles");
 		return NULL;

@@ -158,7 +158,8 @@ struct svg_part svg_convert_children(const struct svg_context *context) {
 }
 
 struct svg_part svg_convert_content(const struct svg_context *context) {
-	svg_spend(context->document, SVG_ELEMENT_COST);
+	// It makes several nodes, one of them with every property of paint.
+	svg_spend(context->document, 4 * (size_t)SVG_ELEMENT_COST);
 	context->element->is_open = true;
 	struct svg_part part = svg_convert_children(context);
 	context->element->is_open = false;

@@ -1,5 +1,6 @@
 // A <use> is drawn as a copy, since it passes on more than a `use` node does: fonts, currentColor, markers
 // and sizes. Where that made no difference, the copy then gives way to a `use` node, which follows updates.
+#include "rasterd-decode/output.h"
 #include "rasterd-decode/svg_import.h"
 
 struct instance {
@@ -7,6 +8,28 @@ struct instance {
 	json_t *siblings; // the list that holds the copy alone
 	bool is_alike;
 };
+
+static size_t count_expanded(struct svg_document *document, struct svg_element *element, int depth) {
+	if (element->expanded_count > 0 || depth > SVG_MAX_DEPTH) {
+		return element->expanded_count;
+	}
+	size_t count = element->expanded_count = 1; // which is all that a cycle finds
+	struct svg_element *target = svg_is(element, "use") ? svg_find_href(document, element) : NULL;
+	count += target ? count_expanded(document, target, depth + 1) : 0;
+	for (struct svg_element *child = element->first_child; child && count <= SVG_MAX_ELEMENTS;
+		 child = child->next) {
+		count += count_expanded(document, child, depth + 1);
+	}
+	if (count > SVG_MAX_ELEMENTS) {
+		output_failure(
+			"the SVG file is too complex: <use> makes more than %d elements of it", SVG_MAX_ELEMENTS);
+	}
+	return element->expanded_count = count;
+}
+
+void svg_check_expansion(struct svg_document *document) {
+	count_expanded(document, svg_element_at(document, 0), 0);
+}
 
 struct svg_part svg_convert_use(const struct svg_context *context) {
 	struct svg_element *target = svg_find_href(context->document, context->element);
