@@ -83,5 +83,5 @@ PAGES = {
     "charts": PageCase(kiosks.charts),
     "icons": PageCase(kiosks.icons),
     "table": PageCase(kiosks.table, SMALL_TEXT),
-    "turning-text": PageCase(kiosks.turning_text, SMALL_TEXT),
+    "turning-text": PageCase(kiosks.turning_text, SHAPES),
 }

@@ -7,7 +7,7 @@
 
 enum {
 	MAX_EM = 128, // in pixels, like the others
-	MAX_TURNED_EM = 48, // a turned glyph has four times as many masks, and each is used less
+
 	MAX_REACH = 512,
 };
 
@@ -15,9 +15,9 @@ enum {
 bool masks_suit(const struct run *run, struct matrix matrix) {
 	struct matrix from_ems = matrix_multiply(matrix, run_matrix(run));
 	double em = matrix_largest_scale(from_ems);
+	// Text that turns would need new masks in every frame, which cost more than its paths.
 	bool is_turned = from_ems.a != 0 && from_ems.b != 0;
-	return run->kind == RUN_OUTLINES && em <= (is_turned ? MAX_TURNED_EM : MAX_EM) &&
-		em * run->reach <= MAX_REACH;
+	return run->kind == RUN_OUTLINES && !is_turned && em <= MAX_EM && em * run->reach <= MAX_REACH;
 }
 
 static union mask_pose find_pose(struct matrix from_ems) {
