@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libevdev/libevdev.h>
 #include <libinput.h>
 #include <libudev.h>
 #include <stdio.h>
@@ -11,7 +12,6 @@
 
 #include "base/log.h"
 #include "base/util.h"
-#include "input/key_name.h"
 
 enum { MAX_TOUCHES = 128 }; // at once; further fingers are ignored
 
@@ -35,15 +35,16 @@ static struct point keep_on_screen(const struct input *input, double x, double y
 }
 
 static void emit(
-	const struct input *input, struct input_event *event, struct point position, uint64_t time_us) {
+	const struct input *input, struct input_report *event, struct point position, uint64_t time_us) {
 	event->time_ns = time_us * 1000;
 	event->x = position.x;
 	event->y = position.y;
 	input->handler(input->context, event);
 }
 
-static struct input_event describe_press(enum input_type type, uint32_t code, bool pressed) {
-	return (struct input_event){ .type = type, .code = code, .name = key_name(code), .pressed = pressed };
+static struct input_report describe_press(enum input_type type, uint32_t code, bool pressed) {
+	const char *name = libevdev_event_code_get_name(EV_KEY, code) ?: "";
+	return (struct input_report){ .type = type, .code = code, .name = name, .pressed = pressed };
 }
 
 static void handle_touch(struct input *input, struct libinput_event *source, enum input_type type) {
@@ -57,7 +58,7 @@ static void handle_touch(struct input *input, struct libinput_event *source, enu
 			keep_on_screen(input, libinput_event_touch_get_x_transformed(touch, input->width),
 				libinput_event_touch_get_y_transformed(touch, input->height));
 	}
-	struct input_event event = { .type = type, .slot = slot };
+	struct input_report event = { .type = type, .slot = slot };
 	emit(input, &event, input->touches[slot], libinput_event_touch_get_time_usec(touch));
 }
 
@@ -69,7 +70,7 @@ static double scroll_value(struct libinput_event_pointer *pointer, enum libinput
 
 static void handle_pointer(struct input *input, struct libinput_event *source) {
 	struct libinput_event_pointer *pointer = libinput_event_get_pointer_event(source);
-	struct input_event event = { .type = INPUT_POINTER_MOVE };
+	struct input_report event = { .type = INPUT_POINTER_MOVE };
 	switch (libinput_event_get_type(source)) {
 	case LIBINPUT_EVENT_POINTER_MOTION:
 		input->pointer = keep_on_screen(input, input->pointer.x + libinput_event_pointer_get_dx(pointer),
@@ -95,7 +96,7 @@ static void handle_pointer(struct input *input, struct libinput_event *source) {
 
 static void handle_key(struct input *input, struct libinput_event *source) {
 	struct libinput_event_keyboard *key = libinput_event_get_keyboard_event(source);
-	struct input_event event = describe_press(INPUT_KEY, libinput_event_keyboard_get_key(key),
+	struct input_report event = describe_press(INPUT_KEY, libinput_event_keyboard_get_key(key),
 		libinput_event_keyboard_get_key_state(key) == LIBINPUT_KEY_STATE_PRESSED);
 	emit(input, &event, (struct point){ 0 }, libinput_event_keyboard_get_time_usec(key));
 }

@@ -20,7 +20,7 @@ enum input_type {
 	INPUT_KEY,
 };
 
-struct input_event {
+struct input_report {
 	enum input_type type;
 	uint64_t time_ns; // on the clock of clock_now_ns()
 	double x, y; // every touch and pointer event: in pixels, with 0 <= x < width and 0 <= y < height
@@ -32,7 +32,7 @@ struct input_event {
 };
 
 // Called from the loop. It may not destroy the input.
-typedef void input_handler(void *context, const struct input_event *event);
+typedef void input_handler(void *context, const struct input_report *event);
 
 // `width` and `height` are the output's. Having no devices is not an error. Returns NULL with `error` set.
 struct input *input_create(

@@ -25,7 +25,7 @@ const char *event_name(enum event_kind kind) {
 	return names[kind];
 }
 
-enum event_kind event_kind_of_input(const struct input_event *event) {
+enum event_kind event_kind_of_input(const struct input_report *event) {
 	return inputs[event->type].kind;
 }
 
@@ -92,7 +92,7 @@ json_t *describe_frame(const struct shown_frame *frame) {
 		frame->animating);
 }
 
-json_t *describe_input(const struct input_event *event) {
+json_t *describe_input(const struct input_report *event) {
 	enum event_kind kind = inputs[event->type].kind;
 	const char *action = inputs[event->type].action;
 	const char *press = event->pressed ? "down" : "up";

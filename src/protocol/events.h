@@ -16,7 +16,7 @@ enum event_kind {
 };
 
 const char *event_name(enum event_kind kind);
-enum event_kind event_kind_of_input(const struct input_event *event);
+enum event_kind event_kind_of_input(const struct input_report *event);
 
 bool events_check_subscription(struct request *request, struct call *call);
 json_t *events_list(unsigned subscription);
@@ -25,4 +25,4 @@ json_t *describe_time(uint64_t time_ns);
 // Takes NULL.
 json_t *describe_output(const struct display_output *output);
 json_t *describe_frame(const struct shown_frame *frame);
-json_t *describe_input(const struct input_event *event);
+json_t *describe_input(const struct input_report *event);

@@ -121,6 +121,6 @@ void protocol_output_changed(struct protocol *protocol, const struct display_out
 	}
 }
 
-void protocol_input(struct protocol *protocol, const struct input_event *event) {
+void protocol_input(struct protocol *protocol, const struct input_report *event) {
 	broadcast(protocol, event_kind_of_input(event), describe_input(event));
 }

@@ -58,4 +58,4 @@ void protocol_frame_failed(struct protocol *protocol, const char *reason);
 void protocol_picture_taken(struct protocol *protocol, struct raster_surface picture);
 // `output` is NULL when the display has gone.
 void protocol_output_changed(struct protocol *protocol, const struct display_output *output);
-void protocol_input(struct protocol *protocol, const struct input_event *event);
+void protocol_input(struct protocol *protocol, const struct input_report *event);

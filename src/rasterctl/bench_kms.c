@@ -77,7 +77,7 @@ static int on_signal(sd_event_source *source, const struct signalfd_siginfo *sig
 }
 
 // Unless we are its foreground job, the console is deaf while we hold it, and Ctrl-C raises no signal.
-static void on_input(void *context, const struct input_event *event) {
+static void on_input(void *context, const struct input_report *event) {
 	struct session *session = context;
 	if (event->type != INPUT_KEY) {
 		return;

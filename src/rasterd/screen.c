@@ -193,7 +193,7 @@ static void handle_lost(void *context, const struct error *why) {
 	schedule(screen);
 }
 
-static void handle_input(void *context, const struct input_event *event) {
+static void handle_input(void *context, const struct input_report *event) {
 	struct screen *screen = context;
 	protocol_input(screen->protocol, event);
 }
