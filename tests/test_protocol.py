@@ -100,6 +100,8 @@ BAD_INPUT = {
         9,
         (PARAMS, "invalid_value", f"{NODE}.position[1]"),
     ),
+    "NUL": (set_scene(sheet({}, id="a\0")), 9, (PARAMS, "invalid_value", f"{NODE}.id")),
+    "NUL in a key": (set_scene({"meshes": {"\0": {}}}), 9, (PARAMS, "invalid_value", r"meshes.\u0000")),
     "overflow": (raw_scene(b'{"background":[0,0,1e999]}'), 9, (PARAMS, "invalid_value", "background[2]")),
     "unknown property": (set_scene(sheet({}, colour=1)), 9, (PARAMS, "unknown_property", f"{NODE}.colour")),
     "index out of range": (

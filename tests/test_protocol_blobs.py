@@ -69,6 +69,7 @@ def test_a_blob_as_large_as_a_mesh_of_ten_million_triangles(client):
         (b'"params":{"size":%d}', (-32602, "missing_property", "name")),
         (b'"params":{"size":%d,"name":""}', (-32602, "invalid_value", "name")),
         (b'"params":{"size":%d,"name":NaN}', (-32602, "invalid_value", "name")),
+        (rb'"params":{"size":%d,"name":"\\\u0000"}', (-32602, "invalid_value", "name")),
         (b'"params":{"size":%d,"name":"a","name":"b"}', (-32602, "duplicate_key", "name")),
         (b'"params":{"size":%d,"name":"a","type":1}', (-32602, "unknown_property", "type")),
         (b'"params":{"size":%d,"name":"a","fd":true}', (-32602, "invalid_value", "size")),

@@ -174,6 +174,7 @@ def test_deep_nesting_keeps_the_end_of_the_path(refusal):
         ('{ /* é\n\n é */ "a": 1, "a": 2}', "3:17: duplicate object key near '\"a\"'"),
         ('\ufeff{\r\n// one\r\n"a": NaN}', "3:8: invalid token near 'NaN'"),
         ('{"a": 1e999}', "1:11: real number overflow near '1e999'"),
+        (r'{"a": "b\u0000"}', r"1:15: a string may not contain \u0000"),
         ('{"a": [,]}', "1:8: unexpected token near ','"),
         ("{\n/* open", "2:1: string or '}' expected near '/'"),
         ("", "the file is empty"),

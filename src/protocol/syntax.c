@@ -8,6 +8,7 @@
 
 #include "base/util.h"
 #include "protocol/fault.h"
+#include "scene/file.h"
 
 enum { MAX_PATH_DEPTH = 64, MAX_KEY_SHOWN = 64 };
 
@@ -113,7 +114,15 @@ static bool is_unusable_number(const char *word, const char *end) {
 	return !isfinite(strtod(word, &parsed_to)) && parsed_to == end;
 }
 
-// Many languages write NaN and Infinity as if JSON had them. This reads them as 0.
+static void replace_nul_escapes(char *string, const char *end) {
+	for (; string < end; string += *string == '\\' ? 2 : 1) {
+		if (strncmp(string, "\\u0000", 6) == 0) {
+			memset(string + 2, 'f', 4);
+		}
+	}
+}
+
+// Many languages write NaN and Infinity as if JSON had them. This reads them as 0, and U+0000 as U+FFFF.
 static json_t *load_leniently(struct line line, const atomic_bool *cancel) {
 	char *copy = malloc(line.size + 1);
 	if (!copy) {
@@ -123,7 +132,9 @@ static json_t *load_leniently(struct line line, const atomic_bool *cancel) {
 	copy[line.size] = '\0';
 	for (size_t start = 0, end; start < line.size && !*cancel; start = end) {
 		end = token_end(line, start);
-		if (!is_delimiter(copy[start]) && is_unusable_number(copy + start, copy + end)) {
+		if (copy[start] == '"') {
+			replace_nul_escapes(copy + start, copy + end);
+		} else if (!is_delimiter(copy[start]) && is_unusable_number(copy + start, copy + end)) {
 			memset(copy + start, ' ', end - start);
 			copy[start] = '0';
 		}
@@ -152,9 +163,13 @@ struct parsed_line syntax_parse(struct line line, const atomic_bool *cancel) {
 	place_format(&place, path, sizeof(path));
 	parsed.member = place.depth && place.steps[0].in_array ? place.steps[0].index : 0;
 	parsed.document = load_leniently(line, cancel);
+	const char *cause = scene_syntax_cause(&error);
 	if (!parsed.document) {
 		parsed.fault =
-			fault_create(FAULT_PARSE_ERROR, path, "not JSON at byte %d: %s", error.position, error.text);
+			fault_create(FAULT_PARSE_ERROR, path, "not JSON at byte %d: %s", error.position, cause);
+	} else if (json_error_code(&error) == json_error_null_character ||
+		json_error_code(&error) == json_error_null_byte_in_key) {
+		parsed.fault = fault_create(FAULT_INVALID_VALUE, path, "%s", cause);
 	} else if (json_error_code(&error) == json_error_duplicate_key) {
 		parsed.fault = fault_create(FAULT_DUPLICATE_KEY, path, "duplicate key");
 	} else {

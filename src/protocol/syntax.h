@@ -8,8 +8,8 @@
 #include "socket/connection.h"
 
 struct parsed_line {
-	// NULL if the line is not JSON. It survives a duplicate key or a number such as NaN, so that the
-	// requests can be answered by id and their blobs consumed.
+	// NULL if the line is not JSON. It survives a duplicate key, \u0000 or a number such as NaN, so that
+	// the requests can be answered by id and their blobs consumed.
 	json_t *document;
 	bool failed;
 	json_t *fault;

@@ -121,6 +121,11 @@ static char *blank_extras(char *text) {
 	return out;
 }
 
+const char *scene_syntax_cause(const json_error_t *syntax) {
+	return json_error_code(syntax) == json_error_null_character ? "a string may not contain \\u0000"
+																: syntax->text;
+}
+
 static json_t *parse(const char *path, char *text, size_t size, struct error *error) {
 	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	if (strlen(text) != size) {
@@ -137,7 +142,7 @@ static json_t *parse(const char *path, char *text, size_t size, struct error *er
 	if (!document && !syntax.text[0]) {
 		error_set(error, "%s: out of memory", path);
 	} else if (!document) {
-		error_set(error, "%s:%d:%d: %s", path, syntax.line, syntax.column, syntax.text);
+		error_set(error, "%s:%d:%d: %s", path, syntax.line, syntax.column, scene_syntax_cause(&syntax));
 	}
 	return document;
 }

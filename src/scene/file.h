@@ -36,3 +36,6 @@ bool scene_file_load(struct scene *scene, const char *path, struct error *error)
 // Returns a new object with each distinct `src` of a scene document as a key, and the first place that names
 // it as the value: {"wood.png": "textures.wood.src"}. Malformed parts are skipped. NULL when out of memory.
 json_t *scene_list_sources(json_t *document);
+
+// What the parser found wrong, in words for whoever wrote the text.
+const char *scene_syntax_cause(const json_error_t *syntax);
