@@ -28,6 +28,37 @@ bool artwork_add(struct draft *draft, const struct raster_item *item) {
 	return true;
 }
 
+// A paint has no edge of its own, so where a contained picture does not cover the item, that is cut.
+static bool add_inked(struct draft *draft, const struct ink *ink, struct raster_item item) {
+	const struct paint *paint = ink->paint;
+	if (!item.paint || !paint->picture || paint->fit != FIT_CONTAIN || !(item.color[3] > 0)) {
+		return artwork_add(draft, &item);
+	}
+	const struct matrix matrix = item.paint->to_surface;
+	const struct bounds edge = matrix_apply_bounds(matrix, path_bounds(&paint->edge));
+	if (only_scales_and_moves(matrix)) {
+		item.rect = area_rect(area_intersect(rect_area(item.rect), area_nearest(edge)));
+		return artwork_add(draft, &item);
+	}
+	const struct raster_item masked[] = {
+		{ .kind = RASTER_ITEM_BEGIN_GROUP, .group.opacity = 1 },
+		item,
+		{ .kind = RASTER_ITEM_BEGIN_MASK },
+		{ .kind = RASTER_ITEM_PATH,
+			.color = { 1, 1, 1 },
+			.path = { .path = &paint->edge, .matrix = matrix } },
+		{ .kind = RASTER_ITEM_END_GROUP },
+	};
+	bool ok = true;
+	for (size_t i = 0; ok && i < LENGTH(masked); i++) {
+		struct raster_item step = masked[i];
+		step.rect = item.rect;
+		step.color[3] = step.paint ? step.color[3] : 1; // or it would be left out
+		ok = artwork_add(draft, &step);
+	}
+	return ok;
+}
+
 static bool fill(struct draft *draft, struct shape *shape, struct bounds paint_bounds) {
 	const struct style *style = &draft->setting.style;
 	if (style->fill.is_none) {
@@ -36,7 +67,7 @@ static bool fill(struct draft *draft, struct shape *shape, struct bounds paint_b
 	struct raster_item item = { 0 };
 	return shape_fill(shape, &item) &&
 		ink_apply(draft, INK_FILL, &style->fill, style->fill_opacity, paint_bounds, &item) &&
-		artwork_add(draft, &item);
+		add_inked(draft, &style->fill, item);
 }
 
 static bool stroke_with(struct draft *draft, struct shape *shape, const struct ink *ink, float opacity,
@@ -60,7 +91,7 @@ static bool stroke_with(struct draft *draft, struct shape *shape, const struct i
 	}
 	struct raster_item item = { 0 };
 	return shape_stroke(shape, &pen, &item) &&
-		ink_apply(draft, INK_STROKE, ink, opacity, paint_bounds, &item) && artwork_add(draft, &item);
+		ink_apply(draft, INK_STROKE, ink, opacity, paint_bounds, &item) && add_inked(draft, ink, item);
 }
 
 static bool stroke(struct draft *draft, struct shape *shape, struct bounds paint_bounds) {
@@ -161,7 +192,7 @@ static bool fill_text(struct draft *draft, const struct text_layout *layout, boo
 		} else {
 			item.color[3] *= style->fill_opacity;
 		}
-		ok = artwork_add(draft, &item);
+		ok = marks[i].takes_paint ? add_inked(draft, &style->fill, item) : artwork_add(draft, &item);
 	}
 	return ok;
 }

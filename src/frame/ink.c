@@ -71,12 +71,6 @@ bool ink_apply(struct draft *draft, enum ink_slot slot, const struct ink *ink, f
 	if (placed.kind == RASTER_PAINT_IMAGE) {
 		placed.image.source = ink_frame(draft, paint->picture, 0);
 	}
-	// A paint has no edge of its own, and a contained picture does not cover the shape.
-	if (placed.kind == RASTER_PAINT_IMAGE && paint->fit == FIT_CONTAIN) {
-		const struct bounds whole = { 0, 0, paint->picture->size[0], paint->picture->size[1] };
-		struct area area = area_nearest(matrix_apply_bounds(placed.to_surface, whole));
-		item->rect = area_rect(area_intersect(rect_area(item->rect), area));
-	}
 	item->paint = ink_keep(draft, slot, &placed);
 	return item->paint;
 }

@@ -53,6 +53,7 @@ struct paint {
 	enum fit fit; // of an image, like the next two
 	enum filter filter;
 	struct picture *picture; // never a drawing
+	struct path edge; // round the picture, in its pixels
 };
 
 struct shared_text {

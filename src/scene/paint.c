@@ -54,6 +54,7 @@ static void paint_destroy(void *object) {
 		raster_ramp_destroy((struct raster_ramp *)paint->raster.gradient.ramp);
 	}
 	shared_unref(paint->picture);
+	path_finish(&paint->edge);
 	free(paint);
 }
 
@@ -128,7 +129,9 @@ static bool read_image(
 	paint->raster.spread = paint->fit == FIT_NONE ? RASTER_SPREAD_REPEAT : RASTER_SPREAD_PAD;
 	paint->raster.image.source = paint->picture->frames[0].image;
 	paint->raster.image.is_nearest = paint->filter == FILTER_NEAREST;
-	return true;
+	const float *size = paint->picture->size;
+	path_add_rect(&paint->edge, (struct bounds){ 0, 0, size[0], size[1] }, (float[4]){ 0 });
+	return !paint->edge.out_of_memory || reader_out_of_memory(reader);
 }
 
 static bool read_paint(struct reader *reader, const struct place *place, json_t *json, struct paint *paint) {

@@ -135,9 +135,18 @@ static void images_fit_their_boxes(void **state) {
 }
 
 static void a_contained_image_paint_leaves_the_rest_of_its_shape_bare(void **state) {
-	show_nodes({"type": "rect", "size": [40, 40],
-		"fill": {"type": "image", "src": "wide", "fit": "contain", "filter": "nearest"}});
+	show_nodes({"type": "group", "fill": {"type": "image", "src": "wide", "fit": "contain", "filter": "nearest"},
+		"children": [{"type": "rect", "id": "r", "size": [40, 40]}, {"type": "text", "id": "t", "visible": false,
+			"text": "HHHHHH", "size": [400, 60], "font_size": 40}]});
 	assert_block(B, 20, 10, 20, 20);
+	update("r": {"position": [80, 80], "rotation": 45});
+	assert_pixel(107, 107, B);
+	assert_pixel(114, 93, 0);
+	// The picture starts at 140, in the middle of the text's box.
+	update("r": {"visible": false}, "t": {"visible": true});
+	for (int i = 0; i < 140 * 60; i++) {
+		assert_pixel(i % 140, i / 140, 0);
+	}
 }
 
 static void paint_is_inherited_from_parents_and_uses(void **state) {

@@ -17,7 +17,7 @@ struct random_property {
 
 #define PAINTS \
 	"$c|$c|$c|'none'|{'type':'linear','stops':[$c,$c]}|{'type':'radial','stops':[$c,$c,$c],'spread':'reflect'}|" \
-	"{'type':'image','src':'glass'}|{'type':'image','src':'twice','fit':'none'}"
+	"{'type':'image','src':'wide','fit':'contain'}|{'type':'image','src':'glass'}|{'type':'image','src':'twice','fit':'none'}"
 
 static const struct random_property random_properties[] = {
 	{ NULL, "position", "[$o,$o]|[$o,$o]|[$p,$o]", 2, "[$o,$o]" },
