@@ -99,6 +99,7 @@ struct instance {
 	struct instance *next_twin, **twin_link; // among those of its element
 
 	struct bounds box; // of a bundle, that of its members together
+	struct bounds swept; // the box, but in a group or a bundle its children count as turned and scaled
 	uint32_t members; // visible ones, in a bundle
 	float cursor; // where it starts along a row or column
 

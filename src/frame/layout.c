@@ -130,6 +130,53 @@ static struct bounds content_of(struct instance *instance, struct point page_siz
 	return (struct bounds){ 0, 0, MAX(children.right, 0), MAX(children.bottom, 0) };
 }
 
+static bool has_pivot(const struct element *element) {
+	return element->rotation != 0 || element->scale[0] != 1 || element->scale[1] != 1 ||
+		element->shear[0] != 0 || element->shear[1] != 0;
+}
+
+// Scales, shears and then turns, about the origin.
+static struct matrix pivot(const struct element *element, struct bounds box, struct matrix transform) {
+	float4 sine;
+	float4 cosine;
+	sincos_degrees((float[]){ element->rotation, element->shear[0], element->shear[1] }, &sine, &cosine);
+	const float4 tangent = sine / cosine;
+	const float *scale = element->scale;
+	const struct matrix stretch = { scale[0], tangent[2] * scale[0], tangent[1] * scale[1], scale[1], 0, 0 };
+	struct matrix result =
+		matrix_multiply((struct matrix){ cosine[0], sine[0], -sine[0], cosine[0], 0, 0 }, stretch);
+
+	const float *origin = element->origin;
+	struct point still = matrix_apply(transform,
+		(struct point){ origin[0] + (box.left + box.right) / 2 * origin[2],
+			origin[1] + (box.top + box.bottom) / 2 * origin[2] });
+	result.e = still.x - (result.a * still.x + result.c * still.y);
+	result.f = still.y - (result.b * still.x + result.d * still.y);
+	return matrix_multiply(result, transform);
+}
+
+// Into its parent's coordinates, short of what a row or a column adds.
+static struct matrix own_matrix(const struct element *element, struct bounds box) {
+	struct matrix own = matrix_from_floats(element->transform);
+	own = has_pivot(element) ? pivot(element, box, own) : own;
+	own.e += element->position[0];
+	own.f += element->position[1];
+	return own;
+}
+
+// Widens `all` to its children as they are drawn, once they have been measured.
+static struct bounds sweep_children(const struct instance *instance, struct bounds all) {
+	FOR_EACH_CHILD(child, instance) {
+		if (child->role == ROLE_BUNDLE && child->members > 0) {
+			all = bounds_union(all, child->swept);
+		} else if (child->role == ROLE_CHILD && child->element->visible) {
+			all =
+				bounds_union(all, matrix_apply_bounds(own_matrix(child->element, child->box), child->swept));
+		}
+	}
+	return all;
+}
+
 // `direction` is that of the row or column that it is in.
 static void measure(struct instance *instance, int direction, struct point page_size) {
 	if (!(instance_marks(instance) & MARK_MEASURE)) {
@@ -140,6 +187,7 @@ static void measure(struct instance *instance, int direction, struct point page_
 		struct extent members = measure_children(instance, direction, page_size);
 		instance->box = members.box;
 		instance->members = members.members;
+		instance->swept = direction == FLOW_NONE ? sweep_children(instance, members.box) : members.box;
 		return;
 	}
 	const float *size = instance->element->size;
@@ -148,6 +196,10 @@ static void measure(struct instance *instance, int direction, struct point page_
 		size[2] > 0 ? content_of(instance, page_size) : (struct bounds){ 0, 0, page_size.x, page_size.y };
 	instance->box = (struct bounds){ whole.left * share, whole.top * share, size[0] + whole.right * share,
 		size[1] + whole.bottom * share };
+	enum element_type type = instance->element->type;
+	bool is_loose = (type == ELEMENT_GROUP || type == ELEMENT_USE) && size[2] > 0 &&
+		instance->element->clip.kind == CLIP_NONE;
+	instance->swept = is_loose ? sweep_children(instance, instance->box) : instance->box;
 }
 
 static struct flow flow_of(struct instance *instance, struct point page_size) {
@@ -178,11 +230,6 @@ static struct flow flow_of(struct instance *instance, struct point page_size) {
 	return flow;
 }
 
-static bool has_pivot(const struct element *element) {
-	return element->rotation != 0 || element->scale[0] != 1 || element->scale[1] != 1 ||
-		element->shear[0] != 0 || element->shear[1] != 0;
-}
-
 static bool uses_box(const struct instance *instance) {
 	const struct element *element = instance->element;
 	bool is_container = element->type == ELEMENT_GROUP || element->type == ELEMENT_USE || is_stack(element);
@@ -201,7 +248,8 @@ struct layout layout_measure(struct instance *instance, struct point page_size) 
 		measure(instance, FLOW_NONE, page_size);
 		layout.flow = flow_of(instance, page_size);
 	} else if (element->shadow.color[3] > 0) {
-		struct bounds all = bounds_union(layout.box, measure_children(instance, FLOW_NONE, page_size).box);
+		measure_children(instance, FLOW_NONE, page_size);
+		struct bounds all = sweep_children(instance, layout.box);
 		layout.holds_children = same_bytes(&all, &layout.box, sizeof(all));
 	}
 	return layout;
@@ -237,38 +285,15 @@ static struct point slot_of(const struct instance *instance, struct bounds box) 
 		(is_row ? across : instance->cursor) - box.top };
 }
 
-// Scales, shears and then turns, about the origin.
-static struct matrix pivot(const struct element *element, struct bounds box, struct matrix transform) {
-	float4 sine;
-	float4 cosine;
-	sincos_degrees((float[]){ element->rotation, element->shear[0], element->shear[1] }, &sine, &cosine);
-	const float4 tangent = sine / cosine;
-	const float *scale = element->scale;
-	const struct matrix stretch = { scale[0], tangent[2] * scale[0], tangent[1] * scale[1], scale[1], 0, 0 };
-	struct matrix result =
-		matrix_multiply((struct matrix){ cosine[0], sine[0], -sine[0], cosine[0], 0, 0 }, stretch);
-
-	const float *origin = element->origin;
-	struct point still = matrix_apply(transform,
-		(struct point){ origin[0] + (box.left + box.right) / 2 * origin[2],
-			origin[1] + (box.top + box.bottom) / 2 * origin[2] });
-	result.e = still.x - (result.a * still.x + result.c * still.y);
-	result.f = still.y - (result.b * still.x + result.d * still.y);
-	return matrix_multiply(result, transform);
-}
-
 struct matrix layout_matrix(const struct instance *instance, struct bounds box) {
-	const struct element *element = instance->element;
-	struct matrix own = matrix_from_floats(element->transform);
+	struct matrix own = own_matrix(instance->element, box);
 	if (instance->role == ROLE_DRAWING) {
 		const struct element *image = instance->parent->element;
 		own = layout_fit(image->image.picture->size, image->image.fit, instance->parent->box);
-	} else if (has_pivot(element)) {
-		own = pivot(element, box, own);
 	}
 	struct point slot = slot_of(instance, box);
-	own.e += (double)element->position[0] + slot.x;
-	own.f += (double)element->position[1] + slot.y;
+	own.e += slot.x;
+	own.f += slot.y;
 	return matrix_multiply(instance->from->space.matrix, own);
 }
 

@@ -208,6 +208,18 @@ static void a_soft_box_is_the_shadow_that_a_blur_would_give(void **state) {
 	free(soft.pixels);
 }
 
+static void a_child_that_is_turned_or_scaled_out_of_a_box_casts_its_shadow(void **state) {
+	show_nodes({"type": "rect", "position": [40, 40], "size": [40, 20], "shadow": {"offset": [100, 0], "color": "lime"},
+		"children": [{"type": "group", "id": "g", "children": [{"type": "rect", "id": "r", "size": [40, 10]}]}]});
+	assert_block(G, 140, 40, 40, 20);
+	update("r": {"rotation": 90});
+	assert_pixel(160, 30, G);
+	update("r": {"rotation": 0}, "g": {"scale": [1, 4]});
+	assert_block(G, 140, 25, 40, 40);
+	update("g": {"scale": 0.5});
+	assert_block(G, 140, 40, 40, 20);
+}
+
 static void a_view_turns_and_is_cut_like_any_node(void **state) {
 	show({"scene": {"meshes": {"half": {"positions": [0,-9,0, 9,0,0, 0,9,0]}},
 		"materials": {"red": {"diffuse": "red", "lighting": "none"}},
@@ -250,6 +262,7 @@ int main(void) {
 		PAGE_TEST(opacity_fades_as_one_picture_and_takes_a_group_only_if_it_must),
 		PAGE_TEST(clips_and_masks_cut_a_node_and_its_children),
 		PAGE_TEST(a_soft_box_is_the_shadow_that_a_blur_would_give),
+		PAGE_TEST(a_child_that_is_turned_or_scaled_out_of_a_box_casts_its_shadow),
 		PAGE_TEST(a_view_turns_and_is_cut_like_any_node),
 		PAGE_TEST(any_float_is_safe),
 	};
