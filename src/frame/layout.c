@@ -190,15 +190,15 @@ static void measure(struct instance *instance, int direction, struct point page_
 		instance->swept = direction == FLOW_NONE ? sweep_children(instance, members.box) : members.box;
 		return;
 	}
-	const float *size = instance->element->size;
+	const struct element *element = instance->element;
+	const float *size = element->size;
 	float share = fabsf(size[2]);
 	struct bounds whole =
 		size[2] > 0 ? content_of(instance, page_size) : (struct bounds){ 0, 0, page_size.x, page_size.y };
 	instance->box = (struct bounds){ whole.left * share, whole.top * share, size[0] + whole.right * share,
 		size[1] + whole.bottom * share };
-	enum element_type type = instance->element->type;
-	bool is_loose = (type == ELEMENT_GROUP || type == ELEMENT_USE) && size[2] > 0 &&
-		instance->element->clip.kind == CLIP_NONE;
+	bool is_loose =
+		element_is_container(element) && !is_stack(element) && size[2] > 0 && element->clip.kind == CLIP_NONE;
 	instance->swept = is_loose ? sweep_children(instance, instance->box) : instance->box;
 }
 
@@ -232,9 +232,8 @@ static struct flow flow_of(struct instance *instance, struct point page_size) {
 
 static bool uses_box(const struct instance *instance) {
 	const struct element *element = instance->element;
-	bool is_container = element->type == ELEMENT_GROUP || element->type == ELEMENT_USE || is_stack(element);
-	return !is_container || element->clip.kind == CLIP_BOX || instance->from->flow.direction != FLOW_NONE ||
-		(element->origin[2] != 0 && has_pivot(element));
+	return !element_is_container(element) || element->clip.kind == CLIP_BOX ||
+		instance->from->flow.direction != FLOW_NONE || (element->origin[2] != 0 && has_pivot(element));
 }
 
 struct layout layout_measure(struct instance *instance, struct point page_size) {

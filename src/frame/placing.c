@@ -76,13 +76,14 @@ static void hand_down(const struct draft *draft, unsigned marks) {
 static bool place(const struct scenery *scenery, struct instance *instance, const struct layout *layout) {
 	const struct element *element = instance->element;
 	const struct setting *from = instance->from;
+	const struct style *inherited =
+		instance->role == ROLE_CHILD && instance->parent ? &from->style : &element->drawing->root->style;
 	struct draft draft = {
 		.scenery = scenery,
 		.instance = instance,
 		.element = element,
 		.layout = *layout,
-		.setting = { from->space, layout->flow,
-			style_cascade(instance->role == ROLE_CHILD && instance->parent ? &from->style : NULL, element) },
+		.setting = { from->space, layout->flow, style_cascade(inherited, element) },
 	};
 	draft.setting.space.matrix = layout_matrix(instance, layout->box);
 	draft.setting.space.alpha *= element->opacity;
@@ -101,6 +102,9 @@ static bool place(const struct scenery *scenery, struct instance *instance, cons
 		add_damage(scenery, instance, instance->artwork.area);
 	}
 	if (instance->brood) {
+		if (!element_is_container(element)) {
+			draft.setting.style = *inherited;
+		}
 		hand_down(&draft, instance->is_shown ? instance_marks(instance) : MARK_RESTYLE);
 	}
 	return ok;

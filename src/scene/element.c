@@ -59,9 +59,6 @@ void element_destroy(struct element *element) {
 }
 
 struct style style_cascade(const struct style *inherited, const struct element *element) {
-	if (!inherited) {
-		return element->style;
-	}
 	struct style style = *inherited;
 	for (uint32_t bits = element->own_style; bits; bits &= bits - 1) {
 		const struct property *property = &style_table.properties[__builtin_ctz(bits)];
@@ -127,7 +124,8 @@ static unsigned set_property(struct change *change, int64_t time_ns) {
 // Makes an inherited property the element's own, with the value that shows, for an animation to start from.
 static void adopt_style(struct element *element, const struct property *property, const float to[4]) {
 	const struct element *owner = element;
-	while (owner->parent && !(owner->own_style & style_bit(property))) {
+	while (owner->parent &&
+		!(owner->own_style & style_bit(property) && (owner == element || element_is_container(owner)))) {
 		owner = owner->parent;
 	}
 	element->own_style |= style_bit(property);

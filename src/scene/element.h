@@ -142,6 +142,11 @@ struct drawing {
 	void *links;
 };
 
-// The style of an element whose parent, or `use`, has `inherited`. With NULL, that is all defaults.
-// The result borrows from both.
+// Any other keeps its style to itself, and its children inherit from further up.
+static inline bool element_is_container(const struct element *element) {
+	return element->type == ELEMENT_GROUP || element->type == ELEMENT_ROW ||
+		element->type == ELEMENT_COLUMN || element->type == ELEMENT_USE;
+}
+
+// The style of an element whose parent, or `use`, has `inherited`. The result borrows from both.
 struct style style_cascade(const struct style *inherited, const struct element *element);

@@ -81,12 +81,13 @@ static cairo_pattern_t *read_image(const struct node *node, json_t *object, cons
 	return pattern;
 }
 
-static void read_children(struct node *parent, json_t *object, const char *folder);
+static void read_children(struct node *parent, struct style style, json_t *object, const char *folder);
 
 static void read_node(struct node *node, json_t *object, const char *folder) {
 	const char *type = json_string_value(take(object, "type")) ?: "";
 	take(object, "id");
 	read_placement(node, object);
+	const struct style inherited = node->style;
 	style_read(&node->style, object);
 	json_t *clip = take(object, "clip");
 	if (clip) {
@@ -101,16 +102,16 @@ static void read_node(struct node *node, json_t *object, const char *folder) {
 		node->path = shape_read(node, type, object);
 	}
 	take(object, "radius");
-	read_children(node, object, folder);
+	read_children(node, strcmp(type, "group") == 0 ? node->style : inherited, object, folder);
 }
 
-static void read_children(struct node *parent, json_t *object, const char *folder) {
+static void read_children(struct node *parent, struct style style, json_t *object, const char *folder) {
 	json_t *children = take(object, "children");
 	refuse_the_rest(object);
 	parent->child_count = json_array_size(children);
 	parent->children = allocate(parent->child_count, sizeof(*parent->children));
 	for (size_t i = 0; i < parent->child_count; i++) {
-		parent->children[i].style = parent->style;
+		parent->children[i].style = style;
 		read_node(&parent->children[i], json_array_get(children, i), folder);
 	}
 }
@@ -131,6 +132,6 @@ struct page *page_load(const char *path) {
 		.miter_limit = 4,
 		.font_size = 16,
 	};
-	read_children(&page->root, document, g_path_get_dirname(path));
+	read_children(&page->root, page->root.style, document, g_path_get_dirname(path));
 	return page;
 }

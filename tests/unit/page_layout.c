@@ -162,6 +162,17 @@ static void paint_is_inherited_from_parents_and_uses(void **state) {
 	assert_block(G, 100, 100, 3, 3);
 }
 
+static void a_shape_keeps_its_paint_to_itself(void **state) {
+	show_nodes({"type": "group", "id": "g", "fill": "lime", "children": [
+		{"type": "rect", "size": [40, 40], "fill": "red", "stroke": "blue", "stroke_width": 2, "children": [
+			{"type": "rect", "id": "r", "position": [10, 10], "size": [9, 9]}]}]});
+	assert_block(G, 10, 10, 9, 9);
+	update("g": {"fill": null});
+	assert_block(0xffffff, 10, 10, 9, 9);
+	update("r": {"animate": {"fill": {"to": "black", "duration": 1, "easing": "step-end"}}});
+	assert_block(0xffffff, 10, 10, 9, 9);
+}
+
 static void opacity_fades_as_one_picture_and_takes_a_group_only_if_it_must(void **state) {
 	show_nodes({"type": "group", "opacity": 0.5, "children": [
 		{"type": "rect", "id": "r", "position": [10, 10], "size": [20, 20], "fill": "red", "stroke_width": 4}]});
@@ -259,6 +270,7 @@ int main(void) {
 		PAGE_TEST(images_fit_their_boxes),
 		PAGE_TEST(a_contained_image_paint_leaves_the_rest_of_its_shape_bare),
 		PAGE_TEST(paint_is_inherited_from_parents_and_uses),
+		PAGE_TEST(a_shape_keeps_its_paint_to_itself),
 		PAGE_TEST(opacity_fades_as_one_picture_and_takes_a_group_only_if_it_must),
 		PAGE_TEST(clips_and_masks_cut_a_node_and_its_children),
 		PAGE_TEST(a_soft_box_is_the_shadow_that_a_blur_would_give),
