@@ -9,6 +9,7 @@ import pytest
 from support.daemon import Daemon
 from support.pictures import assert_alike
 from support.svg import (
+    BLACK,
     BLUE,
     COVER,
     GREEN,
@@ -68,6 +69,23 @@ def update(client, part, **properties):
 def test_a_fill_recolours_a_part(client, body):
     show(client, body)
     assert_alike(update(client, "v", fill="green"), GREEN_SQUARE)
+
+
+@pytest.mark.parametrize(
+    ("body", "plain", "tinted"),
+    [
+        (f"<rect {SQUARE}/>", BLACK, GREEN),
+        (f'<g fill="red"><rect {SQUARE} fill="currentColor"/></g>', BLACK, GREEN),
+        ('<g fill="none" stroke="currentColor"><path d="M10 20h20" stroke-width="20"/></g>', BLACK, GREEN),
+        (f'<g fill="currentColor"><rect {SQUARE} color="red"/></g>', RED, RED),
+        (f'<rect {SQUARE} fill="black"/>', BLACK, BLACK),
+    ],
+)
+def test_the_fill_of_an_image_tints_what_its_file_leaves_open(client, body, plain, tinted):
+    show(client, body)
+    for fill, color in (("green", tinted), (None, plain)):
+        client.call("node.update", nodes={"s": {"fill": fill}})
+        assert_alike(client.screenshot(), boxes((10, 10, 20, 20, color)))
 
 
 def test_a_child_keeps_its_own_fill(client):

@@ -45,6 +45,7 @@ struct setting {
 	struct space space;
 	struct flow flow;
 	struct style style;
+	const struct ink *tint; // the own fill of the image whose drawing it is in, or NULL
 };
 
 // All that an instance takes from those below it.

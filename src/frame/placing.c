@@ -73,6 +73,19 @@ static void hand_down(const struct draft *draft, unsigned marks) {
 	brood->layout = draft->layout;
 }
 
+static void apply_tint(struct draft *draft) {
+	const struct instance *instance = draft->instance;
+	struct setting *setting = &draft->setting;
+	setting->tint =
+		instance->role == ROLE_DRAWING ? element_own_fill(instance->parent->element) : instance->from->tint;
+	if (setting->tint && setting->style.fill.is_tint) {
+		setting->style.fill = *setting->tint;
+	}
+	if (setting->tint && setting->style.stroke.is_tint) {
+		setting->style.stroke = *setting->tint;
+	}
+}
+
 static bool place(const struct scenery *scenery, struct instance *instance, const struct layout *layout) {
 	const struct element *element = instance->element;
 	const struct setting *from = instance->from;
@@ -83,8 +96,9 @@ static bool place(const struct scenery *scenery, struct instance *instance, cons
 		.instance = instance,
 		.element = element,
 		.layout = *layout,
-		.setting = { from->space, layout->flow, style_cascade(inherited, element) },
+		.setting = { .space = from->space, .flow = layout->flow, .style = style_cascade(inherited, element) },
 	};
+	apply_tint(&draft);
 	draft.setting.space.matrix = layout_matrix(instance, layout->box);
 	draft.setting.space.alpha *= element->opacity;
 

@@ -125,7 +125,7 @@ static json_t *read_color(
 	}
 	json_t *paint = svg_paint(own, SVG_FILL, NULL), *color = NULL;
 	if (json_is_string(paint)) {
-		float rgba[4] = { 0 };
+		float rgba[4] = { 0, 0, 0, strcmp(json_string_value(paint), SVG_TINT) == 0 ? 1 : 0 };
 		color_parse(json_string_value(paint), rgba);
 		rgba[3] *= (float)fmin(opacity, 1);
 		color = svg_color(rgba);

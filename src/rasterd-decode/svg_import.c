@@ -55,6 +55,7 @@ static struct point convert_root(struct svg_import *import, json_t *children) {
 		return size;
 	}
 	json_t *node = svg_transform(svg_wrap(part.node), fit);
+	svg_set(node, "fill", json_string(SVG_TINT));
 	svg_set_paint(node, &outside, NULL);
 	json_array_append_new(children, node);
 	svg_share_instances(&outside);

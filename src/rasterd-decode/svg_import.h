@@ -40,6 +40,9 @@ struct svg_part {
 
 // svg_context.c
 
+// The paint that stands for the image node's fill, or else for black.
+#define SVG_TINT "currentColor"
+
 // What the root inherits from.
 struct svg_context svg_outside(struct svg_import *import, struct svg_scale scale);
 struct svg_context svg_enter(const struct svg_context *parent, struct svg_element *element);

@@ -11,7 +11,7 @@ static json_t *plain_paint(const struct svg_context *context, const char *value)
 		return paint ? json_incref(paint) : json_string("none");
 	}
 	if (strcasecmp(value, "currentcolor") == 0) {
-		return json_string(svg_style(context, SVG_COLOR));
+		return json_string(context->style[SVG_COLOR] ? svg_style(context, SVG_COLOR) : SVG_TINT);
 	}
 	return json_string(*value ? value : "none");
 }

@@ -34,7 +34,7 @@ struct picture_frame {
 struct picture {
 	struct shared shared;
 	float size[2]; // above 0
-	struct drawing *drawing; // or NULL; it inherits nothing from the page
+	struct drawing *drawing; // or NULL; it takes nothing from the page but a tint
 	uint32_t plays; // 0 is forever
 	size_t frame_count; // 0 for a drawing
 	struct picture_frame frames[];

@@ -16,7 +16,7 @@ struct edit {
 // By enum element_type.
 extern const struct property_table element_tables[];
 extern const struct property element_type_property;
-// The inherited properties. Each has the bit of its index in an element's own_style.
+// The inherited properties. Each has the bit of its index in an element's own_style. `fill` is first.
 extern const struct property_table style_table;
 
 // What a slot holds, as far as this edit has come. Whoever replaces that releases it. The pointer is valid

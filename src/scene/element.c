@@ -58,6 +58,10 @@ void element_destroy(struct element *element) {
 	free(element);
 }
 
+const struct ink *element_own_fill(const struct element *element) {
+	return element->own_style & 1 ? &element->style.fill : NULL;
+}
+
 struct style style_cascade(const struct style *inherited, const struct element *element) {
 	struct style style = *inherited;
 	for (uint32_t bits = element->own_style; bits; bits &= bits - 1) {

@@ -36,6 +36,7 @@ struct ink {
 	struct paint *paint; // or NULL
 	float color[4]; // opaque with a paint, and clear for none
 	bool is_none;
+	bool is_tint; // in a drawing: black, unless its image has a fill
 };
 
 // The properties that are inherited.
@@ -148,5 +149,7 @@ static inline bool element_is_container(const struct element *element) {
 		element->type == ELEMENT_COLUMN || element->type == ELEMENT_USE;
 }
 
+// Returns NULL if it sets none.
+const struct ink *element_own_fill(const struct element *element);
 // The style of an element whose parent, or `use`, has `inherited`. The result borrows from both.
 struct style style_cascade(const struct style *inherited, const struct element *element);

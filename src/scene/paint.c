@@ -151,7 +151,12 @@ bool read_ink(struct reader *reader, const struct place *place, const json_t *js
 	const struct property *property, union value *value) {
 	(void)property;
 	struct ink *ink = &value->ink;
-	*ink = (struct ink){ .is_none = json_is_string(json) && strcmp(json_string_value(json), "none") == 0 };
+	const char *word = json_is_string(json) ? json_string_value(json) : "";
+	if (reader->importing && strcmp(word, "currentColor") == 0) {
+		*ink = (struct ink){ .color = { 0, 0, 0, 1 }, .is_tint = true };
+		return true;
+	}
+	*ink = (struct ink){ .is_none = strcmp(word, "none") == 0 };
 	if (!json_is_object(json)) {
 		return ink->is_none || read_rgba(reader, place, json, ink->color);
 	}
