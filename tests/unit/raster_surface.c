@@ -22,7 +22,7 @@ static void any_size_and_pitch_shows_the_same_and_spares_the_padding(void **stat
 		struct raster_job job = {
 			.items = medley.items,
 			.item_count = LENGTH(medley.items),
-			.surface = { &memory[start], width, height, stride * sizeof(uint32_t) },
+			.surface = { &memory[start], width, height, stride * sizeof(uint32_t), .has_alpha = false },
 		};
 		assert_int_equal(raster_render(raster, &job), 0);
 		rig_describe("%dx%d, stride %d", width, height, stride);

@@ -189,8 +189,6 @@ INLINE void filter_across(const struct band *band, const struct taps *taps, int3
 		high_weights[pair] = vi_permute(taps->weights[pair], vorder_from_lanes(lanes / 2 + HALF));
 	}
 	struct half low = plan_half(taps, 0), high = plan_half(taps, HALF);
-	// Narrowing takes two pixels from each half in turn.
-	vorder in_order = vorder_from_lanes(lanes % HALF / 2 * 4 + lanes / HALF * 2 + lanes % 2);
 	const int32_t *row = band->pixels, *end = row + (band->bottom - band->top) * band->stride;
 	for (ptrdiff_t step = band->stride; row < end; row += step, to += stride) {
 		struct sums sums = sums_start(bits);
@@ -199,7 +197,12 @@ INLINE void filter_across(const struct band *band, const struct taps *taps, int3
 			sums.high -= vs_weigh_bytes(load_pairs(row + 2 * pair, high, compact), high_weights[pair]);
 		}
 		vi pixels = sums_finish(sums, bits);
-		vi_store(to, QUADS > 1 ? vi_permute(pixels, in_order) : pixels);
+		if (QUADS > 1) {
+			// Narrowing takes two pixels from each half in turn.
+			pixels =
+				vi_permute(pixels, vorder_from_lanes(lanes % HALF / 2 * 4 + lanes / HALF * 2 + lanes % 2));
+		}
+		vi_store(to, pixels);
 	}
 }
 
