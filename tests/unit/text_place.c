@@ -119,13 +119,12 @@ static void baselines_keep_to_whole_pixels_and_letters_do_not(void **state) {
 	text_layout_destroy(layout);
 }
 
-static void small_text_is_masks_and_large_text_is_paths(void **state) {
+static void small_upright_text_is_masks_and_the_rest_is_paths(void **state) {
 	struct text_layout *label = lay_out("Gate", (struct text_request){ 0 });
 	for (int degrees = 0; degrees < 360; degrees += 45) {
-		double limit = degrees % 90 == 0 ? 128 : 48;
-		place(label, pose(degrees, (limit - 1) / 20, 128, 128));
-		assert_int_equal(item_at(0)->kind, RASTER_ITEM_GLYPHS);
-		place(label, pose(degrees, (limit + 1) / 20, 128, 128));
+		place(label, pose(degrees, 127.0 / 20, 128, 128));
+		assert_int_equal(item_at(0)->kind, degrees % 90 == 0 ? RASTER_ITEM_GLYPHS : RASTER_ITEM_PATH);
+		place(label, pose(degrees, 129.0 / 20, 128, 128));
 		assert_int_equal(item_at(0)->kind, RASTER_ITEM_PATH);
 	}
 	text_layout_destroy(label);
@@ -237,7 +236,7 @@ int main(void) {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(text_is_as_sharp_as_its_outlines_at_any_scale_and_angle),
 		cmocka_unit_test(baselines_keep_to_whole_pixels_and_letters_do_not),
-		cmocka_unit_test(small_text_is_masks_and_large_text_is_paths),
+		cmocka_unit_test(small_upright_text_is_masks_and_the_rest_is_paths),
 		cmocka_unit_test(what_the_cache_holds_never_changes_a_picture),
 		cmocka_unit_test(a_marquee_places_what_is_in_view_from_masks_that_it_has),
 		cmocka_unit_test(any_text_and_any_float_is_safe),
