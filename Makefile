@@ -14,7 +14,7 @@ VERSION := $(shell sed -n 's/.*RASTERD_VERSION "\(.*\)"/\1/p' src/base/version.h
 SONAME := librasterd.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := librasterd.so.$(VERSION)
 
-PACKAGES := libdrm libevdev libinput libudev libsystemd inih jansson libpng zlib libseccomp \
+PACKAGES := libdrm libevdev libinput libudev xkbcommon libsystemd inih jansson libpng zlib libseccomp \
 	pangoft2 fribidi harfbuzz fontconfig freetype2 libjpeg libwebpdemux libexif lcms2 expat
 pkg_config = $(if $(PACKAGES),$(shell $(PKG_CONFIG) $(1) $(PACKAGES)))
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -Iinclude -pthread -Wall -Wextra \
@@ -24,6 +24,8 @@ LIBS := -Wl,--as-needed $(call pkg_config,--libs) $(if $(PACKAGES),-lgif) -lm -p
 TEST_CFLAGS := -Itests -Wno-unused-parameter
 # Only the tests need Cairo, so it is looked for only when they are built.
 CAIRO_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags pangocairo))
+# The preview is optional, and is built if SDL is there.
+SDL_LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs sdl2)
 
 # The kernels are compiled once for each instruction set of the target. Idle lanes may overflow.
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
@@ -48,8 +50,9 @@ link = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS
 C_FILES := $(sort $(shell find $(wildcard src include tests bench examples) -name '*.[ch]'))
 KERNELS := $(wildcard src/raster/kernels/*.c)
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/obj/%.$(isa).o))
-PROGRAMS := $(patsubst src/%/main.c,%,$(wildcard src/*/main.c))
-BOX_SOURCES := $(filter-out $(addsuffix /%,$(PROGRAMS:%=src/%)),$(wildcard src/*/*.c))
+PROGRAM_FOLDERS := $(patsubst %/main.c,%,$(wildcard src/*/main.c))
+PROGRAMS := $(filter-out $(if $(SDL_LIBS),,rasterd-preview),$(notdir $(PROGRAM_FOLDERS)))
+BOX_SOURCES := $(filter-out $(PROGRAM_FOLDERS:=/%),$(wildcard src/*/*.c))
 MAN_PAGES := $(patsubst docs/%.scd,%,$(wildcard docs/*.scd))
 
 all: $(PROGRAMS:%=$(BUILD)/%) $(BUILD)/$(LIBRARY) $(MAN_PAGES:%=$(BUILD)/man/%)
@@ -89,6 +92,10 @@ $(BUILD)/libboxes.a: $(call objects,$(BOX_SOURCES)) $(KERNEL_OBJECTS)
 $(foreach program,$(PROGRAMS),$(eval $(BUILD)/$(program): $(call objects,src/$(program)/*.c)))
 $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/libboxes.a
 	$(link)
+# assimp is slow to load, so images have a decoder without it.
+$(BUILD)/rasterd-decode-model: $(call objects,src/rasterd-decode/output.c)
+$(BUILD)/rasterd-decode-model: OWN_LDFLAGS := -lassimp
+$(BUILD)/rasterd-preview: OWN_LDFLAGS := $(SDL_LIBS)
 
 $(BUILD)/obj/src/librasterd/%.o: OWN_CFLAGS := -fPIC
 $(BUILD)/$(LIBRARY): $(call objects,src/librasterd/*.c) $(LINK_SETTINGS)
@@ -108,18 +115,18 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 RASTER_TESTS := $(filter $(addprefix $(BUILD)/tests/unit/,raster_% base_pool base_array),$(UNIT_TESTS)) \
 	$(BUILD)/tests/gallery
 OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uinput
-BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,oracle cairo limits label)
+TIMERS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
+BENCH_PROGRAMS := $(BUILD)/bench/oracle $(BUILD)/bench/cairo $(TIMERS)
 ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
 
-$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/vector/*.c src/base/error.c src/base/pool.c src/base/thread.c src/base/array.c) \
-	$(KERNEL_OBJECTS)
+$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/vector/*.c src/geometry/*.c \
+	$(addprefix src/base/,error.c pool.c thread.c array.c)) $(KERNEL_OBJECTS)
 $(RASTER_TESTS): $(BUILD)/librig.a
 $(OTHER_TESTS): $(BUILD)/libboxes.a $(BUILD)/obj/tests/support/random.o
 $(BUILD)/obj/tests/%.o: OWN_CFLAGS := $(TEST_CFLAGS)
 $(BUILD)/tests/unit/raster_memory: OWN_LDFLAGS := $(ALLOCATORS:%=-Wl,--wrap=%)
 $(BUILD)/tests/unit/frame_memory $(BUILD)/tests/unit/page_memory: OWN_LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray
 $(BUILD)/tests/unit/page_%: OWN_LDFLAGS += -Wl,--wrap=decode_file,--wrap=decoded_file_finish
-$(BUILD)/tests/unit/page_redraw: $(call objects,tests/support/random.c)
 $(RASTER_TESTS) $(OTHER_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o
 	@mkdir -p $(@D)
 	$(link) -lcmocka
@@ -134,9 +141,9 @@ $(BUILD)/bench/oracle: OWN_LDFLAGS := -lEGL -lOpenGL
 $(BUILD)/obj/tests/cairo/%.o: OWN_CFLAGS = $(TEST_CFLAGS) $(CAIRO_CFLAGS)
 $(BUILD)/bench/cairo: $(call objects,tests/cairo/*.c tests/oracle/values.c) $(BUILD)/libboxes.a
 $(BUILD)/bench/cairo: OWN_LDFLAGS := -lpangocairo-1.0 -lcairo
-$(BUILD)/bench/label: $(call objects,bench/label.c src/rasterctl/picture.c src/rasterctl/save.c src/rasterctl/stage.c) \
-	$(BUILD)/libboxes.a
-$(BUILD)/bench/limits: $(call objects,bench/limits.c src/base/pool.c src/base/thread.c)
+$(TIMERS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libboxes.a
+$(BUILD)/bench/label $(BUILD)/bench/pick: $(call objects,$(addprefix src/rasterctl/,picture.c save.c stage.c))
+$(BUILD)/bench/video: OWN_LDFLAGS := -lswscale
 $(BENCH_PROGRAMS): $(LINK_SETTINGS)
 	@mkdir -p $(@D)
 	$(link)

@@ -30,7 +30,7 @@ lint-ruff:
 	$(RUFF) format --check
 
 lint-mypy:
-	$(PYTHON) -m mypy bench examples
+	$(PYTHON) -m mypy bench examples $(wildcard src/python/rasterd)
 
 lint-shell:
 	shellcheck .ci/run scripts/demo scripts/install-packages scripts/test $(wildcard tests/*/*.sh)
