@@ -15,6 +15,10 @@ enum event_kind {
 	EVENT_KIND_COUNT
 };
 
+// Sends an event to those who subscribed. Takes over `params`; if they are NULL, it counts as missed.
+void protocol_broadcast(struct protocol *protocol, enum event_kind kind, json_t *params);
+bool protocol_is_subscribed_to(const struct protocol *protocol, enum event_kind kind);
+
 const char *event_name(enum event_kind kind);
 enum event_kind event_kind_of_input(const struct input_report *event);
 

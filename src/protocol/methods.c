@@ -99,18 +99,20 @@ static json_t *subscribe_result(const struct session *session, const struct call
 	return json_pack("{s:o}", "events", events_list(session->events));
 }
 
-static const char *const no_params[] = { NULL };
-static const char *const blob_params[] = { "name", "size", "fd", NULL };
-static const char *const subscribe_params[] = { "events", NULL };
+#define CHANGE(kind) \
+	.changes_scene = true, .operation = (kind), .check = check_change, .result = change_result
+#define PARAMS(...) .params = ((const char *const[]){ __VA_ARGS__, NULL })
 
 static const struct method methods[] = {
-	{ "scene.set", NULL, true, SCENE_SET, check_change, change_result },
-	{ "node.update", NULL, true, SCENE_NODE_UPDATE, check_change, change_result },
-	{ "resource.update", NULL, true, SCENE_RESOURCE_UPDATE, check_change, change_result },
-	{ "blob.put", blob_params, .check = upload_check, .result = blob_result },
-	{ "screenshot", no_params, .check = check_screenshot, .result = screenshot_result },
-	{ "stats", no_params, .result = stats_result },
-	{ "subscribe", subscribe_params, .check = events_check_subscription, .result = subscribe_result },
+	{ "scene.set", CHANGE(SCENE_SET) },
+	{ "node.update", CHANGE(SCENE_NODE_UPDATE) },
+	{ "resource.update", CHANGE(SCENE_RESOURCE_UPDATE) },
+
+	{ "blob.put", PARAMS("name", "size", "fd"), .check = upload_check, .result = blob_result },
+
+	{ "screenshot", PARAMS(NULL), .check = check_screenshot, .result = screenshot_result },
+	{ "stats", PARAMS(NULL), .result = stats_result },
+	{ "subscribe", PARAMS("events"), .check = events_check_subscription, .result = subscribe_result },
 };
 
 const struct method *method_find(const char *name) {
@@ -138,5 +140,7 @@ bool method_check(struct request *request, struct call *call) {
 		return request_fail(request, call,
 			fault_create(FAULT_UNKNOWN_PROPERTY, unknown, "unknown parameter of %s", method->name));
 	}
+	request->has_slow_call |= method->prepare != NULL;
+	request->needs_frame |= method->needs_frame;
 	return !method->check || method->check(request, call);
 }

@@ -1,4 +1,4 @@
-// The table of methods: how each is checked, and what it answers.
+// The table of methods: how each is checked, what it does, and what it answers.
 #pragma once
 
 #include "protocol/request.h"
@@ -6,12 +6,24 @@
 
 struct session;
 
+// Each function is optional. They are called in this order, for notifications too.
 struct method {
 	const char *name;
-	const char *const *params; // ends in NULL; NULL itself if the scene checks them
+	const char *const *params; // ends in NULL; NULL itself if something else checks them
 	bool changes_scene;
 	enum scene_method operation;
-	bool (*check)(struct request *request, struct call *call); // optional; on any thread
+	bool needs_frame; // `act` runs between frames, and may use session->protocol->frame
+
+	// Before the commit, so request_fail() fails the whole batch. Either may leave the result in
+	// call->answer.
+	bool (*check)(struct request *request, struct call *call); // quick, on any thread
+	bool (*prepare)(
+		struct session *session, struct call *call, const struct scene_resolver *resolver); // slow
+
+	// After the commit, on the loop's thread. Returns the result, or call_fail(), which fails this call
+	// alone.
+	json_t *(*act)(struct session *session, struct call *call);
+	// For a result that is known only once the frame is shown or the picture taken.
 	json_t *(*result)(const struct session *session, const struct call *call);
 };
 

@@ -47,8 +47,7 @@ void protocol_add_client(struct protocol *protocol, int fd) {
 	close(fd);
 }
 
-// Takes over `params`.
-static void broadcast(struct protocol *protocol, enum event_kind kind, json_t *params) {
+void protocol_broadcast(struct protocol *protocol, enum event_kind kind, json_t *params) {
 	struct session *session;
 	LIST_FOREACH(session, &protocol->sessions, link) {
 		if (session->events & 1U << kind) {
@@ -58,7 +57,7 @@ static void broadcast(struct protocol *protocol, enum event_kind kind, json_t *p
 	json_decref(params);
 }
 
-static bool is_subscribed_to(const struct protocol *protocol, enum event_kind kind) {
+bool protocol_is_subscribed_to(const struct protocol *protocol, enum event_kind kind) {
 	const struct session *session;
 	LIST_FOREACH(session, &protocol->sessions, link) {
 		if (session->events & 1U << kind) {
@@ -70,21 +69,21 @@ static bool is_subscribed_to(const struct protocol *protocol, enum event_kind ki
 
 void protocol_animation_ended(
 	struct protocol *protocol, const char *layer, const char *id, const char *property) {
-	if (!is_subscribed_to(protocol, EVENT_ANIMATION)) {
+	if (!protocol_is_subscribed_to(protocol, EVENT_ANIMATION)) {
 		return;
 	}
 	json_t *params = json_pack("{s:s, s:s, s:s}", "layer", layer, "id", id, "property", property);
 	if (json_array_append_new(protocol->endings, params) < 0) {
-		broadcast(protocol, EVENT_ANIMATION, NULL); // counts as missed
+		protocol_broadcast(protocol, EVENT_ANIMATION, NULL); // counts as missed
 	}
 }
 
 void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *frame) {
 	for (size_t i = 0; i < json_array_size(protocol->endings); i++) {
-		broadcast(protocol, EVENT_ANIMATION, json_incref(json_array_get(protocol->endings, i)));
+		protocol_broadcast(protocol, EVENT_ANIMATION, json_incref(json_array_get(protocol->endings, i)));
 	}
 	json_array_clear(protocol->endings);
-	broadcast(protocol, EVENT_FRAME, describe_frame(frame));
+	protocol_broadcast(protocol, EVENT_FRAME, describe_frame(frame));
 	struct session *session;
 	LIST_FOREACH(session, &protocol->sessions, link) {
 		if (session->state == SESSION_AWAITING_FRAME && session->outcome.revision <= frame->revision) {
@@ -114,13 +113,25 @@ void protocol_picture_taken(struct protocol *protocol, struct raster_surface pic
 	}
 }
 
+void protocol_lend_frame(struct protocol *protocol, struct frame *frame) {
+	protocol->frame = frame;
+	struct session *session;
+	LIST_FOREACH(session, &protocol->sessions, link) {
+		if (session->state == SESSION_AWAITING_LOAN) {
+			session_act(session);
+			connection_yield(session->connection);
+		}
+	}
+	protocol->frame = NULL;
+}
+
 void protocol_output_changed(struct protocol *protocol, const struct display_output *output) {
-	broadcast(protocol, EVENT_OUTPUT, json_pack("{s:o}", "output", describe_output(output)));
+	protocol_broadcast(protocol, EVENT_OUTPUT, json_pack("{s:o}", "output", describe_output(output)));
 	if (!output) {
 		protocol_frame_failed(protocol, "no display");
 	}
 }
 
 void protocol_input(struct protocol *protocol, const struct input_report *event) {
-	broadcast(protocol, event_kind_of_input(event), describe_input(event));
+	protocol_broadcast(protocol, event_kind_of_input(event), describe_input(event));
 }

@@ -8,6 +8,7 @@
 #include "display/display.h"
 #include "input/input.h"
 
+struct frame;
 struct scene;
 
 struct screen_status {
@@ -26,6 +27,8 @@ struct protocol_screen {
 	void (*take_picture)(void *context);
 	void (*describe)(void *context, struct screen_status *status);
 	void *context;
+	// Ends in protocol_lend_frame(). It may be called again before that.
+	void (*ask_for_frame)(void *context);
 };
 
 struct protocol_options {
@@ -56,6 +59,9 @@ void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *f
 void protocol_frame_failed(struct protocol *protocol, const char *reason);
 // Takes over the pixels, which are packed and from malloc(), or NULL if memory ran out.
 void protocol_picture_taken(struct protocol *protocol, struct raster_surface picture);
+// Nothing is being drawn, and the frame has taken every transaction committed before the last
+// ask_for_frame().
+void protocol_lend_frame(struct protocol *protocol, struct frame *frame);
 // `output` is NULL when the display has gone.
 void protocol_output_changed(struct protocol *protocol, const struct display_output *output);
 void protocol_input(struct protocol *protocol, const struct input_report *event);

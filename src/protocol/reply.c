@@ -86,13 +86,16 @@ static void log_failures(struct session *session, bool guilty) {
 }
 
 static json_t *answer(const struct session *session, const struct call *call) {
-	if (session->request.failed) {
+	if (session->request.failed || call->failed) {
 		return reply_create(call->id, "error", call_fault(call));
 	}
 	if (call == session->request.screenshot && !session->outcome.picture.pixels) {
 		return reply_create(call->id, "error", fault_out_of_memory());
 	}
-	return reply_create(call->id, "result", call->method->result(session, call));
+	const struct method *method = call->method;
+	json_t *result = method->result ? method->result(session, call) : json_incref(call->answer);
+	return result ? reply_create(call->id, "result", result)
+				  : reply_create(call->id, "error", fault_out_of_memory());
 }
 
 static void send_batch(struct session *session) {
@@ -113,8 +116,8 @@ static void send_batch(struct session *session) {
 
 void reply_send(struct session *session) {
 	const struct request *request = &session->request;
+	log_failures(session, true);
 	if (request->failed) {
-		log_failures(session, true);
 		log_failures(session, false);
 	} else if (!request->first_answered_change) {
 		log_warnings(session);

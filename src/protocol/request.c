@@ -18,6 +18,12 @@ bool request_fail(struct request *request, struct call *call, json_t *fault) {
 	return false;
 }
 
+json_t *call_fail(struct call *call, json_t *fault) {
+	call->failed = true;
+	call->fault = fault;
+	return NULL;
+}
+
 void request_refuse(struct request *request, json_t *fault) {
 	request->is_batch = false;
 	request->calls = &request->single;
@@ -144,6 +150,7 @@ void request_parse(struct request *request, struct line line, const atomic_bool 
 void request_finish(struct request *request) {
 	for (size_t i = 0; i < request->count; i++) {
 		json_decref(request->calls[i].fault);
+		json_decref(request->calls[i].answer);
 		blob_destroy(request->calls[i].displaced);
 	}
 	if (request->is_batch) {

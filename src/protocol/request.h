@@ -16,7 +16,7 @@ struct call {
 	json_t *params; // an object, or NULL
 	const struct method *method;
 	bool failed;
-	json_t *fault;
+	json_t *fault, *answer;
 
 	bool wait; // for the frame that shows it
 	bool uploads;
@@ -34,7 +34,7 @@ struct request {
 	struct call single; // holds a lone call, so that a failure needs no memory
 	bool failed; // any call did
 
-	bool wait, replaces_scene;
+	bool wait, replaces_scene, has_slow_call, needs_frame;
 	struct call *screenshot, *first_answered_change;
 	bool subscribes;
 	unsigned events;
@@ -48,6 +48,9 @@ void request_finish(struct request *request);
 
 // Takes over `fault`, though a call keeps only its first. Returns false.
 bool request_fail(struct request *request, struct call *call, json_t *fault);
+
+// For after the commit, when the other calls stand. Takes over `fault`, and returns NULL.
+json_t *call_fail(struct call *call, json_t *fault);
 
 // Returns the first key of `object` that is not in the list, which ends in NULL; or NULL.
 const char *object_unknown_key(json_t *object, const char *const *known);

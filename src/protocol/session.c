@@ -38,10 +38,16 @@ static void prepare(void *context) {
 	struct session *session = context;
 	struct sources sources = { &session->blobs, session->protocol->options.assets, &session->cancel };
 	struct scene_resolver resolver = sources_resolver(&sources);
+	struct request *request = &session->request;
+	for (struct call *call = request->calls; call < request->calls + request->count; call++) {
+		if (call->method->prepare && !call->answer && !call->method->prepare(session, call, &resolver)) {
+			return;
+		}
+	}
 	struct scene_error error;
-	if (!scene_transaction_prepare(session->transaction, &resolver, &session->cancel, &error)) {
-		request_fail(
-			&session->request, find_operation(&session->request, error.operation), fault_from_scene(&error));
+	if (session->transaction &&
+		!scene_transaction_prepare(session->transaction, &resolver, &session->cancel, &error)) {
+		request_fail(request, find_operation(request, error.operation), fault_from_scene(&error));
 	}
 }
 
@@ -135,8 +141,9 @@ static void gather_operations(struct session *session) {
 }
 
 static void start_preparing(struct session *session) {
-	if (!run(session, prepare, scene_transaction_is_quick(session->transaction))) {
-		request_fail(&session->request, find_operation(&session->request, 0), fault_out_of_memory());
+	bool quick = !session->request.has_slow_call && scene_transaction_is_quick(session->transaction);
+	if (!run(session, prepare, quick)) {
+		request_fail(&session->request, session->request.calls, fault_out_of_memory());
 	}
 }
 
@@ -145,6 +152,16 @@ static void drop_transaction(struct session *session) {
 		scene_transaction_destroy(session->transaction);
 		session->transaction = NULL;
 	}
+}
+
+void session_act(struct session *session) {
+	const struct request *request = &session->request;
+	for (struct call *call = request->calls; call < request->calls + request->count; call++) {
+		if (call->method->act) {
+			call->answer = call->method->act(session, call);
+		}
+	}
+	session->state = request->wait && !session->outcome.not_shown ? SESSION_AWAITING_FRAME : SESSION_SHOWN;
 }
 
 static bool commit(struct session *session) {
@@ -173,7 +190,12 @@ static bool commit(struct session *session) {
 	if (request->subscribes) {
 		session->events = request->events;
 	}
-	session->state = request->wait && !session->outcome.not_shown ? SESSION_AWAITING_FRAME : SESSION_SHOWN;
+	if (request->needs_frame) {
+		session->state = SESSION_AWAITING_LOAN;
+		options->screen.ask_for_frame(options->screen.context);
+	} else {
+		session_act(session);
+	}
 	return true;
 }
 
@@ -183,7 +205,7 @@ static bool receive_blobs(struct session *session) {
 	}
 	gather_operations(session);
 	session->state = SESSION_COMMITTING;
-	if (session->transaction && !session->request.failed) {
+	if ((session->transaction || session->request.has_slow_call) && !session->request.failed) {
 		start_preparing(session);
 	}
 	return true;
@@ -232,6 +254,7 @@ static bool step(struct session *session) {
 			session_destroy(session);
 		}
 		return false;
+	case SESSION_AWAITING_LOAN:
 	case SESSION_AWAITING_FRAME:
 	case SESSION_AWAITING_PICTURE:
 		return false;

@@ -12,6 +12,7 @@ enum session_state {
 	SESSION_READING,
 	SESSION_UPLOADING, // once parsed
 	SESSION_COMMITTING, // once prepared
+	SESSION_AWAITING_LOAN, // of the frame, to act between two of its drawings
 	SESSION_AWAITING_FRAME,
 	SESSION_SHOWN,
 	SESSION_AWAITING_PICTURE,
@@ -54,6 +55,7 @@ struct protocol {
 	LIST_HEAD(, session) sessions;
 	size_t session_count;
 	STAILQ_HEAD(, session) picture_queue;
+	struct frame *frame; // while it is lent
 	json_t *endings; // the params of the animation events that wait for a frame to be shown
 	uint64_t log_period_end; // in seconds
 	unsigned log_count;
@@ -63,5 +65,7 @@ struct protocol {
 bool session_create(struct protocol *protocol, int fd);
 // Waits for its slow work, which setting `cancel` cuts short.
 void session_destroy(struct session *session);
+// Runs the `act` of each call, and moves on to the next state.
+void session_act(struct session *session);
 // Ends a wait for a frame or a picture. The session carries on from the loop.
 void session_resume(struct session *session, enum session_state state);

@@ -278,7 +278,7 @@ static void describe(void *context, struct screen_status *status) {
 }
 
 struct protocol_screen screen_interface(struct screen *screen) {
-	return (struct protocol_screen){ handle_change, take_picture, describe, screen };
+	return (struct protocol_screen){ handle_change, take_picture, describe, .context = screen };
 }
 
 static bool screen_init(struct screen *screen, struct error *error) {
