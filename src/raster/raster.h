@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "raster/material.h"
 #include "raster/paint.h"
 #include "vector/outline.h"
 
@@ -15,13 +16,11 @@ struct pool;
 
 enum {
 	RASTER_MAX_SURFACE_SIZE = 8192,
-	RASTER_MAX_TEXTURE_SIZE = 16384,
 	RASTER_MAX_POINT_SIZE = 256,
-	RASTER_MAX_LIGHTS = 256,
 	RASTER_MAX_PRIMITIVES = 1 << 26, // in one mesh
 };
 
-// Meshes and textures are immutable, and may be created on any thread.
+// Meshes are immutable, and may be created on any thread.
 
 // The value is the number of vertices that one primitive takes.
 enum raster_primitive { RASTER_POINTS = 1, RASTER_LINES = 2, RASTER_TRIANGLES = 3 };
@@ -47,36 +46,7 @@ void raster_mesh_destroy(struct raster_mesh *mesh);
 // An empty mesh has min > max.
 struct raster_box raster_mesh_bounds(const struct raster_mesh *mesh);
 
-enum raster_filter { RASTER_FILTER_TRILINEAR, RASTER_FILTER_LINEAR, RASTER_FILTER_NEAREST };
-enum raster_wrap { RASTER_WRAP_REPEAT, RASTER_WRAP_CLAMP, RASTER_WRAP_MIRROR };
-
-struct raster_texture_data {
-	int width, height;
-	const uint8_t *rgba; // packed rows from the top, alpha not premultiplied
-	enum raster_filter filter;
-	enum raster_wrap wrap;
-};
-
-// Copies the data. Returns NULL when out of memory.
-struct raster_texture *raster_texture_create(const struct raster_texture_data *data);
-void raster_texture_destroy(struct raster_texture *texture);
-
 // What to draw. The caller owns all of it, and leaves it alone during raster_render().
-
-enum raster_lighting { RASTER_LIGHTING_PIXEL, RASTER_LIGHTING_VERTEX, RASTER_LIGHTING_NONE };
-enum raster_cull { RASTER_CULL_BACK, RASTER_CULL_FRONT, RASTER_CULL_NONE };
-enum raster_blend { RASTER_BLEND_AUTO, RASTER_BLEND_NONE, RASTER_BLEND_ALPHA };
-
-struct raster_material {
-	float diffuse[4], ambient[3], specular[3], emission[3];
-	float shininess;
-	const struct raster_texture *texture; // or NULL
-	enum raster_lighting lighting;
-	enum raster_cull cull;
-	enum raster_blend blend;
-	float alpha_cutoff; // pixels with less alpha are left out; 0 keeps all
-	float point_size; // in pixels
-};
 
 // The top three rows of a matrix that multiplies column vectors: rows[i][3] is the translation.
 struct raster_affine {
@@ -89,15 +59,6 @@ struct raster_draw {
 	const struct raster_material *material;
 	struct raster_affine to_world; // a mirroring one keeps the outside of the mesh in front
 	float opacity; // below 1, the draw is blended whatever its material says
-};
-
-enum raster_light_kind { RASTER_LIGHT_DIRECTIONAL, RASTER_LIGHT_POINT };
-
-struct raster_light {
-	enum raster_light_kind kind;
-	float vector[3]; // in the world: the direction it shines in (any length), or its position
-	float color[3];
-	float attenuation[3]; // of a point light: constant, linear, quadratic
 };
 
 struct raster_camera {
@@ -115,6 +76,7 @@ struct raster_view {
 	size_t light_count;
 	const struct raster_draw *draws;
 	size_t draw_count;
+	struct raster_environment environment;
 };
 
 // In pixels. It may reach outside the surface, by up to 2^24.

@@ -113,7 +113,7 @@ struct raster_texture *raster_texture_create(const struct raster_texture_data *d
 	if (!texture) {
 		return NULL;
 	}
-	*texture = (struct raster_texture){ .filter = data->filter, .wrap = data->wrap };
+	*texture = (struct raster_texture){ .filter = data->filter, .wrap = data->wrap[0] };
 	size_t rows = lay_out_levels(texture, data->width, data->height);
 	texture->texels = texels_allocate(rows * texture->stride * sizeof(uint32_t));
 	if (!texture->texels) {

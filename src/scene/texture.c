@@ -53,7 +53,7 @@ static bool decode(struct reader *reader, const struct place *place, const struc
 			.height = image.height,
 			.rgba = image.rgba,
 			.filter = texture->filter,
-			.wrap = texture->wrap,
+			.wrap = { texture->wrap, texture->wrap },
 		});
 		if (!texture->raster) {
 			(void)reader_out_of_memory(reader);

@@ -7,7 +7,7 @@ static const struct raster_texture *random_texture(void) {
 	data.width = random_one_in(2) ? 1 << random_int(0, 6) : random_int(1, 70);
 	data.height = random_one_in(2) ? data.width : random_int(1, 70);
 	data.filter = random_int(RASTER_FILTER_TRILINEAR, RASTER_FILTER_NEAREST);
-	data.wrap = random_int(RASTER_WRAP_REPEAT, RASTER_WRAP_MIRROR);
+	data.wrap[0] = data.wrap[1] = random_int(RASTER_WRAP_REPEAT, RASTER_WRAP_MIRROR);
 	bool opaque = !random_one_in(3);
 	size_t size = (size_t)4 * data.width * data.height;
 	uint8_t *rgba = rig_allocate(size, 1);

@@ -50,7 +50,8 @@ static void order_follows_the_transform_and_the_camera(void **state) {
 
 static const struct raster_texture *white_texture(uint8_t left_alpha, uint8_t right_alpha) {
 	uint8_t rgba[] = { 255, 255, 255, left_alpha, 255, 255, 255, right_alpha };
-	return rig_texture(&(struct raster_texture_data){ 2, 1, rgba, RASTER_FILTER_NEAREST, RASTER_WRAP_CLAMP });
+	return rig_texture(
+		&(struct raster_texture_data){ 2, 1, rgba, RASTER_FILTER_NEAREST, .wrap = { RASTER_WRAP_CLAMP } });
 }
 
 static void blend_mode_decides_whether_alpha_counts(void **state) {

@@ -55,8 +55,8 @@ static int wrap_index(int index, int size, enum raster_wrap wrap) {
 static void add_texel(
 	double rgb[3], const struct raster_texture_data *data, int level, int x, int y, double weight) {
 	int side = 1 << level;
-	int left = side * wrap_index(x, data->width >> level, data->wrap);
-	int top = side * wrap_index(y, data->height >> level, data->wrap);
+	int left = side * wrap_index(x, data->width >> level, data->wrap[0]);
+	int top = side * wrap_index(y, data->height >> level, data->wrap[0]);
 	for (int i = 0; i < side * side; i++) {
 		const uint8_t *texel = &data->rgba[(size_t)4 * ((top + i / side) * data->width + left + i % side)];
 		for (int c = 0; c < 3; c++) {
@@ -102,7 +102,7 @@ static void assert_sampled(const struct raster_texture_data *data, struct window
 		}
 	}
 	rig_describe("%dx%d, filter %d, wrap %d, from (%g, %g) by %g", data->width, data->height, data->filter,
-		data->wrap, window.x, window.y, window.step);
+		data->wrap[0], window.x, window.y, window.step);
 	assert_picture(render_window(data, window, random_one_in(2) ? 4 : 1), expected, levels);
 }
 
@@ -111,7 +111,7 @@ static void every_size_filter_and_wrap_at_both_ends(void **state) {
 		struct raster_texture_data data = noise(SIZES[i][0], SIZES[i][1]);
 		for (int mode = 0; mode < 9; mode++) {
 			data.filter = mode / 3;
-			data.wrap = mode % 3;
+			data.wrap[0] = data.wrap[1] = mode % 3;
 			int levels = data.filter == RASTER_FILTER_NEAREST ? 0 : 3;
 			assert_sampled(&data, (struct window){ -9.3, data.height - 11.1, 0.37 }, levels);
 			assert_sampled(&data, (struct window){ data.width - 20.2, -30.6, 0.83 }, levels);
@@ -132,7 +132,7 @@ static void only_trilinear_blends_mip_levels(void **state) {
 	struct raster_texture_data data = noise(64, 32);
 	for (size_t i = 0; i < 3 * LENGTH(steps); i++) {
 		data.filter = i % 3;
-		data.wrap = (i + i / 3) % 3;
+		data.wrap[0] = data.wrap[1] = (i + i / 3) % 3;
 		assert_sampled(&data, (struct window){ -20.3, -10.4, steps[i / 3] }, 4);
 	}
 }
@@ -158,8 +158,8 @@ static void uvs_follow_perspective(void **state) {
 		ramp[i][1] = ramp[i][2] = ramp[i][3] = 255;
 	}
 	struct raster_material *material = rig_material(WHITE, 1);
-	material->texture = rig_texture(
-		&(struct raster_texture_data){ 256, 1, ramp[0], RASTER_FILTER_LINEAR, RASTER_WRAP_CLAMP });
+	material->texture = rig_texture(&(struct raster_texture_data){
+		256, 1, ramp[0], RASTER_FILTER_LINEAR, .wrap = { RASTER_WRAP_CLAMP } });
 	struct vertex corners[] = { vertex_at(-9, -1, -9), vertex_at(9, -1, -9), vertex_at(-9, -1, 2),
 		vertex_at(9, -1, 2) };
 	corners[0].uv[0] = corners[1].uv[0] = 1;
