@@ -11,6 +11,7 @@ const char *scene_error_name(enum scene_error_code code) {
 		[SCENE_ERROR_LIMIT_EXCEEDED] = "limit_exceeded",
 		[SCENE_ERROR_OUT_OF_MEMORY] = "out_of_memory",
 		[SCENE_ERROR_CANCELLED] = "cancelled",
+		[SCENE_ERROR_IN_USE] = "in_use",
 	};
 	return names[code];
 }

@@ -13,6 +13,7 @@ enum scene_error_code {
 	SCENE_ERROR_LIMIT_EXCEEDED,
 	SCENE_ERROR_OUT_OF_MEMORY,
 	SCENE_ERROR_CANCELLED,
+	SCENE_ERROR_IN_USE, // what is to be removed is named by something that stays
 };
 
 // Both strings are UTF-8, with no control characters.

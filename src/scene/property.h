@@ -39,6 +39,18 @@ enum property_flag {
 	PROPERTY_SHARED = 1 << 8, // its value holds a reference
 	PROPERTY_TEXT = 1 << 9, // it goes into a text's layout, and has no field in the element
 	PROPERTY_SLOW = 1 << 10, // an update of it is too much work for the main thread
+	PROPERTY_DRAWS = 1 << 11, // it names a node that is drawn in this one's place too
+};
+
+// The kinds of JSON that a property takes, for the schema. The readers in values.c need not say.
+enum property_takes {
+	TAKES_FLAG = 1 << 0,
+	TAKES_NUMBER = 1 << 1, // within its range
+	TAKES_NUMBERS = 1 << 2, // an array of them
+	TAKES_STRING = 1 << 3, // any; its choices need no bit
+	TAKES_COLOR = 1 << 4,
+	TAKES_ARRAY = 1 << 5,
+	TAKES_OBJECT = 1 << 6,
 };
 
 struct property {
@@ -49,6 +61,8 @@ struct property {
 	double min, max; // of each number
 	const char *const *choices; // ends in NULL
 	unsigned flags;
+	unsigned takes;
+	const struct property_table *table; // of its object, or of the objects in its array; or NULL
 };
 
 #define FIELD(type, member) .offset = offsetof(type, member), .size = sizeof(((type *)0)->member)

@@ -27,11 +27,21 @@ struct scene_totals {
 
 struct scene_totals scene_totals(struct scene *scene);
 
-// The params of each may also have "layer", and "wait", which is left to the caller.
+// docs/scene.md has their params. Each may also have "layer", and "wait", which is left to the caller.
 enum scene_method {
-	SCENE_SET, // {"scene": {...}}
-	SCENE_NODE_UPDATE, // {"nodes": {ID: {...}}}
-	SCENE_RESOURCE_UPDATE, // {"meshes": {NAME: {...}}, "textures": ..., "materials": ...}
+	SCENE_SET,
+	SCENE_NODE_UPDATE,
+	SCENE_RESOURCE_UPDATE,
+	SCENE_NODE_ADD,
+	SCENE_NODE_REMOVE,
+	SCENE_NODE_MOVE,
+	SCENE_NODE_SET_CHILDREN,
+	SCENE_NODE_BIND,
+	SCENE_NODE_UPDATE_PACKED,
+	SCENE_RESOURCE_SET,
+	SCENE_RESOURCE_DROP,
+	SCENE_LAYER_SET,
+	SCENE_LAYER_REMOVE,
 };
 
 // One thread at a time may use a transaction. Returns NULL when out of memory.
@@ -42,6 +52,11 @@ void scene_transaction_destroy(struct scene_transaction *transaction);
 // Appends an operation, which will see the earlier ones. `params` (NULL if there are none) is borrowed until
 // the transaction is committed or destroyed; parse it with JSON_REJECT_DUPLICATES. False when out of memory.
 bool scene_transaction_add(struct scene_transaction *transaction, enum scene_method method, json_t *params);
+
+// Says whose the layers are that it makes "transient": any number but 0 that is the connection's alone.
+void scene_transaction_set_owner(struct scene_transaction *transaction, uint64_t owner);
+// Removes the owner's transient layers, as one commit that cannot fail. Returns whether there were any.
+bool scene_remove_owned(struct scene *scene, uint64_t owner);
 
 // Whether it is so little work, with no `src` to resolve, that the main thread may prepare it.
 bool scene_transaction_is_quick(const struct scene_transaction *transaction);
