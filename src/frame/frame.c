@@ -14,6 +14,7 @@ struct frame {
 	struct pool *pool;
 	struct tree_stack stack;
 	struct painting painting;
+	bool is_placed;
 	struct passes passes;
 	struct array endings; // of struct frame_ending
 };
@@ -98,14 +99,24 @@ int frame_threads(const struct frame *frame) {
 
 uint64_t frame_update(struct frame *frame, uint64_t time_ns) {
 	frame->endings.count = 0;
+	frame->is_placed = false;
 	scene_deliver(frame->scene, &frame->stack, time_ns);
 	return frame->stack.revision;
+}
+
+bool frame_place(struct frame *frame, const struct frame_job *job) {
+	frame->is_placed = painting_update(&frame->painting, frame->pool, &frame->stack, job);
+	return frame->is_placed;
+}
+
+struct painting *frame_painting(struct frame *frame) {
+	return frame->is_placed ? &frame->painting : NULL;
 }
 
 int frame_draw(struct frame *frame, const struct frame_job *job) {
 	uint64_t start_ns = clock_now_ns();
 	frame->endings.count = 0;
-	if (!painting_update(&frame->painting, frame->pool, &frame->stack, job)) {
+	if (!frame_place(frame, job)) {
 		return -ENOMEM;
 	}
 	if (job->stats) {

@@ -62,6 +62,12 @@ struct frame_job {
 // Returns 0, -ECANCELED or -ENOMEM; after a failure the surface holds no whole picture.
 int frame_draw(struct frame *frame, const struct frame_job *job);
 
+// Animates and lays out as frame_draw() does, and draws nothing, so the job needs no pixels. Returns false
+// when out of memory.
+bool frame_place(struct frame *frame, const struct frame_job *job);
+// The pages as they were last placed or drawn, or NULL if that failed or a frame_update() has come since.
+struct painting *frame_painting(struct frame *frame);
+
 // Whether a time later than that of the last frame_draw() could give another picture, with no new commit.
 bool frame_is_animating(const struct frame *frame);
 // When it is not, the next time at which the picture changes even so, as an animated image's does, or at

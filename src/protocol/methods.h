@@ -20,6 +20,8 @@ struct method {
 	bool (*prepare)(
 		struct session *session, struct call *call, const struct scene_resolver *resolver); // slow
 
+	// After the commit, with needs_frame: hands the render thread work that is done by the time of `act`.
+	void (*post)(struct session *session, struct call *call);
 	// After the commit, on the loop's thread. Returns the result, or call_fail(), which fails this call
 	// alone.
 	json_t *(*act)(struct session *session, struct call *call);

@@ -113,11 +113,11 @@ void protocol_picture_taken(struct protocol *protocol, struct raster_surface pic
 	}
 }
 
-void protocol_lend_frame(struct protocol *protocol, struct frame *frame) {
+void protocol_lend_frame(struct protocol *protocol, struct frame *frame, uint64_t ticket) {
 	protocol->frame = frame;
 	struct session *session;
 	LIST_FOREACH(session, &protocol->sessions, link) {
-		if (session->state == SESSION_AWAITING_LOAN) {
+		if (session->state == SESSION_AWAITING_LOAN && session->loan_ticket <= ticket) {
 			session_act(session);
 			connection_yield(session->connection);
 		}

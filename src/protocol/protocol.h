@@ -27,8 +27,8 @@ struct protocol_screen {
 	void (*take_picture)(void *context);
 	void (*describe)(void *context, struct screen_status *status);
 	void *context;
-	// Ends in protocol_lend_frame(). It may be called again before that.
-	void (*ask_for_frame)(void *context);
+	// Ends in a protocol_lend_frame() with this ticket or a later one. It may be called again before that.
+	uint64_t (*ask_for_frame)(void *context);
 };
 
 struct protocol_options {
@@ -59,9 +59,8 @@ void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *f
 void protocol_frame_failed(struct protocol *protocol, const char *reason);
 // Takes over the pixels, which are packed and from malloc(), or NULL if memory ran out.
 void protocol_picture_taken(struct protocol *protocol, struct raster_surface picture);
-// Nothing is being drawn, and the frame has taken every transaction committed before the last
-// ask_for_frame().
-void protocol_lend_frame(struct protocol *protocol, struct frame *frame);
+// Nothing is being drawn, and the frame has taken and placed all that was committed before the ticket.
+void protocol_lend_frame(struct protocol *protocol, struct frame *frame, uint64_t ticket);
 // `output` is NULL when the display has gone.
 void protocol_output_changed(struct protocol *protocol, const struct display_output *output);
 void protocol_input(struct protocol *protocol, const struct input_report *event);

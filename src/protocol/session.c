@@ -164,6 +164,18 @@ void session_act(struct session *session) {
 	session->state = request->wait && !session->outcome.not_shown ? SESSION_AWAITING_FRAME : SESSION_SHOWN;
 }
 
+static void ask_for_loan(struct session *session) {
+	const struct request *request = &session->request;
+	for (struct call *call = request->calls; call < request->calls + request->count; call++) {
+		if (call->method->post) {
+			call->method->post(session, call);
+		}
+	}
+	const struct protocol_screen *screen = &session->protocol->options.screen;
+	session->state = SESSION_AWAITING_LOAN;
+	session->loan_ticket = screen->ask_for_frame(screen->context);
+}
+
 static bool commit(struct session *session) {
 	const struct request *request = &session->request;
 	const struct protocol_options *options = &session->protocol->options;
@@ -191,8 +203,7 @@ static bool commit(struct session *session) {
 		session->events = request->events;
 	}
 	if (request->needs_frame) {
-		session->state = SESSION_AWAITING_LOAN;
-		options->screen.ask_for_frame(options->screen.context);
+		ask_for_loan(session);
 	} else {
 		session_act(session);
 	}

@@ -37,6 +37,7 @@ struct session {
 	enum session_state state;
 	unsigned events; // subscribed to
 	uint64_t missed_events;
+	uint64_t loan_ticket;
 	struct outcome outcome;
 
 	// While the worker is busy, all that follows is its own.

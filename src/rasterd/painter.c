@@ -15,7 +15,7 @@ enum { PATIENCE_US = 100000, MAX_DOUBLINGS = 20 };
 struct painter {
 	struct frame *frame;
 	struct worker *worker;
-	struct painting painting;
+	struct paint_task task;
 	atomic_bool cancel;
 	sd_event_source *patience;
 	unsigned cancelled_in_a_row[PAINT_KIND_COUNT];
@@ -26,30 +26,31 @@ struct painter {
 
 static void paint(void *context) {
 	struct painter *painter = context;
-	struct painting *painting = &painter->painting;
-	painting->revision = frame_update(painter->frame, painting->time_ns);
-	if (painting->kind == PAINT_NOTHING) {
-		return;
-	}
+	struct paint_task *task = &painter->task;
+	task->revision = frame_update(painter->frame, task->time_ns);
 	struct frame_job job = {
-		.time_ns = painting->time_ns,
-		.surface = painting->surface,
-		.age = painting->age,
-		.damage = painting->age ? &painting->damage : NULL,
+		.time_ns = task->time_ns,
+		.surface = task->surface,
+		.age = task->age,
+		.damage = task->age ? &task->damage : NULL,
 		.cancel = &painter->cancel,
 	};
-	painting->status = frame_draw(painter->frame, &job);
-	painting->animating = frame_is_animating(painter->frame);
-	painting->next_change_ns = frame_next_change_ns(painter->frame);
-	painting->duration_ns = clock_now_ns() - painter->start_ns;
+	if (!task->surface.pixels) {
+		task->status = frame_place(painter->frame, &job) && task->kind == PAINT_NOTHING ? 0 : -ENOMEM;
+		return;
+	}
+	task->status = frame_draw(painter->frame, &job);
+	task->animating = frame_is_animating(painter->frame);
+	task->next_change_ns = frame_next_change_ns(painter->frame);
+	task->duration_ns = clock_now_ns() - painter->start_ns;
 }
 
-static void finish_painting(void *context) {
+static void finish_task(void *context) {
 	struct painter *painter = context;
 	sd_event_source_set_enabled(painter->patience, SD_EVENT_OFF);
-	unsigned *cancelled = &painter->cancelled_in_a_row[painter->painting.kind];
-	*cancelled = painter->painting.status == -ECANCELED ? MIN(*cancelled + 1, (unsigned)MAX_DOUBLINGS) : 0;
-	painter->done(painter->context, painter->painting);
+	unsigned *cancelled = &painter->cancelled_in_a_row[painter->task.kind];
+	*cancelled = painter->task.status == -ECANCELED ? MIN(*cancelled + 1, (unsigned)MAX_DOUBLINGS) : 0;
+	painter->done(painter->context, painter->task);
 }
 
 static int lose_patience(sd_event_source *source, uint64_t now, void *context) {
@@ -67,7 +68,7 @@ struct painter *painter_create(
 		return NULL;
 	}
 	*painter = (struct painter){ .frame = frame, .done = done, .context = context };
-	painter->worker = worker_create(loop, finish_painting, painter);
+	painter->worker = worker_create(loop, finish_task, painter);
 	int status = painter->worker ? sd_event_add_time(loop, &painter->patience, CLOCK_MONOTONIC, UINT64_MAX,
 									   1000, lose_patience, painter)
 								 : -errno;
@@ -93,8 +94,8 @@ bool painter_is_busy(const struct painter *painter) {
 	return worker_is_busy(painter->worker);
 }
 
-void painter_start(struct painter *painter, struct painting painting) {
-	painter->painting = painting;
+void painter_start(struct painter *painter, struct paint_task task) {
+	painter->task = task;
 	painter->cancel = false;
 	painter->start_ns = clock_now_ns();
 	worker_start(painter->worker, paint);
@@ -104,7 +105,7 @@ void painter_hurry(struct painter *painter) {
 	if (!painter_is_busy(painter)) {
 		return;
 	}
-	uint64_t patience_us = (uint64_t)PATIENCE_US << painter->cancelled_in_a_row[painter->painting.kind];
+	uint64_t patience_us = (uint64_t)PATIENCE_US << painter->cancelled_in_a_row[painter->task.kind];
 	sd_event_source_set_time(painter->patience, painter->start_ns / 1000 + patience_us);
 	sd_event_source_set_enabled(painter->patience, SD_EVENT_ONESHOT);
 }

@@ -9,15 +9,16 @@
 enum paint_kind {
 	PAINT_FRAME,
 	PAINT_SCREENSHOT,
-	PAINT_NOTHING, // only takes in the commits, which would otherwise pile up
+	PAINT_NOTHING, // only takes in the commits and lays them out; the surface has a size, and no pixels
 	PAINT_KIND_COUNT,
 };
 
-struct painting {
+struct paint_task {
 	enum paint_kind kind;
 	struct raster_surface surface;
 	unsigned age; // as for frame_draw()
 	uint64_t time_ns;
+	uint64_t number; // from 1
 
 	// Once it is done:
 	int status; // of frame_draw()
@@ -26,8 +27,8 @@ struct painting {
 	struct frame_damage damage;
 };
 
-// Called from the loop. It may start the next painting.
-typedef void painter_handler(void *context, struct painting painting);
+// Called from the loop. It may start the next task.
+typedef void painter_handler(void *context, struct paint_task task);
 
 // Borrows the frame. Returns NULL with `error` set.
 struct painter *painter_create(
@@ -36,6 +37,6 @@ struct painter *painter_create(
 void painter_destroy(struct painter *painter);
 
 bool painter_is_busy(const struct painter *painter);
-void painter_start(struct painter *painter, struct painting painting);
+void painter_start(struct painter *painter, struct paint_task task);
 // What is being drawn, if anything, is out of date.
 void painter_hurry(struct painter *painter);

@@ -36,8 +36,9 @@ struct screen {
 	sd_event_source *alarm; // for the next change of a picture that stands still until then
 	struct display_output output; // the current or last one
 
-	struct painting latest; // the last frame to be presented
+	struct paint_task latest; // the last frame to be presented
 	uint64_t revision_taken; // by any kind of painting
+	uint64_t tasks_started, last_ticket; // a ticket is the number of the task that a loan waits for
 	bool blank; // nothing has been presented on this display
 	bool replaced; // since the current or last frame began
 	bool wants_picture;
@@ -55,9 +56,14 @@ static void retry_later(struct screen *screen) {
 // Starting a painting
 
 static bool is_outdated(const struct screen *screen) {
-	const struct painting *latest = &screen->latest;
+	const struct paint_task *latest = &screen->latest;
 	return screen->blank || latest->animating || latest->next_change_ns <= clock_now_ns() ||
 		latest->revision != scene_revision(screen->scene);
+}
+
+static void start_task(struct screen *screen, struct paint_task task) {
+	task.number = ++screen->tasks_started;
+	painter_start(screen->painter, task);
 }
 
 static bool start_frame(struct screen *screen) {
@@ -71,31 +77,39 @@ static bool start_frame(struct screen *screen) {
 	uint64_t time_ns = MAX(target.due_ns + delay_ns, screen->replaced ? 0 : screen->latest.time_ns);
 	screen->replaced = false;
 	unsigned age = target.age ?: FRAME_AGE_UNKNOWN;
-	painter_start(screen->painter,
-		(struct painting){ .kind = PAINT_FRAME, .surface = target.surface, .age = age, .time_ns = time_ns });
+	start_task(screen,
+		(struct paint_task){
+			.kind = PAINT_FRAME, .surface = target.surface, .age = age, .time_ns = time_ns });
 	return true;
 }
 
-static void start_screenshot(struct screen *screen) {
+static void start_between_frames(struct screen *screen, enum paint_kind kind) {
 	const struct display_output *output = &screen->output;
 	struct raster_surface surface = { NULL, output->width, output->height,
 		.pitch = (size_t)output->width * 4 };
-	surface.pixels = screen->picture = malloc(surface.pitch * (size_t)surface.height);
 	// Without memory it still passes through the painter, so that the answer comes from the loop.
-	enum paint_kind kind = surface.pixels ? PAINT_SCREENSHOT : PAINT_NOTHING;
+	if (kind == PAINT_SCREENSHOT) {
+		surface.pixels = screen->picture = malloc(surface.pitch * (size_t)surface.height);
+	}
 	uint64_t time_ns = MAX(clock_now_ns(), screen->latest.time_ns);
-	painter_start(screen->painter, (struct painting){ .kind = kind, .surface = surface, .time_ns = time_ns });
+	start_task(screen, (struct paint_task){ .kind = kind, .surface = surface, .time_ns = time_ns });
 }
 
-// Frames come first. A screenshot gets its turn while a frame waits for its refresh.
+// With no display, commits would pile up.
+static bool has_chores(const struct screen *screen) {
+	return screen->last_ticket > screen->tasks_started ||
+		(screen->state == SCREEN_LOST && screen->revision_taken != scene_revision(screen->scene));
+}
+
+// Frames come first. The rest get their turn while a frame waits for its refresh.
 static void schedule(struct screen *screen) {
 	if (painter_is_busy(screen->painter) || start_frame(screen)) {
 		return;
 	}
 	if (screen->wants_picture) {
-		start_screenshot(screen);
-	} else if (screen->state == SCREEN_LOST && screen->revision_taken != scene_revision(screen->scene)) {
-		painter_start(screen->painter, (struct painting){ .kind = PAINT_NOTHING, .time_ns = clock_now_ns() });
+		start_between_frames(screen, PAINT_SCREENSHOT);
+	} else if (has_chores(screen)) {
+		start_between_frames(screen, PAINT_NOTHING);
 	}
 }
 
@@ -108,7 +122,7 @@ static int handle_alarm(sd_event_source *source, uint64_t now, void *context) {
 // The end of a painting
 
 static void set_alarm(struct screen *screen) {
-	const struct painting *latest = &screen->latest;
+	const struct paint_task *latest = &screen->latest;
 	bool is_needed = !latest->animating && latest->next_change_ns != UINT64_MAX;
 	sd_event_source_set_time(screen->alarm, latest->next_change_ns / 1000 + 1);
 	sd_event_source_set_enabled(screen->alarm, is_needed ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
@@ -122,25 +136,25 @@ static void report_endings(struct screen *screen) {
 	}
 }
 
-static void finish_frame(struct screen *screen, const struct painting *painting) {
-	if (painting->status == 0) {
-		screen->tiles_drawn += painting->damage.tiles_drawn;
+static void finish_frame(struct screen *screen, const struct paint_task *task) {
+	if (task->status == 0) {
+		screen->tiles_drawn += task->damage.tiles_drawn;
 		report_endings(screen);
 	}
 	if (screen->state == SCREEN_LOST) {
 		return;
 	}
-	if (painting->status == 0) {
-		screen->latest = *painting;
+	if (task->status == 0) {
+		screen->latest = *task;
 		screen->blank = false;
 		set_alarm(screen);
-		display_present(screen->display, painting->damage.rects, painting->damage.count);
+		display_present(screen->display, task->damage.rects, task->damage.count);
 		return;
 	}
 	display_release(screen->display);
-	if (painting->status == -ECANCELED) {
+	if (task->status == -ECANCELED) {
 		screen->cancelled_frames++;
-	} else if (painting->revision == scene_revision(screen->scene)) {
+	} else if (task->revision == scene_revision(screen->scene)) {
 		log_warning("out of memory while drawing; the screen keeps its last frame");
 		screen->state = SCREEN_STARVED;
 		retry_later(screen);
@@ -148,25 +162,28 @@ static void finish_frame(struct screen *screen, const struct painting *painting)
 	}
 }
 
-static void finish_screenshot(struct screen *screen, struct painting *painting) {
+static void finish_screenshot(struct screen *screen, struct paint_task *task) {
 	screen->picture = NULL;
-	if (painting->status < 0) {
-		free(painting->surface.pixels);
-		painting->surface.pixels = NULL;
+	if (task->status < 0) {
+		free(task->surface.pixels);
+		task->surface.pixels = NULL;
 	}
-	if (painting->status != -ECANCELED) {
+	if (task->status != -ECANCELED) {
 		screen->wants_picture = false;
-		protocol_picture_taken(screen->protocol, painting->surface);
+		protocol_picture_taken(screen->protocol, task->surface);
 	}
 }
 
-static void handle_painted(void *context, struct painting painting) {
+static void handle_painted(void *context, struct paint_task task) {
 	struct screen *screen = context;
-	screen->revision_taken = painting.revision;
-	if (painting.kind == PAINT_FRAME) {
-		finish_frame(screen, &painting);
-	} else if (painting.surface.width) {
-		finish_screenshot(screen, &painting);
+	screen->revision_taken = task.revision;
+	if (task.kind == PAINT_FRAME) {
+		finish_frame(screen, &task);
+	} else if (task.kind == PAINT_SCREENSHOT) {
+		finish_screenshot(screen, &task);
+	}
+	if (screen->last_ticket >= task.number) {
+		protocol_lend_frame(screen->protocol, screen->frame, task.number);
 	}
 	schedule(screen);
 }
@@ -175,7 +192,7 @@ static void handle_painted(void *context, struct painting painting) {
 
 static void handle_shown(void *context, const struct display_flip *flip) {
 	struct screen *screen = context;
-	const struct painting *latest = &screen->latest;
+	const struct paint_task *latest = &screen->latest;
 	screen->missed_vblanks += flip->missed_vblanks;
 	frame_times_add(&screen->times, latest->duration_ns);
 	struct shown_frame frame = { screen->times.count, latest->revision, flip->time_ns, latest->animating };
@@ -263,6 +280,13 @@ static void take_picture(void *context) {
 	schedule(screen);
 }
 
+static uint64_t ask_for_frame(void *context) {
+	struct screen *screen = context;
+	screen->last_ticket = screen->tasks_started + 1;
+	schedule(screen);
+	return screen->last_ticket;
+}
+
 static void describe(void *context, struct screen_status *status) {
 	const struct screen *screen = context;
 	*status = (struct screen_status){
@@ -278,7 +302,7 @@ static void describe(void *context, struct screen_status *status) {
 }
 
 struct protocol_screen screen_interface(struct screen *screen) {
-	return (struct protocol_screen){ handle_change, take_picture, describe, .context = screen };
+	return (struct protocol_screen){ handle_change, take_picture, describe, screen, ask_for_frame };
 }
 
 static bool screen_init(struct screen *screen, struct error *error) {
