@@ -52,7 +52,8 @@ struct raster_texture *raster_texture_create(const struct raster_texture_data *d
 struct raster_texture *raster_texture_replace(
 	const struct raster_texture *texture, const struct raster_texels *part);
 void raster_texture_destroy(struct raster_texture *texture);
-// Copies out the largest level, as raster_texture_create() takes it.
+// Copies out the largest level, as raster_texture_create() takes it. Neither this nor replacing is for a
+// texture that has been refilled.
 void raster_texture_read(const struct raster_texture *texture, uint8_t *rgba);
 // Overwrites a 2D texture that is not being drawn, from premultiplied ARGB8888 of its size. `pitch` is in
 // bytes. Allocates nothing.

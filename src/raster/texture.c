@@ -4,19 +4,35 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/util.h"
+#include "raster/mipmap.h"
 
 enum { HUGE_PAGE = 2 << 20 };
 
-// Rows -1 and `height`, like columns -1 and `width`, are the border.
-static uint32_t *level_row(const struct raster_texture *texture, int level, int y) {
-	return texture->texels + texture->origins[level] + (ptrdiff_t)(y + 1) * texture->stride + 1;
+// Each row of a large texture is on another small page, and a tile reads hundreds of rows.
+void *texels_allocate(size_t size) {
+	void *texels;
+	if (posix_memalign(&texels, size >= HUGE_PAGE ? HUGE_PAGE : 64, size) != 0) {
+		return NULL;
+	}
+	madvise(texels, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+	return texels;
 }
 
-// Returns the number of rows.
-static int lay_out_levels(struct raster_texture *texture, int width, int height) {
-	int largest = texture->filter == RASTER_FILTER_TRILINEAR ? MAX(width, height) : 1;
+static void choose_filters(struct raster_texture *texture, const struct raster_texture_data *data) {
+	enum raster_filter filter = data->filter;
+	bool has_levels = filter != RASTER_FILTER_LINEAR && filter != RASTER_FILTER_NEAREST;
+	int largest = has_levels ? MAX(MAX(data->width, data->height), texture->depth) : 1;
 	texture->level_count = 32 - __builtin_clz(largest);
+	texture->blends_levels =
+		filter == RASTER_FILTER_TRILINEAR || filter == RASTER_FILTER_NEAREST_MIPMAP_LINEAR;
+	texture->shrinks_nearest = filter == RASTER_FILTER_NEAREST ||
+		filter == RASTER_FILTER_NEAREST_MIPMAP_NEAREST || filter == RASTER_FILTER_NEAREST_MIPMAP_LINEAR;
+	texture->enlarges_nearest = data->mag_filter == RASTER_MAG_AUTO ? texture->shrinks_nearest
+																	: data->mag_filter == RASTER_MAG_NEAREST;
+	texture->needs_level = texture->level_count > 1 || texture->shrinks_nearest != texture->enlarges_nearest;
+}
+
+static void lay_out_levels(struct raster_texture *texture, int width, int height) {
 	int columns[MAX_LEVELS] = { 0 }, used_columns = 0;
 	for (int level = 0; level < texture->level_count; level++) {
 		texture->sizes[level] = MAX(width >> level, 1) | MAX(height >> level, 1) << 16;
@@ -29,104 +45,153 @@ static int lay_out_levels(struct raster_texture *texture, int width, int height)
 		texture->sizes[level] = texture->sizes[real];
 		texture->origins[level] = real ? (height + 2) * texture->stride + columns[real] : 0;
 	}
-	return height + 2 + (texture->level_count > 1 ? texture_height(texture, 1) + 2 : 0);
+	int rows = height + 2 + (texture->level_count > 1 ? texture_height(texture, 1) + 2 : 0);
+	texture->slice_stride = rows * texture->stride;
 }
 
-// Each row of a large texture is on another small page, and a tile reads hundreds of rows.
-void *texels_allocate(size_t size) {
-	void *texels;
-	if (posix_memalign(&texels, size >= HUGE_PAGE ? HUGE_PAGE : 64, size) != 0) {
-		return NULL;
-	}
-	madvise(texels, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-	return texels;
+static size_t size_of_texels(const struct raster_texture *texture) {
+	return (size_t)texture->slice_stride * texture->depth * sizeof(uint32_t);
 }
 
-static void copy_image(struct raster_texture *texture, const struct raster_texture_data *data) {
-	const uint8_t *rgba = data->rgba;
-	uint8_t least_alpha = 255;
-	for (int y = 0; y < data->height; y++) {
-		uint32_t *row = level_row(texture, 0, y);
-		for (int x = 0; x < data->width; x++, rgba += 4) {
-			row[x] = (uint32_t)rgba[3] << 24 | rgba[0] << 16 | rgba[1] << 8 | rgba[2];
-			least_alpha &= rgba[3];
-		}
-	}
-	texture->translucent = least_alpha < 255;
-}
-
-// The texels of a row or column that one texel of the next level covers, with weights that sum to 256.
-struct taps {
-	int count;
-	int weights[3];
-};
-
-static struct taps find_taps(int size, int place) {
-	if (size == 1) {
-		return (struct taps){ 1, { 256 } };
-	}
-	if (size % 2 == 0) {
-		return (struct taps){ 2, { 128, 128 } };
-	}
-	int first = 256 * (size / 2 - place) / size, last = 256 * (place + 1) / size;
-	return (struct taps){ 3, { first, 256 - first - last, last } };
-}
-
-static void shrink_level(struct raster_texture *texture, int level) {
-	typedef uint8_t bytes __attribute__((vector_size(4)));
-	typedef int32_t channels __attribute__((vector_size(16)));
-	for (int y = 0; y < texture_height(texture, level); y++) {
-		struct taps down = find_taps(texture_height(texture, level - 1), y);
-		uint32_t *row = level_row(texture, level, y);
-		for (int x = 0; x < texture_width(texture, level); x++) {
-			struct taps across = find_taps(texture_width(texture, level - 1), x);
-			// Halves round up and down in turn, or each level would be brighter than the last.
-			channels sum = (channels){ 0 } + ((1 << 15) - ((x ^ y) & 1));
-			for (int j = 0; j < down.count; j++) {
-				const uint32_t *above = level_row(texture, level - 1, 2 * y + j);
-				for (int i = 0; i < across.count; i++) {
-					sum += __builtin_convertvector((bytes)above[2 * x + i], channels) *
-						(down.weights[j] * across.weights[i]);
-				}
-			}
-			row[x] = (uint32_t) __builtin_convertvector(sum >> 16, bytes);
-		}
-	}
-}
-
-static void fill_border(struct raster_texture *texture, int level) {
-	int width = texture_width(texture, level), height = texture_height(texture, level);
-	bool repeat = texture->wrap == RASTER_WRAP_REPEAT;
-	for (int y = 0; y < height; y++) {
-		uint32_t *row = level_row(texture, level, y);
-		row[-1] = row[repeat ? width - 1 : 0];
-		row[width] = row[repeat ? 0 : width - 1];
-	}
-	size_t size = (width + 2) * sizeof(uint32_t);
-	memcpy(level_row(texture, level, -1) - 1, level_row(texture, level, repeat ? height - 1 : 0) - 1, size);
-	memcpy(
-		level_row(texture, level, height) - 1, level_row(texture, level, repeat ? 0 : height - 1) - 1, size);
-}
-
-struct raster_texture *raster_texture_create(const struct raster_texture_data *data) {
+// Gives a texture of the same layout, whose texels are not yet set.
+static struct raster_texture *allocate_like(const struct raster_texture *model) {
 	struct raster_texture *texture = malloc(sizeof(*texture));
 	if (!texture) {
 		return NULL;
 	}
-	*texture = (struct raster_texture){ .filter = data->filter, .wrap = data->wrap[0] };
-	size_t rows = lay_out_levels(texture, data->width, data->height);
-	texture->texels = texels_allocate(rows * texture->stride * sizeof(uint32_t));
+	*texture = *model;
+	texture->texels = texels_allocate(size_of_texels(model));
 	if (!texture->texels) {
 		free(texture);
 		return NULL;
 	}
-	copy_image(texture, data);
-	fill_border(texture, 0);
-	for (int level = 1; level < texture->level_count; level++) {
-		shrink_level(texture, level);
-		fill_border(texture, level);
-	}
 	return texture;
+}
+
+static struct texel_box whole_level(const struct raster_texture *texture, int level) {
+	return (struct texel_box){ .end = { texture_width(texture, level), texture_height(texture, level),
+								   texture_depth(texture, level) } };
+}
+
+static void import_texels(
+	struct raster_texture *texture, int level, struct texel_box box, const uint8_t *rgba) {
+	uint8_t least_alpha = 255;
+	for (int z = box.start[2]; z < box.end[2]; z++) {
+		for (int y = box.start[1]; y < box.end[1]; y++) {
+			uint32_t *row = texture_row(texture, level, y, z);
+			for (int x = box.start[0]; x < box.end[0]; x++, rgba += 4) {
+				row[x] = (uint32_t)rgba[3] << 24 | rgba[0] << 16 | rgba[1] << 8 | rgba[2];
+				least_alpha &= rgba[3];
+			}
+		}
+	}
+	texture->translucent |= least_alpha < 255;
+}
+
+static void fill_border(struct raster_texture *texture, int level, int z) {
+	int width = texture_width(texture, level), height = texture_height(texture, level);
+	bool repeats = texture->wrap[0] == RASTER_WRAP_REPEAT;
+	for (int y = 0; y < height; y++) {
+		uint32_t *row = texture_row(texture, level, y, z);
+		row[-1] = row[repeats ? width - 1 : 0];
+		row[width] = row[repeats ? 0 : width - 1];
+	}
+	repeats = texture->wrap[1] == RASTER_WRAP_REPEAT;
+	uint32_t *top = texture_row(texture, level, 0, z) - 1,
+			 *bottom = texture_row(texture, level, height - 1, z) - 1;
+	size_t size = (width + 2) * sizeof(uint32_t);
+	memcpy(top - texture->stride, repeats ? bottom : top, size);
+	memcpy(bottom + texture->stride, repeats ? top : bottom, size);
+}
+
+// Brings the borders and the smaller levels up to date with a box of one level.
+static void spread_change(struct raster_texture *texture, int changed_level, struct texel_box box) {
+	for (int level = changed_level + 1; level < texture->level_count; level++) {
+		box = mipmap_shrink(texture, level, box);
+	}
+	for (int level = 0; level < texture->level_count; level++) {
+		for (int z = 0; z < texture_depth(texture, level); z++) {
+			fill_border(texture, level, z);
+		}
+	}
+}
+
+struct raster_texture *raster_texture_create(const struct raster_texture_data *data) {
+	struct raster_texture layout = { .depth = MAX(data->depth, 1), .translucent = !data->rgba };
+	memcpy(layout.wrap, data->wrap, sizeof(layout.wrap));
+	choose_filters(&layout, data);
+	lay_out_levels(&layout, data->width, data->height);
+	struct raster_texture *texture = allocate_like(&layout);
+	if (!texture) {
+		return NULL;
+	}
+	if (!data->rgba) {
+		memset(texture->texels, 0, size_of_texels(texture));
+		return texture;
+	}
+	int last_given = MIN(data->level_count, texture->level_count - 1);
+	for (int level = 0; level <= last_given; level++) {
+		import_texels(
+			texture, level, whole_level(texture, level), level ? data->levels[level - 1] : data->rgba);
+	}
+	spread_change(texture, last_given, whole_level(texture, last_given));
+	return texture;
+}
+
+static bool has_translucent_texel(const struct raster_texture *texture) {
+	typedef uint32_t words __attribute__((vector_size(16)));
+	int width = texture_width(texture, 0), height = texture_height(texture, 0);
+	for (int y = 0; y < height * texture->depth; y++) {
+		const uint32_t *row = texture_row(texture, 0, y % height, y / height);
+		words common = ~(words){ 0 }, next;
+		int x = 0;
+		for (; x + 4 <= width; x += 4) {
+			memcpy(&next, row + x, sizeof(next));
+			common &= next;
+		}
+		for (; x < width; x++) {
+			common &= row[x];
+		}
+		if ((common[0] & common[1] & common[2] & common[3]) >> 24 < 255) {
+			return true;
+		}
+	}
+	return false;
+}
+
+struct raster_texture *raster_texture_replace(
+	const struct raster_texture *texture, const struct raster_texels *part) {
+	struct raster_texture *copy = allocate_like(texture);
+	if (!copy) {
+		return NULL;
+	}
+	memcpy(copy->texels, texture->texels, size_of_texels(texture));
+	struct texel_box box = { { part->x, part->y, part->z },
+		{ part->x + part->width, part->y + part->height, part->z + MAX(part->depth, 1) } };
+	copy->translucent = false;
+	import_texels(copy, 0, box, part->rgba);
+	copy->translucent = copy->translucent || (texture->translucent && has_translucent_texel(copy));
+	spread_change(copy, 0, box);
+	return copy;
+}
+
+void raster_texture_refill(struct raster_texture *texture, const void *pixels, size_t pitch) {
+	for (int y = 0; y < texture_height(texture, 0); y++) {
+		memcpy(texture_row(texture, 0, y, 0), (const char *)pixels + y * pitch,
+			texture_width(texture, 0) * sizeof(uint32_t));
+	}
+	texture->translucent = texture->is_premultiplied = has_translucent_texel(texture);
+	spread_change(texture, 0, whole_level(texture, 0));
+}
+
+void raster_texture_read(const struct raster_texture *texture, uint8_t *rgba) {
+	int height = texture_height(texture, 0);
+	for (int y = 0; y < height * texture->depth; y++) {
+		const uint32_t *row = texture_row(texture, 0, y % height, y / height);
+		for (int x = 0; x < texture_width(texture, 0); x++, rgba += 4) {
+			memcpy(rgba, (uint8_t[]){ row[x] >> 16, row[x] >> 8, row[x], row[x] >> 24 }, 4);
+		}
+	}
 }
 
 void raster_texture_destroy(struct raster_texture *texture) {

@@ -2,6 +2,7 @@
 //
 // Every mip level has a border of one texel, filled as the wrap mode says, so that filtering never has to
 // wrap. The levels share one stride: the largest is on top, and the rest stand side by side under it.
+// Each slice of a 3D texture is laid out so, and the smaller levels use only the first slices.
 #pragma once
 
 #include "base/util.h"
@@ -10,11 +11,15 @@
 enum { MAX_LEVELS = 16, LINE_TEXELS = 16 };
 
 struct raster_texture {
-	enum raster_filter filter;
-	enum raster_wrap wrap;
+	enum raster_wrap wrap[3];
+	bool shrinks_nearest, enlarges_nearest; // within a level
+	bool blends_levels;
+	bool needs_level; // to choose a level or a filter
 	bool translucent;
+	bool is_premultiplied; // once refilled: the colour of what is clear is lost, and must not be mixed in
 	int level_count;
-	int32_t stride; // in texels
+	int depth;
+	int32_t stride, slice_stride; // in texels
 	// Past level_count, these repeat the last level.
 	int32_t sizes[MAX_LEVELS]; // width | height << 16
 	int32_t origins[MAX_LEVELS]; // of the top left texel of the border
@@ -35,4 +40,14 @@ static inline int texture_width(const struct raster_texture *texture, int level)
 
 static inline int texture_height(const struct raster_texture *texture, int level) {
 	return texture->sizes[level] >> 16;
+}
+
+static inline int texture_depth(const struct raster_texture *texture, int level) {
+	return MAX(texture->depth >> level, 1);
+}
+
+// Rows -1 and `height`, like columns -1 and `width`, are the border.
+static inline uint32_t *texture_row(const struct raster_texture *texture, int level, int y, int z) {
+	return texture->texels + texture->origins[level] + (ptrdiff_t)z * texture->slice_stride +
+		(ptrdiff_t)(y + 1) * texture->stride + 1;
 }

@@ -47,7 +47,7 @@ static void plan_nearest(
 	float width = (float)texture_width(texture, 0), height = (float)texture_height(texture, 0);
 	for (int i = 0; i < batch->count; i++) {
 		vf uv[2];
-		load_uv(batch, i, texture->wrap, uv);
+		load_uv(batch, i, texture->wrap[0], uv);
 		vi x = vi_truncate(vf_min(uv[0] * width, vf_splat(width - 1))),
 		   y = vi_truncate(vf_min(uv[1] * height, vf_splat(height - 1)));
 		vi_store(plan->fine[i].corner, (y + 1) * texture->stride + x + 1);
@@ -63,7 +63,7 @@ INLINE void plan_as(const struct batch *batch, const struct raster_texture *text
 		coarse = level_from(vi_splat(texture->sizes[base + 1]), vi_splat(texture->origins[base + 1]));
 	}
 	int32_t stride = texture->stride;
-	enum raster_wrap mode = texture->wrap;
+	enum raster_wrap mode = texture->wrap[0];
 	for (size_t i = 0, count = batch->count; i < count; i++) {
 		vf uv[2];
 		load_uv(batch, i, mode, uv);
@@ -102,7 +102,7 @@ void sample_plan(const struct batch *batch, const struct raster_texture *texture
 	plan->count = batch->count;
 	unsigned base = least >> LEVEL_BITS;
 	plan->two_levels = greatest > (int)base << LEVEL_BITS;
-	if (texture->filter == RASTER_FILTER_NEAREST) {
+	if (texture->shrinks_nearest) {
 		plan_nearest(batch, texture, plan);
 	} else if (!plan->two_levels) {
 		plan_as(batch, texture, base % MAX_LEVELS, false, plan);
@@ -194,7 +194,7 @@ void sample_filter(const struct sample_plan *plan, const struct sample_plan *nex
 	if (next->texture != plan->texture) {
 		sample_prefetch(next);
 	}
-	if (plan->texture->filter == RASTER_FILTER_NEAREST) {
+	if (plan->texture->shrinks_nearest) {
 		filter_as(plan, next, tints, coarse, colors, FILTER_NEAREST);
 	} else if (plan->two_levels) {
 		filter_as(plan, next, tints, coarse, colors, FILTER_COARSE);
