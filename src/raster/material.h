@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "raster/state.h"
+
 enum {
 	RASTER_MAX_TEXTURE_SIZE = 16384,
 	RASTER_MAX_VOLUME_SIZE = 512, // along each axis of a texture whose depth is above 1
@@ -141,6 +143,7 @@ struct raster_material {
 	enum raster_blend blend;
 	float alpha_cutoff; // pixels with less alpha are left out; 0 keeps all
 	float point_size; // in pixels
+	struct raster_state state;
 
 	enum raster_highlight highlight;
 	bool is_flat; // a primitive has the colour of its last vertex, which is lit as with vertex lighting
@@ -168,6 +171,8 @@ struct raster_light {
 	float specular[3];
 	// Of a spot. Angles are degrees from its axis, up to 90; it fades over the last `penumbra` of the cone.
 	float direction[3], cone, penumbra, exponent;
+	bool casts_shadows; // if it is directional or a spot
+	int shadow_size; // of its map, in texels; 0 follows the size of the view
 };
 
 enum raster_fog_kind { RASTER_FOG_NONE, RASTER_FOG_LINEAR, RASTER_FOG_EXP, RASTER_FOG_EXP2 };

@@ -1,17 +1,13 @@
 #include "raster/mesh.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
 #include "base/util.h"
+#include "raster/bounds.h"
 #include "raster/partition.h"
-
-static const struct raster_box empty_box = { { INFINITY, INFINITY, INFINITY },
-	{ -INFINITY, -INFINITY, -INFINITY } };
-static const float no_cone = 2;
 
 // The distinct records of one cluster.
 struct welder {
@@ -24,7 +20,9 @@ struct welder {
 struct builder {
 	const struct raster_mesh_data *data;
 	struct raster_mesh *mesh;
+	bool welds; // equal vertices, and not only those of one number
 	struct array positions, vertices; // of floats
+	struct array origins; // of uint32_t
 	struct welder cluster_positions, cluster_vertices;
 };
 
@@ -59,7 +57,7 @@ static size_t corner_index(const struct raster_mesh_data *data, size_t number, i
 	return data->indices ? data->indices[place] : place;
 }
 
-static struct vertex read_vertex(const struct raster_mesh_data *data, size_t index) {
+struct vertex mesh_read_vertex(const struct raster_mesh_data *data, size_t index) {
 	struct vertex vertex = { .color = { 1, 1, 1, 1 } };
 	memcpy(vertex.position, data->positions + 3 * index, sizeof(vertex.position));
 	if (data->normals) {
@@ -72,75 +70,11 @@ static struct vertex read_vertex(const struct raster_mesh_data *data, size_t ind
 	if (data->colors) {
 		memcpy(vertex.color, data->colors + 4 * index, sizeof(vertex.color));
 	}
+	if (data->uvs2) {
+		memcpy(vertex.uv2, data->uvs2 + 2 * index, sizeof(vertex.uv2));
+	}
+	vertex.w = data->ws ? data->ws[index] : 0;
 	return vertex;
-}
-
-static void box_include(struct raster_box *box, const float point[3]) {
-	for (int axis = 0; axis < 3; axis++) {
-		box->min[axis] = MIN(box->min[axis], point[axis]);
-		box->max[axis] = MAX(box->max[axis], point[axis]);
-	}
-}
-
-static void store_box(struct raster_mesh *mesh, size_t cluster, const struct raster_box *box) {
-	double squared_radius = 0;
-	for (int axis = 0; axis < 3; axis++) {
-		float center = box->min[axis] / 2 + box->max[axis] / 2;
-		float half_size = box->max[axis] / 2 - box->min[axis] / 2;
-		// Transforming a vertex rounds it, and it must stay inside.
-		half_size += 8 * FLT_EPSILON * MAX(fabsf(center), half_size);
-		*mesh_bound(mesh, BOUND_CENTER + axis, cluster) = center;
-		*mesh_bound(mesh, BOUND_HALF_SIZE + axis, cluster) = half_size;
-		squared_radius += (double)half_size * half_size;
-	}
-	*mesh_bound(mesh, BOUND_RADIUS, cluster) = (float)sqrt(squared_radius);
-	*mesh_bound(mesh, BOUND_SPREAD, cluster) = no_cone;
-}
-
-static double dot(const double a[3], const double b[3]) {
-	return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static bool normalize(double vector[3]) {
-	double length = sqrt(dot(vector, vector));
-	for (int axis = 0; length > 0 && axis < 3; axis++) {
-		vector[axis] /= length;
-	}
-	return length > 0;
-}
-
-static void store_cone(struct raster_mesh *mesh, size_t index, const float *positions) {
-	const struct cluster *cluster = &mesh->clusters[index];
-	double normals[CLUSTER_SIZE][3] = { 0 }, axis[3] = { 0 };
-	int count = 0;
-	for (int i = 0; i < cluster->primitive_count; i++) {
-		double edges[2][3];
-		for (int k = 0; k < 3; k++) {
-			double origin = positions[3 * cluster->positions[0][i] + k];
-			edges[0][k] = positions[3 * cluster->positions[1][i] + k] - origin;
-			edges[1][k] = positions[3 * cluster->positions[2][i] + k] - origin;
-		}
-		for (int k = 0; k < 3; k++) {
-			int next = (k + 1) % 3, last = (k + 2) % 3;
-			normals[count][k] = edges[0][next] * edges[1][last] - edges[0][last] * edges[1][next];
-		}
-		count += normalize(normals[count]);
-	}
-	for (int i = 0; i < 3 * count; i++) {
-		axis[i % 3] += normals[i / 3][i % 3];
-	}
-	double least_cosine = normalize(axis);
-	for (int i = 0; i < count; i++) {
-		least_cosine = MIN(least_cosine, dot(axis, normals[i]));
-	}
-	if (least_cosine <= 0) {
-		return;
-	}
-	for (int k = 0; k < 3; k++) {
-		*mesh_bound(mesh, BOUND_AXIS + k, index) = (float)axis[k];
-	}
-	// The margin spares triangles so nearly edge-on that snapping can turn them round.
-	*mesh_bound(mesh, BOUND_SPREAD, index) = (float)sqrt(1 - least_cosine * least_cosine) + 0.02f;
 }
 
 // Returns where the floats go, with padding after them.
@@ -154,52 +88,68 @@ static float *append_floats(struct array *floats, size_t count) {
 	return start;
 }
 
-static bool build_cluster(
-	struct builder *builder, size_t index, const struct centroid *members, size_t count) {
-	struct raster_mesh *mesh = builder->mesh;
-	struct cluster *cluster = &mesh->clusters[index];
-	struct welder *positions = &builder->cluster_positions, *vertices = &builder->cluster_vertices;
-	welder_reset(positions, 3);
-	welder_reset(vertices, mesh->vertex_floats);
-	struct raster_box box = empty_box;
-	for (size_t i = 0; i < count; i++) {
-		cluster->numbers[i] = members[i].number;
-		for (int corner = 0; corner < (int)mesh->primitive; corner++) {
-			struct vertex vertex =
-				read_vertex(builder->data, corner_index(builder->data, members[i].number, corner));
-			cluster->positions[corner][i] = welder_add(positions, vertex.position);
-			cluster->vertices[i][corner] = welder_add(vertices, &vertex);
-			mesh->translucent |= vertex.color[3] < 1;
-			box_include(&box, vertex.position);
-		}
-		memset(&cluster->vertices[i][0] + mesh->primitive, cluster->vertices[i][0], 3 - mesh->primitive);
+static void add_corner(struct builder *builder, struct cluster *cluster, size_t place, int corner) {
+	uint32_t origin = (uint32_t)corner_index(builder->data, cluster->numbers[place], corner);
+	if (!builder->welds) {
+		cluster->positions[corner][place] = cluster->vertices[place][corner] =
+			welder_add(&builder->cluster_vertices, &origin);
+		return;
 	}
-	cluster->primitive_count = (uint8_t)count;
-	cluster->position_count = (uint8_t)positions->count;
+	struct vertex vertex = mesh_read_vertex(builder->data, origin);
+	cluster->positions[corner][place] = welder_add(&builder->cluster_positions, vertex.position);
+	cluster->vertices[place][corner] = welder_add(&builder->cluster_vertices, &vertex);
+	builder->mesh->translucent |= vertex.color[3] < 1;
+}
+
+// Unless it welds, this only makes room for the vertices, and notes where they come from.
+static bool append_vertices(struct builder *builder, struct cluster *cluster) {
+	const struct welder *positions = &builder->cluster_positions, *vertices = &builder->cluster_vertices;
+	size_t count = vertices->count, floats = count * builder->mesh->vertex_floats;
+	cluster->position_count = (uint8_t)(builder->welds ? positions : vertices)->count;
 	cluster->first_position = (uint32_t)builder->positions.count;
 	cluster->first_vertex = (uint32_t)builder->vertices.count;
-	box_include(&mesh->box, box.min);
-	box_include(&mesh->box, box.max);
-	store_box(mesh, index, &box);
-	if (mesh->primitive == RASTER_TRIANGLES) {
-		store_cone(mesh, index, positions->records);
-	}
-
-	float *position_floats = append_floats(&builder->positions, positions->count * positions->floats);
-	float *vertex_floats = append_floats(&builder->vertices, vertices->count * vertices->floats);
-	if (!position_floats || !vertex_floats) {
+	float *position_floats = append_floats(&builder->positions, (size_t)3 * cluster->position_count);
+	float *vertex_floats = append_floats(&builder->vertices, floats);
+	float *records = builder->welds ? vertex_floats : append_floats(&builder->origins, count);
+	if (!position_floats || !vertex_floats || !records) {
 		return false;
 	}
 	for (int i = 0; i < 3 * positions->count; i++) {
 		position_floats[i % 3 * positions->count + i / 3] = positions->records[i];
 	}
-	memcpy(vertex_floats, vertices->records, vertices->count * vertices->floats * sizeof(float));
+	memcpy(records, vertices->records, count * vertices->floats * sizeof(float));
 	return true;
 }
 
-// Leaves out primitives that are nowhere.
+static bool build_cluster(struct builder *builder, struct cluster *cluster) {
+	struct raster_mesh *mesh = builder->mesh;
+	welder_reset(&builder->cluster_positions, 3);
+	welder_reset(&builder->cluster_vertices, builder->welds ? mesh->vertex_floats : 1);
+	for (size_t i = 0; i < cluster->primitive_count; i++) {
+		for (int corner = 0; corner < (int)mesh->primitive; corner++) {
+			add_corner(builder, cluster, i, corner);
+		}
+		memset(&cluster->vertices[i][0] + mesh->primitive, cluster->vertices[i][0], 3 - mesh->primitive);
+	}
+	return append_vertices(builder, cluster);
+}
+
+static bool build_clusters(
+	struct raster_mesh *mesh, const struct raster_mesh_data *data, bool welds, const atomic_bool *cancel) {
+	struct builder builder = { .data = data, .mesh = mesh, .welds = welds };
+	bool ok = true;
+	for (size_t index = 0; ok && index < mesh->cluster_count; index++) {
+		ok = !(cancel && *cancel) && build_cluster(&builder, &mesh->clusters[index]);
+	}
+	mesh->positions = builder.positions.items;
+	mesh->vertices = builder.vertices.items;
+	mesh->origins = builder.origins.items;
+	return ok;
+}
+
+// Unless it `keeps_all`, leaves out primitives that are nowhere.
 static size_t find_centroids(
-	const struct raster_mesh_data *data, size_t primitives, struct centroid *centroids) {
+	const struct raster_mesh_data *data, size_t primitives, bool keeps_all, struct centroid *centroids) {
 	size_t count = 0;
 	for (size_t number = 0; number < primitives; number++) {
 		struct centroid centroid = { .number = (uint32_t)number };
@@ -209,58 +159,98 @@ static size_t find_centroids(
 				centroid.position[axis] += position[axis] / 4; // to scale, and cannot overflow
 			}
 		}
-		centroids[count] = centroid;
-		count += isfinite(centroid.position[0]) && isfinite(centroid.position[1]) &&
+		bool is_somewhere = isfinite(centroid.position[0]) && isfinite(centroid.position[1]) &&
 			isfinite(centroid.position[2]);
+		centroids[count] = is_somewhere ? centroid : (struct centroid){ .number = centroid.number };
+		count += is_somewhere || keeps_all;
 	}
 	return count;
 }
 
-static bool build_clusters(struct raster_mesh *mesh, const struct raster_mesh_data *data,
-	const struct centroid *centroids, size_t count, const atomic_bool *cancel) {
-	mesh->cluster_count = howmany(count, CLUSTER_SIZE);
+static bool allocate_clusters(struct raster_mesh *mesh, size_t primitives) {
+	mesh->cluster_count = howmany(primitives, CLUSTER_SIZE);
 	mesh->clusters = calloc(mesh->cluster_count + 1, sizeof(*mesh->clusters));
-	mesh->bounds = calloc((size_t)BOUND_COUNT * (mesh->cluster_count + 1) + MAX_LANES, sizeof(float));
-	struct builder builder = { .data = data, .mesh = mesh };
-	bool ok = mesh->clusters && mesh->bounds;
-	for (size_t first = 0; ok && first < count; first += CLUSTER_SIZE) {
-		ok = !(cancel && *cancel) &&
-			build_cluster(
-				&builder, first / CLUSTER_SIZE, centroids + first, MIN(count - first, CLUSTER_SIZE));
+	mesh->boxes = calloc(mesh->cluster_count + 1, sizeof(*mesh->boxes));
+	mesh->bounds = calloc(mesh_bound_floats(mesh), sizeof(float));
+	return mesh->clusters && mesh->boxes && mesh->bounds;
+}
+
+// Says which primitives each cluster has.
+static bool share_out(struct raster_mesh *mesh, const struct raster_mesh_data *data, bool keeps_all,
+	const atomic_bool *cancel) {
+	struct centroid *centroids = calloc(mesh->primitive_count + 1, sizeof(*centroids));
+	if (!centroids) {
+		return false;
 	}
-	mesh->positions = builder.positions.items;
-	mesh->vertices = builder.vertices.items;
-	if (ok) {
-		store_box(mesh, mesh->cluster_count, &mesh->box);
+	size_t count = find_centroids(data, mesh->primitive_count, keeps_all, centroids);
+	partition_centroids(centroids, count, cancel);
+	bool ok = allocate_clusters(mesh, count);
+	for (size_t i = 0; ok && i < count; i++) {
+		struct cluster *cluster = &mesh->clusters[i / CLUSTER_SIZE];
+		cluster->numbers[cluster->primitive_count++] = centroids[i].number;
 	}
+	free(centroids);
 	return ok;
 }
 
-struct raster_mesh *raster_mesh_create(const struct raster_mesh_data *data, const atomic_bool *cancel) {
-	size_t primitives = (data->indices ? data->index_count : data->vertex_count) / data->primitive;
+static bool find_joints(struct raster_mesh *mesh, const struct raster_mesh_data *data) {
+	if (!data->is_strip || data->primitive != RASTER_LINES) {
+		return true;
+	}
+	mesh->continues = calloc(mesh->primitive_count + 1, sizeof(*mesh->continues));
+	for (size_t line = 1; mesh->continues && line < mesh->primitive_count; line++) {
+		const float *end = data->positions + 3 * corner_index(data, line - 1, 1),
+					*start = data->positions + 3 * corner_index(data, line, 0);
+		mesh->continues[line] = start[0] == end[0] && start[1] == end[1] && start[2] == end[2];
+	}
+	return mesh->continues;
+}
+
+struct raster_mesh *mesh_allocate(const struct raster_mesh_data *data) {
 	struct raster_mesh *mesh = malloc(sizeof(*mesh));
-	struct centroid *centroids = calloc(primitives + 1, sizeof(*centroids));
-	if (!mesh || !centroids) {
-		free(mesh);
-		free(centroids);
+	if (!mesh) {
 		return NULL;
 	}
+	bool has_more_uvs = data->uvs2 || data->ws;
+	size_t size = data->colors ? offsetof(struct vertex, uv2) : offsetof(struct vertex, color);
 	*mesh = (struct raster_mesh){
 		.primitive = data->primitive,
 		.has_normals = data->normals,
 		.has_colors = data->colors,
-		.vertex_floats =
-			(data->colors ? sizeof(struct vertex) : offsetof(struct vertex, color)) / sizeof(float),
-		.box = empty_box,
+		.has_more_uvs = has_more_uvs,
+		.primitive_count = (data->indices ? data->index_count : data->vertex_count) / data->primitive,
+		.vertex_floats = (has_more_uvs ? sizeof(struct vertex) : size) / sizeof(float),
 	};
-	size_t count = find_centroids(data, primitives, centroids);
-	partition_centroids(centroids, count, cancel);
-	if (!build_clusters(mesh, data, centroids, count, cancel)) {
-		raster_mesh_destroy(mesh);
-		mesh = NULL;
+	if (!find_joints(mesh, data)) {
+		free(mesh);
+		return NULL;
 	}
-	free(centroids);
 	return mesh;
+}
+
+struct raster_mesh *raster_mesh_create(const struct raster_mesh_data *data, const atomic_bool *cancel) {
+	struct raster_mesh *mesh = mesh_allocate(data);
+	if (!mesh || !share_out(mesh, data, false, cancel) || !build_clusters(mesh, data, true, cancel)) {
+		raster_mesh_destroy(mesh);
+		return NULL;
+	}
+	for (size_t index = 0; index < mesh->cluster_count; index++) {
+		bounds_fit_box(mesh, index);
+		bounds_fit_cone(mesh, index);
+	}
+	bounds_finish(mesh);
+	return mesh;
+}
+
+bool mesh_lay_out(
+	struct raster_mesh *mesh, const struct raster_mesh_data *data, const struct raster_mesh *model) {
+	if (!(model ? allocate_clusters(mesh, mesh->primitive_count) : share_out(mesh, data, true, NULL))) {
+		return false;
+	}
+	if (model) {
+		memcpy(mesh->clusters, model->clusters, mesh->cluster_count * sizeof(*mesh->clusters));
+	}
+	return build_clusters(mesh, data, false, NULL);
 }
 
 void raster_mesh_destroy(struct raster_mesh *mesh) {
@@ -271,6 +261,10 @@ void raster_mesh_destroy(struct raster_mesh *mesh) {
 	free(mesh->positions);
 	free(mesh->vertices);
 	free(mesh->bounds);
+	free(mesh->kd_tree);
+	free(mesh->boxes);
+	free(mesh->origins);
+	free(mesh->continues);
 	free(mesh);
 }
 

@@ -16,7 +16,10 @@ struct pool;
 
 enum {
 	RASTER_MAX_SURFACE_SIZE = 8192,
-	RASTER_MAX_POINT_SIZE = 256,
+	RASTER_MAX_POINT_SIZE = 256, // and width of a line
+	RASTER_MAX_CLIP_PLANES = 6,
+	RASTER_MAX_SHADOWS = 8, // in one view; later lights cast none
+	RASTER_MAX_SHADOW_SIZE = 4096,
 	RASTER_MAX_PRIMITIVES = 1 << 26, // in one mesh
 };
 
@@ -34,6 +37,9 @@ struct raster_mesh_data {
 	const float *colors; // 4 each, or NULL
 	size_t index_count;
 	const uint32_t *indices; // NULL takes the vertices in order
+	const float *uvs2; // 2 each, or NULL
+	const float *ws; // the third texture coordinate: 1 each, or NULL
+	bool is_strip; // a line that starts where the one before it ends carries on its stipple
 };
 
 struct raster_box {
@@ -42,6 +48,14 @@ struct raster_box {
 
 // Copies the data. Returns NULL when out of memory, or once *cancel (optional) is set.
 struct raster_mesh *raster_mesh_create(const struct raster_mesh_data *data, const atomic_bool *cancel);
+// The same, but much quicker, for data that differs from `mesh`'s only in the values of its vertices.
+struct raster_mesh *raster_mesh_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data);
+// A mesh that came from raster_mesh_refit() can also change in place, while it is not being drawn, with no
+// allocation. It takes the positions and the normals of `data`. Deform each of its parts, on any threads, and
+// then finish.
+size_t raster_mesh_part_count(const struct raster_mesh *mesh);
+void raster_mesh_deform_part(struct raster_mesh *mesh, const struct raster_mesh_data *data, size_t part);
+void raster_mesh_finish_deforming(struct raster_mesh *mesh);
 void raster_mesh_destroy(struct raster_mesh *mesh);
 // An empty mesh has min > max.
 struct raster_box raster_mesh_bounds(const struct raster_mesh *mesh);
@@ -59,16 +73,30 @@ struct raster_draw {
 	const struct raster_material *material;
 	struct raster_affine to_world; // a mirroring one keeps the outside of the mesh in front
 	float opacity; // below 1, the draw is blended whatever its material says
+	bool casts_no_shadow; // nor do lines, points, and what is less than half opaque
+};
+
+// As in glFrustum, on the near plane, or as in glOrtho.
+struct raster_window {
+	float left, right, bottom, top;
 };
 
 struct raster_camera {
 	struct raster_affine to_eye; // from the world
 	float fov; // vertical, in degrees, between 0 and 180
-	float near, far; // 0 < near < far
+	float near, far; // near < far, and 0 < near unless it is parallel
+	struct raster_window window; // fills the view; if left equals right, `fov` gives it
+	bool is_parallel; // orthographic or oblique; needs a window
+	float shear[2]; // if parallel: what is d in front of the camera shows d times this further right and up
+};
+
+enum raster_resolve {
+	RASTER_RESOLVE_BOX,
+	RASTER_RESOLVE_TENT, // two pixels wide: the mean of four shifted pictures, of at least 4 samples each
 };
 
 struct raster_view {
-	int samples; // 1 or 4
+	int samples; // 1, 2, 4 or 8
 	float opacity; // of the finished view as a whole
 	struct raster_camera camera;
 	float ambient[3];
@@ -76,6 +104,10 @@ struct raster_view {
 	size_t light_count;
 	const struct raster_draw *draws;
 	size_t draw_count;
+	bool supersamples; // shades every sample
+	enum raster_resolve resolve;
+	float clip_planes[RASTER_MAX_CLIP_PLANES][4]; // in the world; what has ax + by + cz + d >= 0 is kept
+	int clip_plane_count;
 	struct raster_environment environment;
 };
 

@@ -6,6 +6,7 @@
 
 #include "raster/grid.h"
 #include "raster/raster.h"
+#include "raster/shadow.h"
 
 // Draws with equal shaders are shaded together.
 struct shader {
@@ -37,6 +38,7 @@ struct view {
 	float projection[4][4];
 	struct raster_light *lights; // in eye space; a directional one has the unit vector towards it
 	bool has_point_light;
+	const struct shadow_map *shadows; // one for each light, or NULL if none casts any
 	struct draw *draws; // each is filled in when it is binned
 };
 

@@ -35,6 +35,7 @@ struct tile_frame {
 	int x, y; // of the tile on the surface
 	struct area area; // of the view in the tile
 	int samples;
+	float shift_x, shift_y; // pixels are shaded this far from their middles
 };
 
 void edges_set_up(struct edges *edges, const struct shapes *shapes, int first, const struct tile_frame *frame)

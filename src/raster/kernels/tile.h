@@ -30,3 +30,9 @@ struct tile {
 // Leaves the view, over `under`, in the worker's canvas. Returns false if it has nothing to add to `under`.
 bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view,
 	struct tile_frame frame, const struct layer *under) PER_ISA(tile_draw_view);
+
+// Fills tile->shapes, with none if the cluster is hidden, and returns its draw.
+const struct draw *assemble_visit(struct tile *tile, size_t index) PER_ISA(assemble_visit);
+// Covers tile->shapes in order. Some of their patches may be left pending.
+void blend_shapes(struct tile *tile) PER_ISA(blend_shapes);
+void blend_pending(struct tile *tile) PER_ISA(blend_pending);
