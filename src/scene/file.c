@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "base/util.h"
 #include "decode/format.h"
+#include "scene/file_text.h"
 #include "scene/scene.h"
 #include "scene/wording.h"
 
@@ -69,141 +70,69 @@ static void read_file(const char *path, bool may_be_pipe, struct array *bytes, s
 	}
 }
 
-static char *skip_string(char *text) {
-	for (text++; *text && *text != '"' && *text != '\n'; text++) {
-		text += text[0] == '\\' && text[1];
-	}
-	return text + (*text == '"');
-}
-
-// NULL if no whole comment starts here.
-static char *comment_end(char *text) {
-	if (text[0] == '/' && text[1] == '/') {
-		return text + strcspn(text, "\r\n");
-	}
-	char *close = text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") : NULL;
-	return close ? close + 2 : NULL;
-}
-
-// Turns comments and trailing commas into spaces, one for each character, so that lines and columns stay
-// as they were. Returns the new end of the text, having stopped at the first NUL.
-static char *blank_extras(char *text) {
-	char *out = text;
-	char *comma = NULL; // if the last token was one, after a value
-	char last = '[';
-	while (*text) {
-		char *end = comment_end(text);
-		if (end) {
-			for (; text < end; text++) {
-				if (((unsigned char)*text & 0xc0) != 0x80) {
-					*out++ = *text == '\n' ? '\n' : ' ';
-				}
-			}
-			continue;
-		}
-		char token = *text;
-		if (token != ' ' && token != '\t' && token != '\r' && token != '\n') {
-			if (comma && (token == ']' || token == '}')) {
-				*comma = ' ';
-			}
-			comma = token == ',' && last != '[' && last != '{' ? out : NULL;
-			last = token;
-		}
-		if (token == '/') {
-			end = text + strlen(text); // the parser stops here, so the rest is not searched again and again
-		} else {
-			end = token == '"' ? skip_string(text) : text + 1;
-		}
-		while (text < end) {
-			*out++ = *text++;
-		}
-	}
-	return out;
-}
-
-const char *scene_syntax_cause(const json_error_t *syntax) {
-	return json_error_code(syntax) == json_error_null_character ? "a string may not contain \\u0000"
-																: syntax->text;
-}
-
-static json_t *parse(const char *path, char *text, size_t size, struct error *error) {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	if (strlen(text) != size) {
-		error_set(error,
-			"%s: not a scene file, which is JSON text in UTF-8, nor a PNG, JPEG, WebP, GIF or SVG file",
-			path);
-		return NULL;
-	}
-	if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) {
-		text += strlen(byte_order_mark);
-	}
-	json_error_t syntax;
-	json_t *document = json_loadb(text, blank_extras(text) - text, JSON_REJECT_DUPLICATES, &syntax);
-	if (!document && !syntax.text[0]) {
-		error_set(error, "%s: out of memory", path);
-	} else if (!document) {
-		error_set(error, "%s:%d:%d: %s", path, syntax.line, syntax.column, scene_syntax_cause(&syntax));
-	}
-	return document;
-}
-
-static json_t *frame_image(const char *path, struct error *error) {
-	char src[NAME_MAX + 1];
-	snprintf(src, sizeof(src), "%s", basename(path));
-	text_clean(src);
-	json_t *document = json_pack(
+static json_t *frame_image(const char *src) {
+	return json_pack(
 		"{s:[{s:s, s:s, s:s, s:s}]}", "children", "type", "image", "id", "image", "src", src, "size", "page");
-	if (!document) {
-		error_set(error, "%s: out of memory", path);
+}
+
+static bool make_document(struct scene_file *file, struct error *error) {
+	if (file->bytes.count == 0) {
+		return error_set(error, "%s: the file is empty", file->path);
 	}
-	return document;
+	if (file_format_of(file->bytes.items, file->bytes.count) != FORMAT_UNKNOWN) {
+		snprintf(file->own_src, sizeof(file->own_src), "%s", basename(file->path));
+		text_clean(file->own_src);
+		file->document = frame_image(file->own_src);
+		return file->document || error_set(error, "%s: out of memory", file->path);
+	}
+	if (!file_text_clean(&file->bytes)) {
+		return error_set(error,
+			"%s: not a scene file, which is JSON text in UTF-8, nor a PNG, JPEG, WebP, GIF or SVG file",
+			file->path);
+	}
+	file->document = file_text_parse(&file->bytes, file->path, error);
+	return file->document;
 }
 
 bool scene_file_read(struct scene_file *file, const char *path, struct error *error) {
 	*file = (struct scene_file){ .path = path };
-	struct array bytes = { 0 };
-	read_file(path, true, &bytes, error);
-	if (!bytes.items) {
-		error_set(error, "%s: %s", path, error->message);
-	} else if (bytes.count == 0) {
-		error_set(error, "%s: the file is empty", path);
-	} else if (file_format_of(bytes.items, bytes.count) == FORMAT_UNKNOWN) {
-		file->document = parse(path, bytes.items, bytes.count, error);
-	} else if ((file->document = frame_image(path, error))) {
-		file->image = bytes;
+	read_file(path, true, &file->bytes, error);
+	if (file->bytes.items ? make_document(file, error) : error_set(error, "%s: %s", path, error->message)) {
 		return true;
 	}
-	array_finish(&bytes);
-	if (!file->document) {
-		text_clean(error->message);
-	}
-	return file->document;
+	array_finish(&file->bytes);
+	text_clean(error->message);
+	return false;
 }
 
 void scene_file_finish(struct scene_file *file) {
 	json_decref(file->document);
-	array_finish(&file->image);
+	array_finish(&file->bytes);
+}
+
+static bool open_own(const struct scene_file *file, const char *src, struct scene_bytes *bytes) {
+	*bytes = (struct scene_bytes){ .data = file->bytes.items, .size = file->bytes.count };
+	return *file->own_src && strcmp(src, file->own_src) == 0;
+}
+
+bool scene_file_locate(const struct scene_file *file, const char *src, char path[PATH_MAX]) {
+	const char *slash = strrchr(file->path, '/');
+	int folder_length = slash && src[0] != '/' ? (int)(slash + 1 - file->path) : 0;
+	return snprintf(path, PATH_MAX, "%.*s%s", folder_length, file->path, src) < PATH_MAX;
 }
 
 static bool open_beside(void *context, const char *src, struct scene_bytes *bytes, struct error *error) {
-	const struct scene_file *file = context;
-	if (file->image.items) {
-		*bytes = (struct scene_bytes){ .data = file->image.items, .size = file->image.count };
+	if (open_own(context, src, bytes)) {
 		return true;
 	}
-	const char *slash = strrchr(file->path, '/');
-	int folder_length = slash && src[0] != '/' ? (int)(slash + 1 - file->path) : 0;
 	char path[PATH_MAX];
-	if (snprintf(path, sizeof(path), "%.*s%s", folder_length, file->path, src) >= (int)sizeof(path)) {
+	if (!scene_file_locate(context, src, path)) {
 		return error_set(error, "%s", strerror(ENAMETOOLONG));
 	}
 	struct array content = { 0 };
 	read_file(path, false, &content, error);
-	if (!content.items) {
-		return false;
-	}
 	*bytes = (struct scene_bytes){ .data = content.items, .size = content.count, .owner = content.items };
-	return true;
+	return content.items;
 }
 
 static void close_beside(void *context, struct scene_bytes *bytes) {
@@ -212,7 +141,21 @@ static void close_beside(void *context, struct scene_bytes *bytes) {
 }
 
 struct scene_resolver scene_file_resolver(const struct scene_file *file) {
-	return (struct scene_resolver){ open_beside, close_beside, (void *)file };
+	return (struct scene_resolver){ .open = open_beside, .close = close_beside, .context = (void *)file };
+}
+
+bool scene_file_blame(
+	const struct scene_file *file, const char *path, const char *message, struct error *error) {
+	size_t length = strlen(path);
+	if (*file->own_src || length == 0) {
+		// The path of a bare file is in a scene that the user never sees.
+		bool has_path = length > 0 && strncmp(message, path, length) == 0 && message[length] == ':';
+		error_set(error, "%s: %s", file->path, has_path ? message + length + strlen(": ") : message);
+	} else {
+		error_set(error, "%s:%d: %s", file->path, file_text_line(&file->bytes, path), message);
+	}
+	text_clean(error->message);
+	return false;
 }
 
 void scene_file_log_warnings(const struct scene_file *file, const json_t *warnings) {
@@ -226,9 +169,7 @@ bool scene_file_set(const struct scene_file *file, struct scene *scene, const st
 	json_t *warnings = NULL;
 	struct scene_error refusal;
 	if (!scene_set_with_warnings(scene, file->document, resolver, &warnings, &refusal)) {
-		error_set(error, "%s: %s", file->path, refusal.text.message);
-		text_clean(error->message);
-		return false;
+		return scene_file_blame(file, refusal.path, refusal.text.message, error);
 	}
 	scene_file_log_warnings(file, warnings);
 	json_decref(warnings);

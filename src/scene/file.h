@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <limits.h>
 
 #include "base/array.h"
 #include "base/error.h"
@@ -14,7 +15,8 @@ struct scene;
 struct scene_file {
 	const char *path; // borrowed
 	json_t *document;
-	struct array image; // the file's bytes, if it is an image
+	struct array bytes; // of a scene, as plain JSON
+	char own_src[NAME_MAX + 1]; // how the document names an image or a model; empty for a scene
 };
 
 // Fails with an error such as `demo.json:3:14: duplicate object key near '"id"'`, and nothing to finish.
@@ -23,6 +25,24 @@ void scene_file_finish(struct scene_file *file);
 
 // Opens each `src` relative to the file, which is borrowed, with the process's own rights.
 struct scene_resolver scene_file_resolver(const struct scene_file *file);
+
+// Where that resolver looks for a `src`. Returns false if the path is too long.
+bool scene_file_locate(const struct scene_file *file, const char *src, char path[PATH_MAX]);
+
+// Sets `error` to `demo.json:12: MESSAGE`, from the path and the message of an error in the file's document.
+// Returns false.
+bool scene_file_blame(const struct scene_file *file, const char *path, const char *message, struct error *error);
+
+struct scene_source {
+	const char *name; // that the daemon will ask for
+	const char *path; // where it was found, as a `src` of the file
+	struct scene_bytes bytes;
+};
+typedef bool scene_source_visitor(void *context, const struct scene_source *source, struct error *error);
+// Reads each file that the document names, once, and those that its models name. Malformed parts are skipped.
+// An error, the visitor's too, is given the file's path and the line.
+bool scene_file_visit_sources(
+	const struct scene_file *file, scene_source_visitor *visit, void *context, struct error *error);
 
 // Makes it the layer "main", and logs what it has that is not drawn. The error starts with its path.
 bool scene_file_set(const struct scene_file *file, struct scene *scene, const struct scene_resolver *resolver,
