@@ -150,7 +150,7 @@ def test_the_boot_scenes_folder_is_the_asset_folder_unless_one_is_given(folder):
 def test_a_bad_boot_scene_is_named(folder):
     (folder / "boot.json").write_text('{"backgrund": "red"}')
     message = fail_to_start(folder, "--scene", folder / "boot.json")
-    assert message.startswith(f"rasterd: {folder}/boot.json: backgrund: ")
+    assert message.startswith(f"rasterd: {folder}/boot.json:1: backgrund: ")
     assert os.listdir(folder) == ["boot.json"]
 
 

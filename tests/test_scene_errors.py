@@ -24,7 +24,7 @@ def refusal(tmp_path):
         path = tmp_path / "scene.json"
         path.write_bytes(scene if isinstance(scene, bytes) else json.dumps(scene).encode())
         line = run_failing("rasterctl", "render", path, "-o", tmp_path / "out.png")
-        return line.partition(f"{path}:")[2].lstrip()
+        return line.partition(f"{path}:")[2].removeprefix("1: ").lstrip()
 
     return refuse
 
