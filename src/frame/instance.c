@@ -22,10 +22,18 @@ void element_mark(const struct element *element, unsigned marks) {
 	}
 }
 
+void element_orphan_instances(struct element *element) {
+	FOR_EACH_INSTANCE(instance, element) {
+		instance->element = NULL;
+	}
+	element->instances = NULL;
+}
+
 static void init(struct instance *instance, enum role role, struct element *element) {
 	instance->role = role;
 	instance->element = element;
 	instance->period = instance->artwork.period = PERIOD_ALWAYS;
+	instance->still_until = INT64_MAX;
 	instance_add_marks(instance, MARK_VISIT | MARK_MEASURE | MARK_PLACE | MARK_GROW);
 	if (!element) {
 		return;

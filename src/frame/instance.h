@@ -87,13 +87,15 @@ struct instance {
 	atomic_uchar marks;
 	uint8_t role;
 	bool is_shown, is_grown, is_wrapped;
-	bool is_running; // its element has an animation with further to go
+	bool is_running; // its element has an animation that is moving
 	bool is_at_home; // where its element is in the page, rather than where something brings it
 	bool is_under_view; // painted no later than the page's first view
 	int reach; // of its own space
 	uint32_t weight; // the work of placing it and all below it
 
-	struct element *element;
+	int64_t still_until; // when the first of its element's other animations moves
+
+	struct element *element; // NULL too once that has been removed
 	struct instance *parent;
 	const struct setting *from; // that of the nearest parent that is no bundle
 	struct brood *brood; // or NULL

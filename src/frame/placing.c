@@ -149,6 +149,7 @@ static bool enter(struct walk *walk, struct instance *instance) {
 	} else if (!element->visible || !(element->opacity > 0)) {
 		placing_erase(scenery, instance);
 		instance->is_animating = element->visible && instance->is_running;
+		instance->period.until = element->visible ? instance->still_until : INT64_MAX;
 		finish_visit(instance);
 		return false;
 	} else {
@@ -174,6 +175,7 @@ static void leave(const struct scenery *scenery, struct instance *instance) {
 	const struct area *mask = NULL;
 	footprint_add(&footprint, damage_tiles(scenery->damage, area_widen(area, instance->reach)));
 	instance->period = instance->artwork.period;
+	instance->period.until = MIN(instance->period.until, instance->still_until);
 	instance->is_animating = instance->is_running ||
 		(instance->artwork.viewport && world_is_animating(scenery->worlds, instance->element));
 	FOR_EACH_CHILD(child, instance) {

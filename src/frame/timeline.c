@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "frame/instance.h"
+#include "scene/property.h"
 
 // Elements in one task: some tens of microseconds.
 enum { CHUNK = 512 };
@@ -12,36 +13,47 @@ void timeline_touch(struct timeline *timeline, const struct element *element) {
 	timeline->is_listed = false;
 	FOR_EACH_INSTANCE(instance, element) {
 		instance->is_running = false;
+		instance->still_until = INT64_MAX;
 	}
 }
 
+// The floats of an element that one animation can move.
+enum { MAX_FLOATS = sizeof(struct shadow) / sizeof(float) };
+
 // Returns whether any of its animations has further to go.
 static bool animate(struct element *element, int64_t time_ns) {
-	bool is_running = false;
+	const bool was_visible = element->visible;
+	int64_t still_until = INT64_MAX;
+	bool is_moving = false;
 	bool only_turns = true;
 	unsigned marks = 0;
-	for (const struct animation *animation = element->animations; animation; animation = animation->next) {
+	for (struct animation *animation = element->animations; animation; animation = animation->next) {
 		const float *value = (const float *)((const char *)element + animation->offset);
-		float before[LENGTH(animation->to)];
+		float before[MAX_FLOATS];
 		memcpy(before, value, sizeof(before));
-		if (animation_apply(animation, time_ns, element)) {
-			is_running = true;
+		int64_t until = animation_run(animation, time_ns, element);
+		if (until <= time_ns) {
+			is_moving = true;
 			only_turns &= value == &element->rotation;
+		} else {
+			still_until = MIN(still_until, until);
 		}
 		if (!same_bytes(before, value, sizeof(before))) {
 			bool is_style = animation->offset - offsetof(struct element, style) < sizeof(element->style);
 			marks |= is_style ? MARK_PLACE | MARK_RESTYLE : MARK_PLACE;
 		}
 	}
+	marks |= element->visible && !was_visible ? MARK_GROW : 0;
 	// Anything but a turn may show it, or move what is beside it.
-	bool shows = is_running && (element->opacity > 0 || !only_turns);
+	bool shows = is_moving && (element->opacity > 0 || !only_turns);
 	FOR_EACH_INSTANCE(instance, element) {
-		if (marks || instance->is_running != shows) {
+		if (marks || instance->is_running != shows || instance->still_until != still_until) {
 			instance->is_running = shows;
+			instance->still_until = still_until;
 			instance_mark(instance, marks | MARK_PLACE);
 		}
 	}
-	return is_running;
+	return is_moving || still_until != INT64_MAX;
 }
 
 struct runner {
@@ -117,18 +129,13 @@ void timeline_finish(struct timeline *timeline) {
 	array_finish(&timeline->runners);
 }
 
-static int64_t end_of(const struct animation *animation) {
-	double length_ns = animation->duration_ns * animation->repeat;
-	return length_ns < 0x1p62 ? animation->start_ns + (int64_t)length_ns : INT64_MAX;
-}
-
 void timeline_report(struct tree *tree, int64_t time_ns, struct array *endings) {
 	for (struct animation *animation = LIST_FIRST(&tree->awaited), *next; animation; animation = next) {
 		next = LIST_NEXT(animation, awaited_link);
 		struct frame_ending *ending =
-			end_of(animation) <= time_ns ? array_push(endings, sizeof(*ending)) : NULL;
+			animation_end(animation) <= time_ns ? array_push(endings, sizeof(*ending)) : NULL;
 		if (ending) {
-			*ending = (struct frame_ending){ tree->layer, animation->id, animation->property };
+			*ending = (struct frame_ending){ tree->layer, animation->id, animation->property->name };
 			animation_unlist(animation);
 		}
 	}
@@ -138,7 +145,7 @@ int64_t timeline_next_ending(const struct tree *tree) {
 	int64_t first_ns = INT64_MAX;
 	const struct animation *animation;
 	LIST_FOREACH(animation, &tree->awaited, awaited_link) {
-		first_ns = MIN(first_ns, end_of(animation));
+		first_ns = MIN(first_ns, animation_end(animation));
 	}
 	return first_ns;
 }

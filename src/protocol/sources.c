@@ -95,7 +95,7 @@ static bool read_asset(int fd, const atomic_bool *cancel, struct scene_bytes *by
 		}
 		done += (size_t)count;
 	}
-	*bytes = (struct scene_bytes){ copy, size, copy };
+	*bytes = (struct scene_bytes){ .data = copy, .size = size, .owner = copy };
 	return true;
 }
 
@@ -103,7 +103,7 @@ static bool open_source(void *context, const char *src, struct scene_bytes *byte
 	const struct sources *sources = context;
 	const struct blob *blob = sources->blobs ? blob_set_find(sources->blobs, src) : NULL;
 	if (blob) {
-		*bytes = (struct scene_bytes){ blob->bytes, blob->size, NULL };
+		*bytes = (struct scene_bytes){ .data = blob->bytes, .size = blob->size };
 		return true;
 	}
 	int fd = -1;

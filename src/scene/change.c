@@ -13,53 +13,19 @@ static void derive_material(const struct tree *tree, struct tree_material *mater
 	raster->texture = tree->textures[material->texture];
 }
 
-void animations_end(struct animation **list, void *node, const struct property *property, int64_t time_ns) {
-	for (struct animation **link = list; *link;) {
-		struct animation *animation = *link;
-		if (property && animation->property != property->name) {
-			link = &animation->next;
-			continue;
-		}
-		animation_apply(animation, time_ns, node);
-		*link = animation->next;
-		animation_unlist(animation);
-		free(animation);
-	}
-}
-
-void animations_free(struct animation *list) {
-	for (struct animation *next; list; list = next) {
-		next = list->next;
-		free(list);
-	}
-}
-
-void animation_start(struct animation **list, const void *node, struct change *change, int64_t time_ns) {
-	struct animation *animation = change->animation;
-	memcpy(animation->from, (const char *)node + animation->offset, animation->count * sizeof(float));
-	animation->start_ns = time_ns;
-	animation->next = *list;
-	*list = animation;
-	animation->is_awaited = *animation->id && isfinite(animation->repeat);
-	if (animation->is_awaited) {
-		LIST_INSERT_HEAD(&change->tree->awaited, animation, awaited_link);
-	}
-	change->animation = NULL;
-}
-
 static void change_node(struct change *change, int64_t time_ns) {
 	struct tree *tree = change->tree;
 	struct node *node = tree_node(tree, change->index);
-	animations_end(&node->animations, node, change->property, time_ns);
+	animations_change(&node->animations, node, change, time_ns);
 	if (change->kind == CHANGE_NODE) {
 		property_store(change->property, &change->value, node);
 		tree->is_framed &= !(change->property->flags & PROPERTY_REFRAMES);
-	} else if (change->animation) {
-		animation_start(&node->animations, node, change, time_ns);
 	}
 	while (node->type != NODE_VIEW) {
 		node = tree_node(tree, node->parent);
+		animations_refresh(node->animations, node, tree, time_ns);
 	}
+	element_refresh(tree, node->view.element, time_ns);
 	element_touch(tree, node->view.element, 0);
 }
 
@@ -89,7 +55,7 @@ void change_apply(struct change *change, uint64_t time_ns) {
 
 void change_finish(struct change *change) {
 	if (change->kind == CHANGE_ANIMATION) {
-		free(change->animation);
+		animations_free(change->animation);
 	} else if (change->kind == CHANGE_ELEMENT && (change->property->flags & PROPERTY_SHARED)) {
 		shared_unref(change->value.shared);
 	}

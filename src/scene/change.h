@@ -31,12 +31,19 @@ struct change {
 void change_apply(struct change *change, uint64_t time_ns);
 void change_finish(struct change *change);
 
-// Ends the animation of a property, or all with NULL, leaving the value that it has at `time_ns`.
+// Does to a node's animations what a change of it calls for. It comes before the new value is stored.
+void animations_change(struct animation **list, void *node, struct change *change, int64_t time_ns);
+// The same in two steps. The first returns what is to start, if anything.
+struct animation *animations_admit(
+	struct animation **list, void *node, struct change *change, int64_t time_ns);
+void animation_start(struct animation **list, const void *node, struct animation *animation,
+	struct tree *tree, int64_t time_ns);
+// Puts off the node's expiry, and shows it again. Returns whether it has one.
+bool animations_refresh(struct animation *list, void *node, struct tree *tree, int64_t time_ns);
+// Ends the animation of a property, leaving the value that it has at `time_ns`. NULL empties the list.
 void animations_end(struct animation **list, void *node, const struct property *property, int64_t time_ns);
 // Leaves their tree's list alone, for that may be gone.
 void animations_free(struct animation *list);
-// Takes the change's animation, and starts it from the node's present value.
-void animation_start(struct animation **list, const void *node, struct change *change, int64_t time_ns);
 
 // With all its defaults. Returns NULL when out of memory.
 struct element *element_create(enum element_type type);
@@ -44,6 +51,9 @@ void element_destroy(struct element *element);
 // Swaps the change's value with the element's, and tells nobody.
 void element_store(struct change *change);
 void element_change(struct change *change, int64_t time_ns);
+// Puts off the expiry of an element, which may be NULL, and of all around it.
+void element_refresh(struct tree *tree, struct element *element, int64_t time_ns);
+bool element_inherits(const struct property *property);
 void element_touch(struct tree *tree, struct element *element, unsigned touches);
 
 // Brings what the tree derives up to date, after a run of changes.

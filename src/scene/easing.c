@@ -1,43 +1,62 @@
+#include "scene/easing.h"
+
 #include <math.h>
 
-#include "scene/animation.h"
+enum { MAX_SOLVER_STEPS = 40 };
 
-enum { MAX_NEWTON_STEPS = 20 };
-
-// The inner control points of CSS's cubic Bézier curves, which run from (0, 0) to (1, 1).
-static const struct {
-	float x[2], y[2];
-} curves[] = {
-	[EASING_EASE] = { { 0.25F, 0.25F }, { 0.1F, 1 } },
-	[EASING_EASE_IN] = { { 0.42F, 1 }, { 0, 1 } },
-	[EASING_EASE_OUT] = { { 0, 0.58F }, { 0, 1 } },
-	[EASING_EASE_IN_OUT] = { { 0.42F, 0.58F }, { 0, 1 } },
-};
-
-static float bezier(const float points[2], float t) {
-	float s = 1 - t;
-	return 3 * s * t * (s * points[0] + t * points[1]) + t * t * t;
+// One coordinate of a curve from 0 to 1.
+static double bezier(double first, double second, double t) {
+	double s = 1 - t;
+	return 3 * s * t * (s * first + t * second) + t * t * t;
 }
 
-static float bezier_slope(const float points[2], float t) {
-	float s = 1 - t;
-	return 3 * (s * s * points[0] + 2 * s * t * (points[1] - points[0]) + t * t * (1 - points[1]));
+static double bezier_slope(double first, double second, double t) {
+	double s = 1 - t;
+	return 3 * (s * s * first + 2 * s * t * (second - first) + t * t * (1 - second));
 }
 
-float easing_apply(enum easing easing, float progress) {
-	if (easing == EASING_LINEAR) {
-		return progress;
-	}
-	if (easing == EASING_STEP_START || easing == EASING_STEP_END) {
-		return easing == EASING_STEP_START ? 1 : 0;
-	}
-	float t = progress;
-	for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
-		float miss = bezier(curves[easing].x, t) - progress;
-		if (fabsf(miss) < 2e-6F) {
+// Newton's method, which halves the bracket instead wherever the curve is too flat for it.
+static double follow_bezier(const struct easing_stop points[2], double progress) {
+	double low = 0;
+	double high = 1;
+	double t = progress;
+	for (int i = 0; i < MAX_SOLVER_STEPS; i++) {
+		double miss = bezier(points[0].input, points[1].input, t) - progress;
+		if (fabs(miss) < 1e-7) {
 			break;
 		}
-		t -= miss / bezier_slope(curves[easing].x, t);
+		*(miss < 0 ? &low : &high) = t;
+		t -= miss / bezier_slope(points[0].input, points[1].input, t);
+		t = t > low && t < high ? t : (low + high) / 2;
 	}
-	return bezier(curves[easing].y, t);
+	return bezier(points[0].output, points[1].output, t);
+}
+
+static struct eased follow_steps(const struct easing *easing, double progress) {
+	double count = (double)easing->count;
+	double step = fmin(floor(progress * count), count - 1);
+	double jumps = count - 1 + easing->jumps_at_start + easing->jumps_at_end;
+	return (struct eased){ (step + easing->jumps_at_start) / jumps, step / count, (step + 1) / count };
+}
+
+static double follow_stops(const struct easing *easing, double progress) {
+	const struct easing_stop *stop = easing->stops;
+	while (stop + 2 < easing->stops + easing->count && stop[1].input <= progress) {
+		stop++;
+	}
+	double width = stop[1].input - stop[0].input;
+	double share = width > 0 ? (progress - stop[0].input) / width : 1;
+	return stop[0].output + ((double)stop[1].output - stop[0].output) * share;
+}
+
+struct eased easing_apply(const struct easing *easing, double progress) {
+	if (easing && easing->kind == EASING_STEPS) {
+		return follow_steps(easing, progress);
+	}
+	struct eased eased = { progress, progress, progress };
+	if (easing) {
+		eased.value = easing->kind == EASING_BEZIER ? follow_bezier(easing->stops, progress)
+													: follow_stops(easing, progress);
+	}
+	return eased;
 }

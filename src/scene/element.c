@@ -146,29 +146,40 @@ static void adopt_style(struct element *element, const struct property *property
 	ink->color[3] = shown.is_none ? 0 : ink->color[3];
 }
 
-static unsigned change_property(struct change *change, int64_t time_ns) {
-	struct element *element = change->element;
-	bool is_inherited = style_bit(change->property);
-	unsigned touches = is_inherited ? TOUCH_STYLE : 0;
-	if (change->kind == CHANGE_ELEMENT) {
-		return touches | set_property(change, time_ns);
+bool element_inherits(const struct property *property) {
+	return style_bit(property);
+}
+
+static void list_if_animated(struct tree *tree, struct element *element) {
+	tree_unlist_animated(element);
+	if (element->animations) {
+		LIST_INSERT_HEAD(&tree->animated, element, animated_link);
+		element->is_animated = true;
 	}
-	if (change->animation) {
-		if (is_inherited) {
-			adopt_style(element, change->property, change->animation->to);
+}
+
+void element_refresh(struct tree *tree, struct element *element, int64_t time_ns) {
+	for (; element; element = element->parent) {
+		if (element->animations && animations_refresh(element->animations, element, tree, time_ns)) {
+			element_touch(tree, element, 0);
+			list_if_animated(tree, element);
 		}
-		animation_start(&element->animations, element, change, time_ns);
 	}
-	return touches;
 }
 
 void element_change(struct change *change, int64_t time_ns) {
 	struct element *element = change->element;
-	animations_end(&element->animations, element, change->property, time_ns);
-	element_touch(change->tree, element, change->property ? change_property(change, time_ns) : TOUCH_STYLE);
-	tree_unlist_animated(element);
-	if (element->animations) {
-		LIST_INSERT_HEAD(&change->tree->animated, element, animated_link);
-		element->is_animated = true;
+	const struct property *property = change->property;
+	unsigned touches = !property || style_bit(property) ? TOUCH_STYLE : 0;
+	struct animation *animation = animations_admit(&element->animations, element, change, time_ns);
+	if (animation) {
+		if (touches & TOUCH_STYLE) {
+			adopt_style(element, animation->property, animation->to);
+		}
+		animation_start(&element->animations, element, animation, change->tree, time_ns);
 	}
+	touches |= change->kind == CHANGE_ELEMENT ? set_property(change, time_ns) : 0;
+	element_touch(change->tree, element, touches);
+	list_if_animated(change->tree, element);
+	element_refresh(change->tree, element->parent, time_ns);
 }

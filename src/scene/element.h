@@ -66,6 +66,7 @@ enum touch {
 	TOUCH_SELF = 1 << 0, // any change; for a view, also one to its 3D nodes or to a resource
 	TOUCH_STYLE = 1 << 1, // one that its descendants may inherit
 	TOUCH_STRUCTURE = 1 << 2, // it has another `node` or `mask`, or a `src` that is or was a drawing
+	TOUCH_CHILDREN = 1 << 3, // it has gained or lost some, or they are in another order
 };
 
 struct element {
@@ -83,6 +84,7 @@ struct element {
 	float size[3], origin[3];
 	float transform[6];
 	float radius[4];
+	float scroll_offset[2]; // of a group, a row or a column: how far its children are moved left and up
 	struct clip clip;
 	enum fill_rule clip_rule;
 	struct element *mask; // in the same drawing, or NULL
@@ -124,7 +126,7 @@ struct element {
 		} view;
 	};
 
-	struct animation *animations; // for animation_apply(), with the element as the node
+	struct animation *animations; // for animation_run(), with the element as the node
 	LIST_ENTRY(element) animated_link;
 	SLIST_ENTRY(element) touched_link;
 	bool is_animated; // whether it is on that list, or on the rested one
@@ -148,6 +150,9 @@ static inline bool element_is_container(const struct element *element) {
 	return element->type == ELEMENT_GROUP || element->type == ELEMENT_ROW ||
 		element->type == ELEMENT_COLUMN || element->type == ELEMENT_USE;
 }
+
+// Tells the frame, whose function this is, that an element may be freed before the next draw.
+void element_orphan_instances(struct element *element);
 
 // Returns NULL if it sets none.
 const struct ink *element_own_fill(const struct element *element);

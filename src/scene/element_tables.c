@@ -41,7 +41,7 @@ static const struct property style_properties[] = {
 	{ "line_cap", read_choice, ELEMENT(style.line_cap), CHOICES("butt", "round", "square") },
 	{ "line_join", read_choice, ELEMENT(style.line_join), CHOICES("miter", "round", "bevel") },
 	{ "miter_limit", read_floats, ELEMENT(style.miter_limit), .initial.floats = { 4 }, .min = 1,
-		.max = FLT_MAX },
+		.max = FLT_MAX, .flags = PROPERTY_ANIMATES },
 	{ "dash", read_dashes, ELEMENT(style.dash), .max = FLT_MAX, .flags = PROPERTY_SHARED },
 	{ "dash_offset", read_floats, ELEMENT(style.dash_offset), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 	{ "antialias", read_flag, ELEMENT(style.antialias), .initial.flag = true },
@@ -60,14 +60,15 @@ static const struct property common_properties[] = {
 	{ "shear", read_floats, ELEMENT(shear), .min = -90, .max = 90,
 		.flags = PROPERTY_ANIMATES | PROPERTY_ABOVE_MIN | PROPERTY_BELOW_MAX },
 	{ "origin", read_pair_or_default, ELEMENT(origin), AUTOMATIC, ANY_FLOAT, .flags = PROPERTY_ANIMATES },
-	{ "transform", read_floats, ELEMENT(transform), NO_TRANSFORM, ANY_FLOAT },
+	{ "transform", read_floats, ELEMENT(transform), NO_TRANSFORM, ANY_FLOAT,
+		.flags = PROPERTY_ANIMATES | PROPERTY_MATRIX },
 	{ "clip", read_clip, ELEMENT(clip), .flags = PROPERTY_SHARED },
 	{ "clip_rule", read_choice, ELEMENT(clip_rule), CHOICES("nonzero", "evenodd") },
 	{ "mask", read_element, ELEMENT(mask), .flags = PROPERTY_SLOW },
 	{ "mask_mode", read_choice, ELEMENT(mask_mode), CHOICES("luminance", "alpha") },
 	{ "grayscale", read_floats, ELEMENT(grayscale), .max = 1, .flags = PROPERTY_ANIMATES },
 	{ "blur", read_floats, ELEMENT(blur), .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
-	{ "shadow", read_shadow, ELEMENT(shadow) },
+	{ "shadow", read_shadow, ELEMENT(shadow), .flags = PROPERTY_ANIMATES },
 };
 static const struct property_table common_table = { PROPERTIES(common_properties), .base = &style_table };
 
@@ -76,7 +77,11 @@ static const struct property box_properties[] = {
 };
 static const struct property_table box_table = { PROPERTIES(box_properties), .base = &common_table };
 
-static const struct property_table group_table = { PROPERTIES(font_properties), .base = &box_table };
+static const struct property group_properties[] = {
+	{ "scroll_offset", read_floats, ELEMENT(scroll_offset), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+};
+static const struct property_table container_table = { PROPERTIES(group_properties), .base = &box_table };
+static const struct property_table group_table = { PROPERTIES(font_properties), .base = &container_table };
 static const struct property_table font_table = { PROPERTIES(font_properties), .base = &common_table };
 
 static const struct property stack_properties[] = {

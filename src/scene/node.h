@@ -26,7 +26,10 @@ bool view_check_camera(
 // Comes after the last view.
 bool nodes_sort_into_levels(struct reader *reader, struct tree *tree);
 
-// Reads a node's `animate`, if it has one, into changes of the element or the 3D node that `change` names.
+// Reads a node's `animate` and `expires`, and a new node's `transition`, into changes of the element or the 3D node that `change` names.
 // `id` may be NULL.
 bool animate_read(const struct edit *edit, const struct place *node_place, const json_t *node_json,
+	const char *id, struct change change);
+// The same for the `transition` of an update, which has to come before its values.
+bool transition_read(const struct edit *edit, const struct place *node_place, const json_t *node_json,
 	const char *id, struct change change);

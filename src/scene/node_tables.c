@@ -14,6 +14,8 @@ static const struct property node_properties[] = {
 	{ .name = "id", .flags = PROPERTY_FIXED },
 	{ .name = "children", .flags = PROPERTY_FIXED },
 	{ .name = "animate" },
+	{ .name = "transition" },
+	{ .name = "expires" },
 };
 const struct property_table node_table = { PROPERTIES(node_properties) };
 

@@ -8,6 +8,7 @@
 struct scene_bytes {
 	const void *data; // any alignment
 	size_t size;
+	struct video_frame *frame; // instead of the bytes, or NULL
 	void *owner; // for the resolver's own use
 };
 

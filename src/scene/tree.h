@@ -90,6 +90,10 @@ struct tree {
 	struct tree_material *materials;
 	size_t material_count;
 	uint64_t epoch_ns; // when its clock read zero
+	struct tree *fading; // that it replaced, until the frame has faded it out and sets this to NULL
+	int64_t fade_ns; // when that ends, on its clock, like the next
+	int64_t expires_ns; // from then on it is not shown; 0 is never, like INT64_MAX
+	bool is_hidden;
 	bool resources_changed; // since the views were touched
 	bool textures_changed; // since the materials were derived
 	bool is_framed; // whether the views' content is up to date

@@ -55,7 +55,8 @@ static bool check_camera(const struct edit *edit, const struct place *place, jso
 
 static bool update_3d_node(const struct edit *edit, const struct place *place, json_t *json, uint32_t index) {
 	enum node_type type = tree_node(edit->tree, index)->type;
-	return add_changes(edit, place, json, &node_tables[type],
+	return transition_read(edit, place, json, place->key, (struct change){ .index = index }) &&
+		add_changes(edit, place, json, &node_tables[type],
 			   (struct change){ .kind = CHANGE_NODE, .index = index }) &&
 		(type != NODE_CAMERA || check_camera(edit, place, json, index)) &&
 		animate_read(edit, place, json, place->key, (struct change){ .index = index });
@@ -63,7 +64,8 @@ static bool update_3d_node(const struct edit *edit, const struct place *place, j
 
 static bool update_element(
 	const struct edit *edit, const struct place *place, json_t *json, struct element *element) {
-	return element_read_properties(edit, place, json, element) &&
+	return transition_read(edit, place, json, place->key, (struct change){ .element = element }) &&
+		element_read_properties(edit, place, json, element) &&
 		element_read_content(edit, place, json, element) &&
 		animate_read(edit, place, json, place->key, (struct change){ .element = element });
 }
