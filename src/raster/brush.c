@@ -74,6 +74,7 @@ static void prepare_image(struct brush *brush, const struct raster_paint *paint,
 	brush->kind = BRUSH_IMAGE;
 	brush->is_opaque = image->is_opaque;
 	brush->image.coarseness = 0;
+	brush->image.video = image->video;
 	struct sampler *fine = &brush->image.fine;
 	double ratio = sample_level(fine, paint, inverse, 0);
 	if (paint->image.is_nearest) {

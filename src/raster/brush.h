@@ -30,6 +30,7 @@ struct brush {
 		struct gradient gradient;
 		struct {
 			struct sampler fine, coarse;
+			const struct raster_video *video; // or NULL
 			float coarseness; // its share; there is no coarse one at 0
 		} image;
 	};

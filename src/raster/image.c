@@ -14,6 +14,7 @@ static size_t bitmap_size(int width, int height) {
 static struct raster_image *allocate_image(size_t capacity) {
 	struct raster_image *image = texels_allocate(HEADER_SIZE + (capacity + LINE_TEXELS) * sizeof(int32_t));
 	if (image) {
+		image->video = NULL;
 		image->capacity = capacity;
 	}
 	return image;

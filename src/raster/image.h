@@ -5,6 +5,7 @@
 
 #include "raster/grid.h"
 #include "raster/texture.h"
+#include "raster/video.h"
 
 // Premultiplied ARGB8888. A cache line's worth may be read past either end.
 struct bitmap {
@@ -15,6 +16,7 @@ struct bitmap {
 
 struct raster_image {
 	bool is_opaque;
+	const struct raster_video *video; // or NULL; with one, the only level has no pixels
 	size_t capacity; // in pixels
 	int level_count;
 	struct bitmap levels[MAX_LEVELS]; // each is half the size of the one before, rounded up
@@ -63,6 +65,7 @@ struct image_kernels {
 	void (*scale)(const struct bitmap *bitmap, struct area tile, const struct sampler *sampler);
 	void (*limit_to_alpha)(const struct bitmap *bitmap, struct area tile);
 	void (*tint)(const struct bitmap *bitmap, struct area tile, const float rgba[4]);
+	void (*convert_video)(const struct raster_video *video, struct area area, int32_t *to, ptrdiff_t stride);
 };
 
 static inline int32_t *bitmap_at(const struct bitmap *bitmap, int x, int y) {

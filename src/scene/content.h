@@ -35,6 +35,7 @@ struct picture {
 	struct shared shared;
 	float size[2]; // above 0
 	struct drawing *drawing; // or NULL; it takes nothing from the page but a tint
+	struct video_frame *video; // that its one frame shows, or NULL
 	uint32_t plays; // 0 is forever
 	size_t frame_count; // 0 for a drawing
 	struct picture_frame frames[];

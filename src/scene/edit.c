@@ -89,8 +89,16 @@ static bool edit_picture(
 	const struct edit *edit, const struct place *node_place, const json_t *json, struct element *element) {
 	static const struct property field = { FIELD(struct element, image.picture), .flags = PROPERTY_SHARED };
 	const json_t *src = json_object_get(json, "src");
-	if (!src) {
+	if (!src && edit->transaction) {
 		return true;
+	}
+	if (!member_of(json, "src")) {
+		// With an id, it may be waiting for video.
+		if (!edit->transaction && !member_of(json, "id")) {
+			return property_missing(edit->reader, node_place, element_tables[ELEMENT_IMAGE].noun, "src");
+		}
+		struct picture *blank = picture_blank(edit->reader);
+		return blank && edit_content(edit, element, &field, blank) && links_import(edit, element, NULL);
 	}
 	// Only an update can tell two copies of a drawing apart, and it finds them by the image's id.
 	bool has_parts = edit->transaction || member_of(json, "id");

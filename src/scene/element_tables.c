@@ -124,7 +124,7 @@ static const struct property path_properties[] = {
 };
 
 static const struct property image_properties[] = {
-	{ .name = "src", .flags = PROPERTY_REQUIRED | PROPERTY_SLOW },
+	{ .name = "src", .flags = PROPERTY_SLOW },
 	{ "fit", read_choice, ELEMENT(image.fit), FIT_CHOICES },
 	{ "filter", read_choice, ELEMENT(image.filter), FILTER_CHOICES },
 };

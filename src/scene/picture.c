@@ -4,6 +4,7 @@
 
 #include "decode/decode.h"
 #include "scene/drawing.h"
+#include "scene/video.h"
 
 enum { MAX_NESTING = 4 };
 
@@ -25,6 +26,12 @@ static const struct property drawing_properties[] = {
 	{ .name = "skipped" },
 };
 static const struct property_table drawing_table = { "a drawing", PROPERTIES(drawing_properties) };
+
+static const struct decoded_file blank = { .width = 1,
+	.height = 1,
+	.frame_count = 1,
+	.rgba = (const uint8_t[4]){ 0 },
+	.delays_ms = (const uint32_t[]){ 1 } };
 
 static struct picture_file *file_at(const struct reader *reader, size_t index) {
 	return ((struct picture_file **)reader->pictures.items)[index];
@@ -51,6 +58,7 @@ static void picture_destroy(void *object) {
 		raster_image_destroy(picture->frames[i].image);
 	}
 	shared_unref(picture->drawing);
+	shared_unref(picture->video);
 	free(picture);
 }
 
@@ -79,6 +87,23 @@ static bool copy_frames(struct reader *reader, const struct place *place, const 
 		picture->frames[picture->frame_count++] = (struct picture_frame){ image, end_ns };
 	}
 	return picture->frame_count == decoded->frame_count;
+}
+
+static struct picture *show_video(struct reader *reader, const struct raster_video *video) {
+	struct picture *picture =
+		reader_allocate(reader, sizeof(*picture) + sizeof(*picture->frames), picture_destroy);
+	if (!picture) {
+		return NULL;
+	}
+	picture->size[0] = (float)video->width;
+	picture->size[1] = (float)video->height;
+	picture->frames[picture->frame_count++].image = raster_image_from_video(video);
+	if (picture->frames[0].image) {
+		return picture;
+	}
+	shared_unref(picture);
+	(void)reader_out_of_memory(reader);
+	return NULL;
 }
 
 static bool parse_drawing(struct reader *reader, const struct place *place, struct picture_file *file) {
@@ -127,11 +152,6 @@ static bool find_bytes(
 // A drawing is worth showing without a broken image in it.
 static bool leave_blank(
 	struct reader *reader, const struct place *place, const struct error *cause, struct picture_file *file) {
-	static const uint8_t clear[4];
-	static const uint32_t delay_ms = 1;
-	static const struct decoded_file blank = {
-		.width = 1, .height = 1, .frame_count = 1, .rgba = clear, .delays_ms = &delay_ms
-	};
 	return reader_warn(reader, reader->import_place, "%s: not drawn: an embedded image (%s)", file->name.text,
 			   cause->message) &&
 		copy_frames(reader, place, &blank, file);
@@ -143,6 +163,10 @@ static bool decode(
 	struct error cause;
 	if (!find_bytes(reader, place, src, &bytes)) {
 		return false;
+	}
+	if (bytes.frame) {
+		file->picture = show_video(reader, &bytes.frame->video);
+		return file->picture && (file->picture->video = shared_ref(bytes.frame));
 	}
 	if (!decode_file(bytes.data, bytes.size, reader->cancel, &file->decoded, &cause)) {
 		return file->outer ? leave_blank(reader, place, &cause, file)
@@ -206,6 +230,15 @@ static struct picture *import(struct reader *reader, const struct place *place, 
 	if (!file->outer) {
 		reader_blame_file(reader, place, &file->name);
 	}
+	return NULL;
+}
+
+struct picture *picture_blank(struct reader *reader) {
+	struct picture_file file = { 0 };
+	if (copy_frames(reader, NULL, &blank, &file)) {
+		return file.picture;
+	}
+	shared_unref(file.picture);
 	return NULL;
 }
 

@@ -8,5 +8,8 @@
 struct picture *picture_read(
 	struct reader *reader, const struct place *place, const json_t *src, bool with_parts);
 
+// One clear pixel.
+struct picture *picture_blank(struct reader *reader);
+
 // Frees what the reader has decoded.
 void pictures_finish(struct reader *reader);

@@ -2,32 +2,16 @@
 
 #include "raster/kernels/paint.h"
 
-// Returns false unless the area shows the source's own pixels, one for one.
-static bool copy_image(const struct sampler *sampler, struct area area, struct window window) {
-	const struct matrix *map = &sampler->to_source;
-	const struct bitmap *source = &sampler->source;
-	double x = window_origin_x(&window, map) - 0.5, y = window_origin_y(&window, map) - 0.5;
-	// Any filter rounds an error this small away.
-	double drift = (fabs(map->a - 1) + fabs(map->d - 1)) * TILE_SIZE + fabs(x - rint(x)) + fabs(y - rint(y));
-	if (!(drift < 1.0 / 1024 && fabs(x) + fabs(y) < 1 << 20)) {
-		return false;
-	}
-	int left = (int)rint(x), top = (int)rint(y);
-	struct area whole = { 0, 0, source->width, source->height };
-	if (!area_contains(whole, area_move(area, left - window.x, top - window.y))) {
-		return false;
-	}
-	window_copy(&window, bitmap_at(source, left + window.area.left, top + window.area.top), source->stride);
-	return true;
-}
-
 static bool can_scale(const struct matrix *map) {
 	return matrix_is_upright(*map) && fabs(map->a) <= MAX_FILTER_RADIUS && fabs(map->d) <= MAX_FILTER_RADIUS;
 }
 
 static void sample_upright(const struct sampler *sampler, struct area area, int32_t *tile) {
 	struct window window = window_open(area, tile, TILE_SIZE);
-	if (!copy_image(sampler, area, window)) {
+	struct area source;
+	if (sampler_is_aligned(sampler, area, &window, &source)) {
+		window_copy(&window, bitmap_at(&sampler->source, source.left, source.top), sampler->source.stride);
+	} else {
 		scale_fill(sampler, window);
 	}
 }
@@ -54,7 +38,7 @@ static void sample_sideways(const struct sampler *sampler, struct area area, int
 	}
 }
 
-static void sample_image(const struct sampler *sampler, struct area area, int32_t *tile) {
+void sampler_fill(const struct sampler *sampler, struct area area, int32_t *tile) {
 	struct matrix map = sampler->to_source;
 	if (can_scale(&map)) {
 		sample_upright(sampler, area, tile);
@@ -71,7 +55,7 @@ static void sample_image(const struct sampler *sampler, struct area area, int32_
 
 static void mix_in_image(const struct sampler *sampler, float share, struct area area, int32_t *tile) {
 	ALIGNED int32_t other[TILE_SIZE * TILE_SIZE];
-	sample_image(sampler, area, other);
+	sampler_fill(sampler, area, other);
 	vs fraction = vs_twice(quantize(vf_splat(share), FRACTION_ONE));
 	struct window window = window_open(area, tile, TILE_SIZE);
 	each_vector (x, y, window) {
@@ -88,8 +72,10 @@ void brush_fill(const struct brush *brush, struct area area, int32_t *tile) {
 		}
 	} else if (brush->kind != BRUSH_IMAGE) {
 		gradient_fill(brush, window);
+	} else if (brush->image.video) {
+		reel_fill(brush->image.video, &brush->image.fine, area, tile);
 	} else {
-		sample_image(&brush->image.fine, area, tile);
+		sampler_fill(&brush->image.fine, area, tile);
 		if (brush->image.coarseness > 0) {
 			mix_in_image(&brush->image.coarse, brush->image.coarseness, area, tile);
 		}

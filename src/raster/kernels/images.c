@@ -1,5 +1,6 @@
 // The kernels that make images: mip levels, and the steps of a blur.
 #include "raster/kernels/paint.h"
+#include "raster/kernels/video.h"
 
 INLINE bool are_opaque(vi pixels) {
 	return vm_bits(vi_equal(pixels_alpha(pixels), vi_splat(255))) == ALL_LANES;
@@ -70,4 +71,4 @@ static void tint(const struct bitmap *bitmap, struct area tile, const float rgba
 }
 
 extern const struct image_kernels images PER_ISA(images);
-const struct image_kernels images = { import, scale, limit_to_alpha, tint };
+const struct image_kernels images = { import, scale, limit_to_alpha, tint, video_convert };

@@ -69,6 +69,23 @@ INLINE double window_origin_y(const struct window *window, const struct matrix *
 	return map->b * (window->x + 0.5) + map->d * (window->y + 0.5) + map->f;
 }
 
+// Whether the area shows the source's own pixels, one for one. If so, `source` gets those under its window.
+INLINE bool sampler_is_aligned(
+	const struct sampler *sampler, struct area area, const struct window *window, struct area *source) {
+	const struct matrix *map = &sampler->to_source;
+	double x = window_origin_x(window, map) - 0.5, y = window_origin_y(window, map) - 0.5;
+	// Any filter rounds an error this small away.
+	double slope = fabs(map->a - 1) + fabs(map->d - 1) + fabs(map->b) + fabs(map->c);
+	double drift = slope * TILE_SIZE + fabs(x - rint(x)) + fabs(y - rint(y));
+	if (!(drift < 1.0 / 1024 && fabs(x) + fabs(y) < 1 << 20)) {
+		return false;
+	}
+	int left = (int)rint(x), top = (int)rint(y);
+	struct area whole = { 0, 0, sampler->source.width, sampler->source.height };
+	*source = area_move(window->area, left, top);
+	return area_contains(whole, area_move(area, left - window->x, top - window->y));
+}
+
 INLINE vi pixels_premultiply(vi pixels) {
 	return pixels_scale(pixels | OPAQUE_BLACK, level_fraction(pixels_alpha(pixels)));
 }
@@ -84,3 +101,7 @@ void gradient_fill(const struct brush *brush, struct window window) PER_ISA(grad
 // For an upright sampler, and for any other.
 void scale_fill(const struct sampler *sampler, struct window window) PER_ISA(scale_fill);
 void warp_fill(const struct sampler *sampler, struct window window) PER_ISA(warp_fill);
+// These take any sampler, and an area and a tile as brush_fill() does.
+void sampler_fill(const struct sampler *sampler, struct area area, int32_t *tile) PER_ISA(sampler_fill);
+void reel_fill(const struct raster_video *video, const struct sampler *sampler, struct area area,
+	int32_t *tile) PER_ISA(reel_fill);
