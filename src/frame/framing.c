@@ -2,8 +2,11 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/util.h"
+#include "frame/affine.h"
+#include "scene/resources.h"
 
 enum {
 	FOV = 45,
@@ -12,6 +15,7 @@ enum {
 	GROUND_TILT = 35,
 	// A turn of up to this many degrees is followed in steps. A wider one counts as a whole circle.
 	MAX_STEPPED_TURN = 60,
+	STEPS = 24,
 	// How much nearer and farther than the content the camera can see, since updates may move it.
 	DEPTH_SLACK = 16,
 };
@@ -124,60 +128,127 @@ static struct volume swung(struct volume volume, int axis, double from, double t
 	return join(join(start, turned(volume, axis, to)), turned(volume, axis, (from + to) / 2));
 }
 
+static struct volume mapped(struct volume volume, struct raster_affine affine) {
+	struct volume result;
+	// No direction is stretched more than the root of the largest row sum of the matrix times its transpose.
+	double stretch = 0;
+	for (int i = 0; i < 3; i++) {
+		const float *row = affine.rows[i];
+		result.min[i] = result.max[i] = result.center[i] = row[3];
+		double sum = 0;
+		for (int j = 0; j < 3; j++) {
+			result.min[i] += MIN(row[j] * volume.min[j], row[j] * volume.max[j]);
+			result.max[i] += MAX(row[j] * volume.min[j], row[j] * volume.max[j]);
+			result.center[i] += row[j] * volume.center[j];
+			sum += fabs(vec3_dot(vec3_load(row), vec3_load(affine.rows[j])));
+		}
+		stretch = MAX(stretch, sum);
+	}
+	result.radius = volume.radius * sqrt(stretch);
+	return tighten(result);
+}
+
+static struct volume tumbled(struct volume volume) {
+	double reach = volume.radius + distance(volume.center, nothing.center);
+	return (struct volume){ { -reach, -reach, -reach }, { reach, reach, reach }, .radius = reach };
+}
+
+static const struct animation *animation_of(const struct node *node, const float *field) {
+	const struct animation *animation = node->animations;
+	while (animation &&
+		!(animation->count > 0 && (const char *)node + animation->offset == (const char *)field)) {
+		animation = animation->next;
+	}
+	return animation;
+}
+
 struct span {
-	const float *from, *to;
+	float from[3], to[3];
 };
 
-static struct span span_of(const struct node *node, const float *field) {
-	for (const struct animation *animation = node->animations; animation; animation = animation->next) {
-		if ((const char *)node + animation->offset == (const char *)field) {
-			return (struct span){ animation->from, animation->to };
-		}
+static struct span span_of(const struct node *node, const float *field, size_t count) {
+	struct span span;
+	const struct animation *animation = animation_of(node, field);
+	if (animation) {
+		animation_range(animation, span.from, span.to);
+	} else {
+		memcpy(span.from, field, count * sizeof(float));
+		memcpy(span.to, field, count * sizeof(float));
 	}
-	return (struct span){ field, field };
+	return span;
 }
 
-// From the node's own space to its parent's.
-static struct volume swept(struct volume volume, const struct node *node) {
-	struct span scale = span_of(node, node->scale);
-	struct span rotation = span_of(node, node->rotation);
-	struct span position = span_of(node, node->position);
-	volume = join(scaled(volume, scale.from), scaled(volume, scale.to));
-	for (int axis = 0; axis < 3; axis++) {
-		volume = swung(volume, axis, rotation.from[axis], rotation.to[axis]);
+// Follows the animation of a matrix or a quaternion through one round.
+static struct volume stepped(struct volume volume, const struct node *node, const float *field,
+	struct raster_affine (*to_affine)(const float *)) {
+	const struct animation *animation = animation_of(node, field);
+	if (!animation) {
+		return mapped(volume, to_affine(field));
 	}
-	return join(moved(volume, position.from), moved(volume, position.to));
-}
-
-// Measures all that is below a node. *next is the node after it, and then the one after its descendants.
-// NOLINTNEXTLINE(misc-no-recursion): SCENE_MAX_DEPTH bounds it.
-static struct volume measure_children(
-	const struct tree *tree, uint32_t parent, uint32_t *next, uint32_t end) {
 	struct volume all = nothing;
-	while (*next < end && tree_node(tree, *next)->parent == parent) {
-		uint32_t index = (*next)++;
-		const struct node *node = tree_node(tree, index);
-		struct volume volume = measure_children(tree, index, next, end);
-		if (node->type == NODE_MESH) {
-			volume = join(volume, *tree->meshes[node->mesh].volume);
-		}
-		if (node->visible && volume.radius >= 0) {
-			all = join(all, swept(volume, node));
-		}
+	for (int step = 0; step <= STEPS; step++) {
+		float value[LENGTH(node->matrix)];
+		double elapsed_ns =
+			MIN(animation->timing.duration_ns * step / STEPS, animation->timing.duration_ns - 1);
+		animation_sample(animation, animation->start_ns + (int64_t)MAX(elapsed_ns, 0), value);
+		all = join(all, mapped(volume, to_affine(value)));
 	}
 	return all;
 }
 
-void framing_measure(struct tree *tree) {
-	struct tree_view *views = tree->views.items;
-	for (size_t i = 0; i < tree->views.count; i++) {
-		uint32_t index = views[i].node;
-		uint32_t next = index + 1;
-		if (!views[i].first_camera) {
-			views[i].content = measure_children(tree, index, &next, tree_node(tree, index)->view.end);
+static struct volume turned_elaborately(struct volume volume, const struct node *node) {
+	const struct aim *aim = &node->aim;
+	const bool has_aim = aim->is_set > 0;
+	if (aim->target || animation_of(node, aim->point) || animation_of(node, node->axis) ||
+		(has_aim && (animation_of(node, node->position) || animation_of(node, node->up)))) {
+		return tumbled(volume);
+	}
+	const struct vec3 up = vec3_load(node->up);
+	const struct span angle = span_of(node, &node->angle, 1);
+	if (angle.from[0] == angle.to[0]) {
+		volume = mapped(volume, affine_about_axis(node->axis, angle.from[0]));
+	} else {
+		struct raster_affine from_z = affine_looking(vec3_scale(vec3_load(node->axis), -1), up);
+		struct raster_affine to_z = AFFINE_IDENTITY;
+		affine_invert(&from_z, &to_z);
+		volume = mapped(swung(mapped(volume, to_z), 2, angle.from[0], angle.to[0]), from_z);
+	}
+	volume = stepped(volume, node, node->quaternion, affine_of_quaternion);
+	const struct vec3 forward = vec3_subtract(vec3_load(aim->point), vec3_load(node->position));
+	return has_aim ? mapped(volume, affine_looking(forward, up)) : volume;
+}
+
+// From the node's own space to its parent's.
+static struct volume swept(struct volume volume, const struct node *node) {
+	struct span scale = span_of(node, node->scale, 3);
+	struct span rotation = span_of(node, node->rotation, 3);
+	struct span position = span_of(node, node->position, 3);
+	volume = node->is_elaborate ? stepped(volume, node, node->matrix, affine_of_columns) : volume;
+	volume = join(scaled(volume, scale.from), scaled(volume, scale.to));
+	for (int axis = 0; axis < 3; axis++) {
+		volume = swung(volume, axis, rotation.from[axis], rotation.to[axis]);
+	}
+	volume = node->is_elaborate ? turned_elaborately(volume, node) : volume;
+	return join(moved(volume, position.from), moved(volume, position.to));
+}
+
+// Measures a node and all below it, in its own space.
+// NOLINTNEXTLINE(misc-no-recursion): SCENE_MAX_DEPTH bounds it.
+static struct volume measure(const struct roster *roster, uint32_t index) {
+	const struct placement *placement = roster_placement(roster, index);
+	struct volume all = nothing;
+	for (uint32_t child = index + 1; child < placement->end; child = roster_placement(roster, child)->end) {
+		const struct node *node = roster_placement(roster, child)->node;
+		struct volume volume = node->visible ? measure(roster, child) : nothing;
+		if (volume.radius >= 0) {
+			all = join(all, swept(volume, node));
 		}
 	}
-	tree->is_framed = true;
+	return placement->node->type == NODE_MESH ? join(all, placement->node->mesh->mesh->volume) : all;
+}
+
+struct volume framing_measure(const struct roster *roster, size_t view) {
+	return measure(roster, roster_view(roster, view)->root);
 }
 
 // NaN gives `low`.

@@ -1,11 +1,12 @@
 // The camera of a view that has none.
 #pragma once
 
-#include "scene/tree.h"
+#include "frame/roster.h"
+#include "scene/mesh.h"
 
-// Finds the space that each such view's content sweeps through in the whole of its animations,
+// Finds the space that a view's content sweeps through in the whole of its animations,
 // so that the camera can stand still.
-void framing_measure(struct tree *tree);
+struct volume framing_measure(const struct roster *roster, size_t view);
 
 // Looks from the front at the whole of the content. `aspect` is width over height.
 struct raster_camera framing_camera(const struct volume *content, double aspect);

@@ -5,7 +5,7 @@
 #include "frame/layout.h"
 
 static const struct element *first_view(const struct tree *tree) {
-	return tree->views.count > 0 ? ((const struct tree_view *)tree->views.items)->element : NULL;
+	return tree->view_count > 0 ? tree->views[0] : NULL;
 }
 
 static uint32_t find_flat_end(const struct drawing *drawing) {
@@ -47,10 +47,7 @@ struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_
 	if (!page) {
 		return NULL;
 	}
-	if (!worlds_init(&page->worlds, tree)) {
-		page_destroy(page);
-		return NULL;
-	}
+	worlds_init(&page->worlds, tree);
 	page->tree = tree;
 	page->serial = tree->serial;
 	memcpy(page->background, tree->background, sizeof(page->background));
@@ -71,9 +68,8 @@ void page_destroy(struct page *page) {
 }
 
 static void mark_views(const struct tree *tree) {
-	const struct tree_view *views = tree->views.items;
-	for (size_t i = 0; i < tree->views.count; i++) {
-		element_mark(views[i].element, MARK_PLACE);
+	for (size_t i = 0; i < tree->view_count; i++) {
+		element_mark(tree->views[i], MARK_PLACE);
 	}
 }
 
@@ -114,10 +110,10 @@ bool page_update(struct page *page, const struct page_context *context) {
 		mark_views(tree);
 	}
 	if (!instance_grow(&page->root, first_view(tree)) ||
-		!timeline_run(&page->timeline, tree, context->pool, scenery->time_ns)) {
+		!timeline_run(&page->timeline, tree, context->pool, scenery->time_ns) ||
+		!worlds_pose(&page->worlds, context->pool, scenery->time_ns)) {
 		return false;
 	}
-	worlds_pose(&page->worlds, context->pool, scenery->time_ns);
 	if (placing_run(context->placing, context->pool, scenery, &page->root, context->stats)) {
 		return true;
 	}

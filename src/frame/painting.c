@@ -59,7 +59,7 @@ static bool follow_stack(struct painting *painting, const struct tree_stack *sta
 			return false;
 		}
 		page_set_in_backdrop(painting->pages[i], backdrop_serial == 0);
-		if (backdrop_serial == 0 && tree->views.count > 0) {
+		if (backdrop_serial == 0 && tree->view_count > 0) {
 			backdrop_serial = tree->serial;
 		}
 		painting->lowest = tree->background[3] == 1 ? i : painting->lowest;

@@ -37,9 +37,8 @@ static int prepare_view(struct draw *draw, struct viewport *viewport) {
 }
 
 static int prepare_views(struct draw *draw, const struct tree *tree) {
-	const struct tree_view *views = tree->views.items;
-	for (size_t i = 0; i < tree->views.count; i++) {
-		FOR_EACH_INSTANCE(instance, views[i].element) {
+	for (size_t i = 0; i < tree->view_count; i++) {
+		FOR_EACH_INSTANCE(instance, tree->views[i]) {
 			int status =
 				instance->artwork.items.count > 0 ? prepare_view(draw, instance->artwork.viewport) : 0;
 			if (status != 0) {

@@ -2,96 +2,147 @@
 
 #include "base/pool.h"
 #include "base/util.h"
+#include "frame/affine.h"
 #include "frame/transform.h"
 
 // Nodes in one task: some tens of microseconds.
 enum { CHUNK = 512 };
 
 struct level {
-	const struct tree *tree;
 	struct pose pose;
 	int64_t time_ns;
 	size_t depth;
 };
 
-static inline bool animate(struct node *node, int64_t time_ns) {
-	bool is_animating = false;
-	for (const struct animation *animation = node->animations; animation; animation = animation->next) {
-		is_animating |= animation_apply(animation, time_ns, node);
+void motion_add(struct motion *motion, int64_t holds_until) {
+	motion->is_possible = true;
+	int64_t old = motion->holds_until;
+	while (holds_until < old && !atomic_compare_exchange_weak(&motion->holds_until, &old, holds_until)) {
 	}
-	return is_animating;
 }
 
 // The motion of one view at a time, as a task goes through nodes in document order.
 struct motion_tally {
-	size_t view;
-	uint32_t end; // of its nodes
-	unsigned motion;
+	int view; // or -1
+	int64_t holds_until;
 };
 
-static void tally_report(const struct level *level, const struct motion_tally *tally) {
-	atomic_fetch_or_explicit(&level->pose.motions[tally->view], tally->motion, memory_order_relaxed);
+static void tally_report(struct pose pose, struct motion_tally tally) {
+	if (tally.view >= 0) {
+		motion_add(&pose.motions[tally.view], tally.holds_until);
+	}
 }
 
-static struct motion_tally tally_from(const struct tree *tree, size_t view, uint32_t node) {
-	const struct tree_view *views = tree->views.items;
-	while (tree_node(tree, views[view].node)->view.end <= node) {
-		view++;
+// Gives the point in the space of the placement's parent. Returns false if it has none.
+static bool find_target(struct pose pose, const struct placement *placement, float point[3]) {
+	const struct placement *target = roster_home(pose.roster, placement->node->aim.target);
+	struct raster_affine to_parent;
+	if (!target ||
+		!affine_invert(pose_matrix(pose, roster_placement(pose.roster, placement->parent)), &to_parent)) {
+		return false;
 	}
-	return (struct motion_tally){ view, tree_node(tree, views[view].node)->view.end, 0 };
+	vec3_store(point, affine_point(&to_parent, affine_point(pose_matrix(pose, target), (struct vec3){ 0 })));
+	return true;
+}
+
+// `target` is where the node that it looks at is, once that is known.
+static void place_elaborate(const struct node *node, const float target[3],
+	const struct raster_affine *parent, struct raster_affine *result) {
+	bool has_point = node->aim.is_set > 0 && !node->aim.target;
+	struct raster_affine own = affine_of_node(node, has_point ? node->aim.point : target);
+	transform_multiply(parent, &own, result);
 }
 
 static void pose_chunk(void *context, size_t chunk, int worker) {
 	(void)worker;
-	struct level *level = context;
-	const struct tree *tree = level->tree;
+	const struct level *level = context;
 	const struct pose pose = level->pose;
+	const struct roster *roster = pose.roster;
 	const int64_t time_ns = level->time_ns;
 	const bool is_top = level->depth == 1;
-	struct node *nodes = tree->nodes.items;
-	size_t start = tree->level_starts[level->depth] + chunk * CHUNK;
-	const uint32_t *end = tree->order + MIN(start + CHUNK, tree->level_starts[level->depth + 1]);
-	struct motion_tally tally = { 0 };
+	struct placement *placements = roster->placements.items;
+	const uint32_t *order = roster->order.items;
+	size_t start = roster->level_starts[level->depth] + chunk * CHUNK;
+	const uint32_t *end = order + MIN(start + CHUNK, roster->level_starts[level->depth + 1]);
+	struct motion_tally tally = { .view = -1 };
 
 	// A loop of its own, so that the divisions of many nodes overlap.
-	for (const uint32_t *index = tree->order + start; index < end; index++) {
-		struct node *node = &nodes[*index];
-		bool is_visible = node->visible & pose.is_visible[node->parent];
-		pose.is_visible[*index] = is_visible;
+	for (const uint32_t *index = order + start; index < end; index++) {
+		struct placement *placement = &placements[*index];
+		struct node *node = placement->node;
+		const bool is_parent_visible = placements[placement->parent].is_visible;
 		if (!node->animations) {
+			placement->is_visible = node->visible & is_parent_visible;
 			continue;
 		}
-		if (*index >= tally.end) {
-			tally_report(level, &tally);
-			tally = tally_from(tree, tally.view, *index);
+		if (placement->view != tally.view) {
+			tally_report(pose, tally);
+			tally = (struct motion_tally){ placement->view, INT64_MAX };
 		}
-		// A hidden camera still sees.
-		bool shows = animate(node, time_ns) && (is_visible || node->carries_camera);
-		tally.motion |= shows ? MOTION_POSSIBLE | MOTION_SHOWS : MOTION_POSSIBLE;
+		// An expiry may hide it.
+		int64_t until = node->is_repeated ? node->holds_until : pose_animate(node->animations, time_ns, node);
+		placement->is_visible = node->visible & is_parent_visible;
+		if (placement->is_visible || placement->is_watched) {
+			tally.holds_until = MIN(tally.holds_until, until);
+		}
 	}
-	tally_report(level, &tally);
-	for (const uint32_t *index = tree->order + start; index < end; index++) {
-		const struct node *node = &nodes[*index];
-		const struct raster_draw *parent = &pose.draws[node->parent];
-		struct raster_draw *draw = &pose.draws[*index];
-		transform_compose(
-			is_top ? NULL : &parent->to_world, node->position, node->rotation, node->scale, &draw->to_world);
-		draw->opacity = is_top ? node->opacity : node->opacity * parent->opacity;
-		bool is_drawn = node->type == NODE_MESH && pose.is_visible[*index] && draw->opacity > 0;
-		draw->mesh = is_drawn ? tree->meshes[node->mesh].raster : NULL;
-		draw->material = &tree->materials[is_drawn ? node->material : 0].raster;
+	tally_report(pose, tally);
+	for (const uint32_t *index = order + start; index < end; index++) {
+		const struct placement *placement = &placements[*index];
+		const struct node *node = placement->node;
+		const struct raster_draw *parent = &pose.draws[placements[placement->parent].draw];
+		struct raster_draw *draw = &pose.draws[placement->draw];
+		if (__builtin_expect(node->is_elaborate, 0)) {
+			place_elaborate(node, NULL, &parent->to_world, &draw->to_world);
+		} else {
+			transform_compose(is_top ? NULL : &parent->to_world, node->position, node->rotation, node->scale,
+				&draw->to_world);
+		}
+		draw->opacity = node->opacity * parent->opacity;
+		draw->mesh = placement->is_visible && draw->opacity > 0 ? placement->mesh : NULL;
 	}
 }
 
-void pose_tree(struct pool *pool, const struct tree *tree, int64_t time_ns, struct pose pose) {
-	const struct tree_view *views = tree->views.items;
-	for (size_t i = 0; i < tree->views.count; i++) {
-		pose.is_visible[views[i].node] = true;
-		atomic_store_explicit(&pose.motions[i], 0, memory_order_relaxed);
+// Any number of places may show such a node, so it is animated before any is posed.
+static void animate_repeated(void *context, size_t chunk, int worker) {
+	(void)worker;
+	const struct level *level = context;
+	const struct array *repeated = &level->pose.roster->repeated;
+	for (size_t i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, repeated->count); i++) {
+		struct node *node = ((struct node **)repeated->items)[i];
+		node->holds_until = pose_animate(node->animations, level->time_ns, node);
 	}
-	struct level level = { .tree = tree, .pose = pose, .time_ns = time_ns };
-	for (level.depth = 1; level.depth < tree->level_count; level.depth++) {
-		size_t count = tree->level_starts[level.depth + 1] - tree->level_starts[level.depth];
+}
+
+// Turns a node towards another, which only now has its place, and takes all below it along.
+static void turn_looker(struct pose pose, uint32_t looker) {
+	for (uint32_t i = looker; i < roster_placement(pose.roster, looker)->end; i++) {
+		const struct placement *placement = roster_placement(pose.roster, i);
+		float *point = placement->node->aim.point;
+		place_elaborate(placement->node, find_target(pose, placement, point) ? point : NULL,
+			pose_matrix(pose, roster_placement(pose.roster, placement->parent)),
+			&pose.draws[placement->draw].to_world);
+	}
+}
+
+void pose_nodes(struct pool *pool, int64_t time_ns, struct pose pose) {
+	const struct roster *roster = pose.roster;
+	for (size_t i = 0; i < roster->views.count; i++) {
+		pose.draws[roster_placement(roster, roster_view(roster, i)->root)->draw] =
+			(struct raster_draw){ .to_world = AFFINE_IDENTITY, .opacity = 1 };
+		pose.motions[i] = (struct motion){ .holds_until = INT64_MAX };
+	}
+	struct level level = { .pose = pose, .time_ns = time_ns };
+	pool_run(pool, howmany(roster->repeated.count, CHUNK), animate_repeated, &level);
+	for (level.depth = 1; level.depth < roster->level_count; level.depth++) {
+		size_t count = roster->level_starts[level.depth + 1] - roster->level_starts[level.depth];
 		pool_run(pool, howmany(count, CHUNK), pose_chunk, &level);
+	}
+	for (size_t i = 0, turned_end = 0; i < roster->lookers.count; i++) {
+		uint32_t looker = roster_listed(&roster->lookers, i);
+		if (looker >= turned_end) {
+			turn_looker(pose, looker);
+			turned_end = roster_placement(roster, looker)->end;
+		}
 	}
 }

@@ -33,6 +33,23 @@ static inline void sincos_degrees(const float degrees[3], float4 *sine, float4 *
 	*cosine = (float4)(c ^ swap ^ ((quarters + 1) >> 1 << 31));
 }
 
+static inline void transform_rows(
+	const struct raster_affine *parent, float4 row0, float4 row1, float4 row2, struct raster_affine *result) {
+	for (int i = 0; i < 3; i++) {
+		const float *p = parent->rows[i];
+		float4 row = p[0] * row0 + p[1] * row1 + (p[2] * row2 + (float4){ 0, 0, 0, p[3] });
+		memcpy(result->rows[i], &row, sizeof(row));
+	}
+}
+
+// parent · child. The result may be either.
+static inline void transform_multiply(
+	const struct raster_affine *parent, const struct raster_affine *child, struct raster_affine *result) {
+	float4 rows[3];
+	memcpy(rows, child->rows, sizeof(rows));
+	transform_rows(parent, rows[0], rows[1], rows[2], result);
+}
+
 // parent · T · Rz · Ry · Rx · S. A NULL parent is the identity.
 static inline void transform_compose(const struct raster_affine *parent, const float position[3],
 	const float rotation[3], const float scale[3], struct raster_affine *result) {
@@ -54,9 +71,5 @@ static inline void transform_compose(const struct raster_affine *parent, const f
 		memcpy(result->rows[2], &row2, sizeof(row2));
 		return;
 	}
-	for (int i = 0; i < 3; i++) {
-		const float *p = parent->rows[i];
-		float4 row = p[0] * row0 + p[1] * row1 + (p[2] * row2 + (float4){ 0, 0, 0, p[3] });
-		memcpy(result->rows[i], &row, sizeof(row));
-	}
+	transform_rows(parent, row0, row1, row2, result);
 }

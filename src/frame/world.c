@@ -2,140 +2,147 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/util.h"
+#include "frame/affine.h"
 #include "frame/framing.h"
 #include "frame/instance.h"
 
-struct world {
-	uint64_t version;
-	size_t light_count;
-	bool is_touched;
-};
-
-static bool invert(const struct raster_affine *affine, struct raster_affine *inverse) {
-	const float(*m)[4] = affine->rows;
-	double adjugate[3][3];
-	for (int i = 0; i < 3; i++) {
-		for (int j = 0; j < 3; j++) {
-			const float *a = m[(j + 1) % 3];
-			const float *b = m[(j + 2) % 3];
-			adjugate[i][j] =
-				(double)a[(i + 1) % 3] * b[(i + 2) % 3] - (double)a[(i + 2) % 3] * b[(i + 1) % 3];
-		}
-	}
-	double determinant = adjugate[0][0] * m[0][0] + adjugate[0][1] * m[1][0] + adjugate[0][2] * m[2][0];
-	if (determinant == 0) {
-		return false;
-	}
-	for (int i = 0; i < 3; i++) {
-		const double *a = adjugate[i];
-		const double row[4] = { a[0], a[1], a[2], -(a[0] * m[0][3] + a[1] * m[1][3] + a[2] * m[2][3]) };
-		for (int j = 0; j < 4; j++) {
-			inverse->rows[i][j] = (float)(row[j] / determinant);
-		}
-	}
-	return true;
-}
-
-static bool find_camera(const struct tree *tree, const struct tree_view *view, struct pose pose,
-	struct raster_rect rect, struct raster_camera *camera) {
-	uint32_t named = view->element->view.camera;
-	uint32_t index = named ? named : view->first_camera;
-	if (!index) {
-		*camera = framing_camera(&view->content, (double)rect.width / rect.height);
-		return view->content.radius >= 0;
-	}
-	const struct node *node = tree_node(tree, index);
-	// Rounding can carry an animation just past its ends.
-	camera->fov = CLAMP(node->camera.fov, FLT_MIN, nextafterf(180, 0));
-	camera->near = node->camera.near;
-	camera->far = node->camera.far;
-	return invert(&pose.draws[index].to_world, &camera->to_eye);
-}
-
-static struct raster_light place_light(const struct node *node, const struct raster_affine *to_world) {
-	struct raster_light light = { .kind = node->light.kind };
-	const float *direction = node->light.direction;
-	for (int i = 0; i < 3; i++) {
-		const float *row = to_world->rows[i];
-		light.vector[i] = light.kind == RASTER_LIGHT_POINT
-			? row[3]
-			: row[0] * direction[0] + row[1] * direction[1] + row[2] * direction[2];
-		light.color[i] = node->light.color[i];
-		light.attenuation[i] = node->light.attenuation[i];
-	}
-	return light;
-}
-
-bool worlds_init(struct worlds *worlds, struct tree *tree) {
-	*worlds = (struct worlds){ .tree = tree, .is_touched = true };
-	// One more of each, so that NULL only ever means failure.
-	worlds->pose.draws = calloc(tree->nodes.count + 1, sizeof(*worlds->pose.draws));
-	worlds->pose.is_visible = calloc(tree->nodes.count + 1, sizeof(*worlds->pose.is_visible));
-	worlds->pose.motions = calloc(tree->views.count + 1, sizeof(*worlds->pose.motions));
-	worlds->lights = calloc(tree->lights.count + 1, sizeof(*worlds->lights));
-	worlds->each = calloc(tree->views.count + 1, sizeof(*worlds->each));
-	return worlds->pose.draws && worlds->pose.is_visible && worlds->pose.motions && worlds->lights &&
-		worlds->each;
+void worlds_init(struct worlds *worlds, struct tree *tree) {
+	*worlds =
+		(struct worlds){ .tree = tree, .pose = { .roster = &worlds->roster, .motions = worlds->motions } };
+	tree->is_restructured = true;
+	tree->is_framed = false;
 }
 
 void worlds_finish(struct worlds *worlds) {
-	free(worlds->pose.draws);
-	free(worlds->pose.is_visible);
-	free((void *)worlds->pose.motions);
-	free(worlds->lights);
-	free(worlds->each);
+	roster_finish(&worlds->roster);
+	array_finish(&worlds->draws);
+	array_finish(&worlds->lights);
 }
 
 void worlds_touch(struct worlds *worlds, const struct element *view) {
 	worlds->is_touched = worlds->each[view->view.number].is_touched = true;
 }
 
-static void place_lights(struct worlds *worlds, const struct tree_view *view, struct world *world) {
-	world->light_count = 0;
-	for (size_t i = 0; i < view->light_count; i++) {
-		uint32_t index = ((const uint32_t *)worlds->tree->lights.items)[view->first_light + i];
-		if (worlds->pose.is_visible[index]) {
-			worlds->lights[view->first_light + world->light_count++] =
-				place_light(tree_node(worlds->tree, index), &worlds->pose.draws[index].to_world);
+static bool restructure(struct worlds *worlds) {
+	struct roster *roster = &worlds->roster;
+	if (!roster_make(roster, worlds->tree) ||
+		!array_reserve(&worlds->draws, roster->draw_count, sizeof(struct raster_draw)) ||
+		!array_reserve(&worlds->lights, roster->lights.count, sizeof(struct raster_light))) {
+		return false;
+	}
+	worlds->pose.draws = worlds->draws.items;
+	for (size_t i = 0; i < roster->placements.count; i++) {
+		const struct placement *placement = roster_placement(roster, i);
+		worlds->pose.draws[placement->draw] = (struct raster_draw){ .material = placement->material };
+	}
+	worlds->tree->is_restructured = false;
+	worlds->is_touched = true;
+	return true;
+}
+
+static void touch_what_moves(struct worlds *worlds, int64_t time_ns) {
+	const struct tree *tree = worlds->tree;
+	bool has_lent_change = false;
+	for (size_t i = 0; i < tree->view_count; i++) {
+		const struct motion *motion = &worlds->motions[i];
+		if (motion->is_possible &&
+			(time_ns < worlds->time_ns || (time_ns > worlds->time_ns && time_ns >= motion->holds_until))) {
+			worlds_touch(worlds, tree->views[i]);
+		}
+		has_lent_change |= worlds->each[i].is_touched && roster_view(&worlds->roster, i)->lends;
+	}
+	worlds->time_ns = time_ns;
+	for (size_t i = 0; has_lent_change && i < tree->view_count; i++) {
+		worlds->each[i].is_touched |= roster_view(&worlds->roster, i)->borrows;
+	}
+}
+
+static void update_materials(struct worlds *worlds, size_t view, bool have_changed) {
+	const struct run run = roster_view(&worlds->roster, view)->materials;
+	struct material **materials = (struct material **)worlds->roster.materials.items;
+	for (size_t i = run.first; i < run.end; i++) {
+		if (materials[i]->animations) {
+			motion_add(&worlds->motions[view],
+				pose_animate(materials[i]->animations, worlds->time_ns, materials[i]));
+		}
+	}
+	for (size_t i = run.first; i < run.end; i++) {
+		if (have_changed || materials[i]->animations || materials[i]->back) {
+			material_derive(materials[i]);
 		}
 	}
 }
 
-void worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
-	struct tree *tree = worlds->tree;
-	const struct tree_view *views = tree->views.items;
-	unsigned cause = time_ns > worlds->time_ns ? MOTION_SHOWS
-		: time_ns < worlds->time_ns            ? MOTION_POSSIBLE
-											   : 0;
-	worlds->time_ns = time_ns;
-	for (size_t i = 0; i < tree->views.count; i++) {
-		if (worlds->pose.motions[i] & cause) {
-			worlds_touch(worlds, views[i].element);
+static struct raster_light place_light(const struct lamp *lamp, const struct raster_affine *to_world) {
+	struct raster_light light = {
+		.kind = lamp->kind,
+		.has_specular = lamp->diffuse[3] > FOLLOWING_ALPHA || lamp->specular[3] > FOLLOWING_ALPHA,
+		.cone = lamp->cone,
+		.penumbra = lamp->penumbra,
+		.exponent = lamp->exponent,
+		.casts_shadows = lamp->casts_shadows,
+		.shadow_size = (int)lamp->shadow_size,
+	};
+	vec3_store(light.direction, affine_direction(to_world, vec3_load(lamp->direction)));
+	color_or(lamp->diffuse, lamp->color, light.color);
+	color_or(lamp->specular, lamp->color, light.specular);
+	for (int i = 0; i < 3; i++) {
+		light.vector[i] = light.kind == RASTER_LIGHT_DIRECTIONAL ? light.direction[i] : to_world->rows[i][3];
+		light.color[i] *= lamp->intensity;
+		light.specular[i] *= lamp->intensity;
+		light.ambient[i] = lamp->ambient[i] * lamp->intensity;
+		light.attenuation[i] = lamp->attenuation[i];
+	}
+	return light;
+}
+
+static void place_lights(struct worlds *worlds, size_t view) {
+	const struct roster *roster = &worlds->roster;
+	const struct run run = roster_view(roster, view)->lights;
+	struct raster_light *lights = worlds->lights.items;
+	size_t count = 0;
+	for (size_t i = run.first; i < run.end && count < RASTER_MAX_LIGHTS; i++) {
+		const struct placement *light = roster_placement(roster, roster_listed(&roster->lights, i));
+		if (light->is_visible) {
+			lights[run.first + count++] = place_light(&light->node->light, pose_matrix(worlds->pose, light));
 		}
 	}
+	worlds->each[view].light_count = count;
+}
+
+bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
+	struct tree *tree = worlds->tree;
+	const bool is_restructured = tree->is_restructured;
+	if (is_restructured && !restructure(worlds)) {
+		return false;
+	}
+	touch_what_moves(worlds, time_ns);
 	if (!worlds->is_touched) {
-		return;
+		return true;
 	}
-	worlds->is_touched = false;
-	pose_tree(pool, tree, time_ns, worlds->pose);
-	const bool reframes = !tree->is_framed;
-	if (reframes) {
-		framing_measure(tree);
-	}
-	for (size_t i = 0; i < tree->views.count; i++) {
+	pose_nodes(pool, time_ns, worlds->pose);
+	for (size_t i = 0; i < tree->view_count; i++) {
 		struct world *world = &worlds->each[i];
-		place_lights(worlds, &views[i], world);
-		world->version += world->is_touched;
-		// Framing is done for all views at once, so any camera may have moved.
-		if (world->is_touched || reframes) {
-			element_mark(views[i].element, MARK_PLACE);
+		update_materials(worlds, i, is_restructured || !tree->is_derived);
+		place_lights(worlds, i);
+		if (!tree->is_framed && !world_camera(worlds, tree->views[i])) {
+			world->content = framing_measure(&worlds->roster, i);
+		}
+		if (world->is_touched) {
+			world->version = ++worlds->version;
+		}
+		// Framing and the roster are for all views at once, so any camera or array may have moved.
+		if (world->is_touched || !tree->is_framed || is_restructured) {
+			element_mark(tree->views[i], MARK_PLACE);
 		}
 		world->is_touched = false;
 	}
+	tree->is_framed = tree->is_derived = true;
+	worlds->is_touched = false;
+	return true;
 }
 
 uint64_t world_version(const struct worlds *worlds, const struct element *view) {
@@ -143,18 +150,50 @@ uint64_t world_version(const struct worlds *worlds, const struct element *view) 
 }
 
 bool world_is_animating(const struct worlds *worlds, const struct element *view) {
-	return worlds->pose.motions[view->view.number] & MOTION_SHOWS;
+	return world_holds_until(worlds, view) != INT64_MAX;
+}
+
+int64_t world_holds_until(const struct worlds *worlds, const struct element *view) {
+	return worlds->motions[view->view.number].holds_until;
+}
+
+const struct placement *world_camera(const struct worlds *worlds, const struct element *view) {
+	const struct placement *named = roster_home(&worlds->roster, view->view.camera);
+	uint32_t first = roster_view(&worlds->roster, view->view.number)->camera;
+	if (named && named->view == view->view.number) {
+		return named;
+	}
+	return first ? roster_placement(&worlds->roster, first) : NULL;
+}
+
+static bool find_camera(
+	const struct worlds *worlds, const struct element *view, double aspect, struct raster_camera *camera) {
+	const struct placement *placement = world_camera(worlds, view);
+	if (!placement) {
+		const struct volume *content = &worlds->each[view->view.number].content;
+		*camera = framing_camera(content, aspect);
+		return content->radius >= 0;
+	}
+	const struct lens *lens = &placement->node->camera;
+	// Rounding can carry an animation just past its ends.
+	camera->fov = CLAMP(lens->fov, FLT_MIN, nextafterf(180, 0));
+	camera->near = lens->near;
+	camera->far = lens->far;
+	return affine_invert(pose_matrix(worlds->pose, placement), &camera->to_eye);
 }
 
 bool world_view(const struct worlds *worlds, const struct element *element, struct raster_rect rect,
 	struct raster_view *result) {
-	const struct tree *tree = worlds->tree;
-	const struct tree_view *view = (const struct tree_view *)tree->views.items + element->view.number;
-	result->samples = (int)element->view.samples;
-	result->lights = worlds->lights + view->first_light;
-	result->light_count = worlds->each[element->view.number].light_count;
-	result->draws = worlds->pose.draws + view->node + 1;
-	result->draw_count = tree_node(tree, view->node)->view.end - view->node - 1;
-	memcpy(result->ambient, element->view.ambient, sizeof(result->ambient));
-	return find_camera(tree, view, worlds->pose, rect, &result->camera);
+	const struct view_settings *settings = &element->view;
+	const struct roster_view *view = roster_view(&worlds->roster, settings->number);
+	result->samples = (int)settings->samples;
+	result->light_count = worlds->each[settings->number].light_count;
+	result->lights =
+		result->light_count ? (struct raster_light *)worlds->lights.items + view->lights.first : NULL;
+	result->draws = worlds->pose.draws + view->draws.first;
+	result->draw_count = view->draws.end - view->draws.first;
+	memcpy(result->ambient, settings->ambient, sizeof(result->ambient));
+	result->environment = settings->environment;
+	result->environment.has_infinite_viewer = settings->viewer == VIEWER_INFINITE;
+	return find_camera(worlds, element, (double)rect.width / rect.height, &result->camera);
 }

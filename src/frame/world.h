@@ -2,27 +2,43 @@
 #pragma once
 
 #include "frame/pose.h"
+#include "scene/mesh.h"
+
+struct world {
+	uint64_t version;
+	size_t light_count; // that are on
+	struct volume content; // if it has no camera
+	bool is_touched;
+};
 
 struct worlds {
 	struct tree *tree;
+	struct roster roster;
 	struct pose pose;
-	struct raster_light *lights;
-	struct world *each;
+	struct array draws, lights;
+	struct world each[SCENE_MAX_VIEWS]; // by the views' numbers, like the next
+	struct motion motions[SCENE_MAX_VIEWS];
+	uint64_t version;
 	int64_t time_ns;
 	bool is_touched;
 };
 
-// Returns false when out of memory, and then still needs finishing.
-bool worlds_init(struct worlds *worlds, struct tree *tree);
+void worlds_init(struct worlds *worlds, struct tree *tree);
+// It reads nothing of the tree.
 void worlds_finish(struct worlds *worlds);
 
 void worlds_touch(struct worlds *worlds, const struct element *view);
-// Marks the instances of each view whose world changes.
-void worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns);
+// Marks the instances of each view whose world changes. Returns false when out of memory.
+// What follows is for after this, and before the next delivery.
+bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns);
 
 // It goes up with every change.
 uint64_t world_version(const struct worlds *worlds, const struct element *view);
 bool world_is_animating(const struct worlds *worlds, const struct element *view);
+// The time before which nothing in it moves.
+int64_t world_holds_until(const struct worlds *worlds, const struct element *view);
+// The camera that a view looks through, or NULL if it frames its content.
+const struct placement *world_camera(const struct worlds *worlds, const struct element *view);
 // Fills in all but the opacity. Returns false if there is nothing to see.
 bool world_view(const struct worlds *worlds, const struct element *element, struct raster_rect rect,
 	struct raster_view *result);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "scene/material.h"
 #include "scene/node.h"
 
 struct settings {
@@ -63,6 +64,9 @@ bool animation_read_value(struct reader *reader, const struct place *place, cons
 	const struct animation *animation, float *floats) {
 	const struct property *property = animation->property;
 	union value value = { .ink.is_none = true };
+	if (property->read == read_aim && json_is_string(json)) {
+		return reader_expect(reader, place, json, false, "a point, since only points animate");
+	}
 	if (!(property->read == read_ink && json_is_object(json)) &&
 		!property_read(reader, place, json, property, &value)) {
 		return false;
@@ -124,9 +128,9 @@ struct subject {
 };
 
 static struct subject subject_of(const struct edit *edit, const char *id, struct change change) {
-	const struct property_table *table = change.element
-		? &element_tables[change.element->type]
-		: &node_tables[tree_node(edit->tree, change.index)->type];
+	const struct property_table *table = change.element ? &element_tables[change.element->type]
+		: change.node                                   ? &node_tables[change.node->type]
+														: &material_table;
 	change.kind = CHANGE_ANIMATION;
 	return (struct subject){ edit, table, id ? id : "", change };
 }

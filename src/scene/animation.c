@@ -4,7 +4,7 @@
 
 #include "scene/animate.h"
 #include "scene/change.h"
-#include "scene/edit.h"
+#include "scene/node.h"
 
 const struct property transition_property = { .name = "transition" };
 const struct property expires_property = { .name = "expires" };
@@ -12,11 +12,14 @@ const struct property refresh_property = { .name = "" };
 
 // Of a fill or a stroke, only the colour moves.
 static size_t skipped_bytes(const struct property *property) {
-	return property->read == read_ink ? offsetof(struct ink, color) : 0;
+	return property->read == read_ink ? offsetof(struct ink, color)
+		: property->read == read_aim  ? offsetof(struct aim, point)
+									  : 0;
 }
 
 const float *animation_floats(const struct property *property, const union value *value) {
-	if (property->read == read_ink && (value->ink.paint || value->ink.is_none)) {
+	if ((property->read == read_ink && (value->ink.paint || value->ink.is_none)) ||
+		(property->read == read_aim && value->aim.target)) {
 		return NULL;
 	}
 	return (const float *)((const char *)value + skipped_bytes(property));
@@ -31,7 +34,7 @@ struct animation *animation_create(
 	struct animation head = { .kind = kind, .property = property, .timing.repeat = 1 };
 	if (moves(&head)) {
 		head.offset = property->offset + skipped_bytes(property);
-		head.count = property->read == read_ink ? 4 : property->size / sizeof(float);
+		head.count = skipped_bytes(property) ? 4 : property->size / sizeof(float);
 	}
 	struct animation *animation = calloc(1, sizeof(head) + 2 * sizeof(float) * head.count + strlen(id) + 1);
 	if (animation) {

@@ -87,8 +87,3 @@ static inline int64_t animation_run(struct animation *animation, int64_t time_ns
 	}
 	return time_ns;
 }
-
-// Returns whether there is more to come.
-static inline bool animation_apply(const struct animation *animation, int64_t time_ns, void *node) {
-	return animation_run((struct animation *)animation, time_ns, node) != INT64_MAX;
-}

@@ -5,8 +5,8 @@
 #include "scene/tree.h"
 
 enum change_kind {
-	CHANGE_NODE, // sets a property, which ends its animation
-	CHANGE_ELEMENT, // likewise; once applied, it holds the old value
+	CHANGE_NODE, // sets a property, which ends its animation; once applied, it holds the old value
+	CHANGE_ELEMENT, // likewise
 	CHANGE_ANIMATION, // starts one from the present value, or ends one; with no property, ends all
 	CHANGE_MATERIAL,
 	CHANGE_MESH,
@@ -15,16 +15,17 @@ enum change_kind {
 
 struct change {
 	enum change_kind kind;
-	uint32_t index; // of the node or resource
-	struct element *element; // instead of an index, or NULL
+	// What it is for: one of these.
+	struct element *element;
+	struct node *node;
+	struct material *material;
+	struct resource *resource;
 	bool is_unset; // the element goes back to inheriting the property
 	struct tree *tree;
 	const struct property *property;
 	union {
 		union value value;
 		struct animation *animation; // owned, until it is applied
-		struct tree_mesh mesh;
-		const struct raster_texture *texture;
 	};
 };
 
@@ -55,6 +56,12 @@ void element_change(struct change *change, int64_t time_ns);
 void element_refresh(struct tree *tree, struct element *element, int64_t time_ns);
 bool element_inherits(const struct property *property);
 void element_touch(struct tree *tree, struct element *element, unsigned touches);
+
+void node_change(struct change *change, int64_t time_ns);
+// Has the node's view drawn again. `is_restructured` says that nodes were linked or unlinked there.
+void node_touch(struct tree *tree, const struct node *node, bool is_restructured);
+void material_change(struct change *change, int64_t time_ns);
+void resource_change(struct change *change);
 
 // Brings what the tree derives up to date, after a run of changes.
 void tree_settle(struct tree *tree);

@@ -82,7 +82,7 @@ bool element_read_properties(
 		}
 	}
 	return (edit->transaction || properties_check_required(reader, place, json, table)) &&
-		(element->type != ELEMENT_VIEW || view_check_camera(reader, place, json, element));
+		(element->type != ELEMENT_VIEW || view_read_properties(edit, place, json, element));
 }
 
 static bool edit_picture(

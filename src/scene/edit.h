@@ -18,12 +18,17 @@ extern const struct property_table element_tables[];
 extern const struct property element_type_property;
 // The inherited properties. Each has the bit of its index in an element's own_style. `fill` is first.
 extern const struct property_table style_table;
+// What all elements with a rounded box have.
+extern const struct property_table box_table;
 
 // What a slot holds, as far as this edit has come. Whoever replaces that releases it. The pointer is valid
 // until the next call, and NULL when out of memory.
 void **edit_slot(const struct edit *edit, void **slot);
 // Takes over the change, even when it fails.
 bool edit_change(const struct edit *edit, struct change *change);
+// Adds a change like `change` for each property that `json` names.
+bool update_properties(const struct edit *edit, const struct place *place, json_t *json,
+	const struct property_table *table, struct change change);
 // Takes over a reference, and puts it in the element's slot and in the field of `property`.
 bool edit_content(
 	const struct edit *edit, struct element *element, const struct property *property, void *content);

@@ -55,6 +55,9 @@ void element_destroy(struct element *element) {
 	shared_unref(element->clip.path);
 	shared_unref(content_of(element));
 	shared_unref(element->committed);
+	if (element->type == ELEMENT_VIEW) {
+		view_finish(&element->view);
+	}
 	free(element);
 }
 

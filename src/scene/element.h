@@ -9,6 +9,7 @@
 
 #include "scene/animation.h"
 #include "scene/content.h"
+#include "scene/view.h"
 
 enum element_type {
 	ELEMENT_GROUP,
@@ -119,11 +120,7 @@ struct element {
 			enum filter filter;
 			int64_t start_ns; // of its first play, on the tree's clock
 		} image;
-		struct {
-			float ambient[4];
-			uint32_t samples, camera;
-			uint32_t number; // among the tree's views
-		} view;
+		struct view_settings view;
 	};
 
 	struct animation *animations; // for animation_run(), with the element as the node

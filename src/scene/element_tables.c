@@ -6,18 +6,7 @@
 #define ELEMENT(member) FIELD(struct element, member)
 #define AUTOMATIC .initial.floats = { 0, 0, 1 }
 
-enum {
-	MAX_VIEW_PIXELS = 1 << 22, // so that its far edge is within what the rasterizer takes
-	MAX_SIDES = 1 << 12,
-};
-
-static bool read_samples(struct reader *reader, const struct place *place, const json_t *json,
-	const struct property *property, union value *value) {
-	(void)property;
-	double samples = json_number_value(json);
-	value->index = samples == 1 ? 1 : 4;
-	return reader_expect(reader, place, json, samples == value->index, "1 or 4");
-}
+enum { MAX_SIDES = 1 << 12 };
 
 const struct property element_type_property = {
 	.name = "type",
@@ -75,7 +64,7 @@ static const struct property_table common_table = { PROPERTIES(common_properties
 static const struct property box_properties[] = {
 	{ "radius", read_floats, ELEMENT(radius), .max = FLT_MAX, .flags = PROPERTY_ANIMATES | PROPERTY_UNIFORM },
 };
-static const struct property_table box_table = { PROPERTIES(box_properties), .base = &common_table };
+const struct property_table box_table = { PROPERTIES(box_properties), .base = &common_table };
 
 static const struct property group_properties[] = {
 	{ "scroll_offset", read_floats, ELEMENT(scroll_offset), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
@@ -129,16 +118,6 @@ static const struct property image_properties[] = {
 	{ "filter", read_choice, ELEMENT(image.filter), FILTER_CHOICES },
 };
 
-static const struct property view_properties[] = {
-	{ "position", read_floats, ELEMENT(position), .min = -MAX_VIEW_PIXELS, .max = MAX_VIEW_PIXELS,
-		.flags = PROPERTY_ANIMATES },
-	{ "size", read_size, ELEMENT(size), AUTOMATIC, .max = MAX_VIEW_PIXELS, .flags = PROPERTY_ANIMATES },
-	{ "samples", read_samples, ELEMENT(view.samples), .initial.index = 4 },
-	{ "ambient", read_color, ELEMENT(view.ambient), .initial.floats = { 0.2F, 0.2F, 0.2F, 1 },
-		.flags = PROPERTY_ANIMATES },
-	{ "camera", read_reference, ELEMENT(view.camera) },
-};
-
 const struct property_table element_tables[] = {
 	[ELEMENT_GROUP] = { "a group", .base = &group_table },
 	[ELEMENT_ROW] = { "a row", PROPERTIES(stack_properties), .base = &group_table },
@@ -153,5 +132,5 @@ const struct property_table element_tables[] = {
 	[ELEMENT_PATH] = { "a path", PROPERTIES(path_properties), .base = &common_table },
 	[ELEMENT_TEXT] = { "a text", PROPERTIES(text_properties), .base = &font_table },
 	[ELEMENT_IMAGE] = { "an image", PROPERTIES(image_properties), .base = &box_table },
-	[ELEMENT_VIEW] = { "a view3d", PROPERTIES(view_properties), .base = &box_table },
+	[ELEMENT_VIEW] = { "a view3d", .base = &view_table },
 };

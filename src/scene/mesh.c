@@ -1,17 +1,7 @@
+#include "scene/mesh.h"
+
 #include <math.h>
 #include <stdlib.h>
-
-#include "scene/mesh_array.h"
-#include "scene/resources.h"
-
-struct mesh {
-	struct shared shared;
-	uint32_t primitive;
-	// Kept so that an update can replace one of them.
-	struct mesh_array *arrays[MESH_ATTRIBUTE_COUNT];
-	struct raster_mesh *raster;
-	struct volume volume;
-};
 
 static const enum raster_primitive primitives[] = { RASTER_TRIANGLES, RASTER_LINES, RASTER_POINTS };
 static const char *const primitive_names[] = { "triangles", "lines", "points", NULL };
@@ -24,7 +14,7 @@ static const struct property mesh_properties[] = {
 	[MESH_INDICES] = { .name = "indices" },
 	{ "primitive", read_choice, FIELD(struct mesh, primitive), .choices = primitive_names },
 };
-static const struct property_table mesh_table = { "a mesh", PROPERTIES(mesh_properties) };
+const struct property_table mesh_table = { "a mesh", PROPERTIES(mesh_properties) };
 
 static void mesh_destroy(void *object) {
 	struct mesh *mesh = object;
@@ -134,7 +124,7 @@ static bool build(struct reader *reader, struct mesh *mesh) {
 	return true;
 }
 
-static void *mesh_read(struct reader *reader, const struct place *place, json_t *json, void *base) {
+void *mesh_read(struct reader *reader, const struct place *place, json_t *json, void *base) {
 	struct mesh *mesh = malloc(sizeof(*mesh));
 	if (!mesh) {
 		(void)reader_out_of_memory(reader);
@@ -150,11 +140,3 @@ static void *mesh_read(struct reader *reader, const struct place *place, json_t 
 	}
 	return mesh;
 }
-
-static void mesh_describe(const void *resource, struct change *change) {
-	const struct mesh *mesh = resource;
-	change->kind = CHANGE_MESH;
-	change->mesh = (struct tree_mesh){ mesh->raster, &mesh->volume };
-}
-
-const struct resource_type mesh_type = { mesh_read, mesh_describe };

@@ -1,13 +1,6 @@
 #include "scene/node.h"
 
-#include <stdlib.h>
-
 #include "scene/drawing.h"
-
-_Static_assert(SCENE_MAX_DEPTH - 1 <= UINT8_MAX, "a depth is kept in a byte");
-
-static bool read_children(const struct edit *edit, const struct place *owner_place, const json_t *owner,
-	uint32_t parent, int depth);
 
 bool node_read_type(
 	struct reader *reader, const struct place *place, const json_t *json, bool is_in_view, uint32_t *type) {
@@ -48,102 +41,103 @@ bool node_check_children(struct reader *reader, const struct place *place, const
 	return !children || reader_expect(reader, place, children, json_is_array(children), "an array of nodes");
 }
 
-bool view_check_camera(
-	struct reader *reader, const struct place *view_place, const json_t *json, const struct element *view) {
-	const struct place *place = PLACE_KEY(view_place, "camera");
-	const char *id = json_string_value(json_object_get(json, "camera"));
-	if (!id) {
-		return true;
+static bool find_node(struct reader *reader, const struct place *place, const json_t *json, bool is_camera,
+	union value *value) {
+	const struct layer *layer = reader->layer;
+	uint32_t number;
+	if (!reader_expect(reader, place, json, json_is_string(json), "a name") ||
+		!reader_look_up(
+			reader, place, layer->ids, is_camera ? "camera" : "node", json_string_value(json), &number)) {
+		return false;
 	}
-	const struct tree *tree = &reader->layer->tree;
-	uint32_t camera = json_integer_value(json_object_get(tree->page->ids, id));
-	const struct element *element = drawing_find(tree->page, camera);
-	if (element || tree_node(tree, camera)->type != NODE_CAMERA) {
-		return reader_invalid(reader, place, "must be the id of a camera, not of %s",
-			element ? element_tables[element->type].noun : node_tables[tree_node(tree, camera)->type].noun);
+	const struct element *element = drawing_find(layer->tree.page, number);
+	struct node *node = element ? NULL : layer_node(layer, number);
+	if (!node || (is_camera && node->type != NODE_CAMERA)) {
+		return reader_invalid(reader, place, "must be the id of a %s, not of %s",
+			is_camera ? "camera" : "3D node",
+			node ? node_tables[node->type].noun : element_tables[element->type].noun);
 	}
-	uint32_t root = ((const struct tree_view *)tree->views.items)[view->view.number].node;
-	if (camera < root || camera >= tree_node(tree, root)->view.end) {
-		return reader_invalid(reader, place, "that camera is in another view3d");
-	}
+	value->shared = shared_ref(node);
 	return true;
 }
 
-static struct tree_view *current_view(const struct tree *tree) {
-	return (struct tree_view *)tree->views.items + tree->views.count - 1;
+bool read_node_id(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	(void)property;
+	return find_node(reader, place, json, false, value);
 }
 
-static bool add_camera(const struct edit *edit, const struct place *place, uint32_t index) {
-	struct tree_view *view = current_view(edit->tree);
-	if (!view->first_camera) {
-		view->first_camera = index;
-	}
-	struct node *camera = tree_node(edit->tree, index);
-	for (struct node *node = camera; node->type != NODE_VIEW && !node->carries_camera;
-		 node = tree_node(edit->tree, node->parent)) {
-		node->carries_camera = true;
-	}
-	struct array *slots = &edit->reader->layer->depth_ranges;
-	camera->camera.number = slots->count;
-	struct depth_range *range =
-		depth_range_create(edit->reader, place, camera->camera.near, camera->camera.far);
-	return range && layer_add_slot(edit->reader, slots, range);
+bool read_camera(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	(void)property;
+	return find_node(reader, place, json, true, value);
 }
 
-static bool add_light(const struct edit *edit, const struct place *place, uint32_t index) {
-	if (++current_view(edit->tree)->light_count > RASTER_MAX_LIGHTS) {
-		return reader_too_many(edit->reader, place, "a view3d", RASTER_MAX_LIGHTS, "lights");
-	}
-	uint32_t *light = array_push(&edit->tree->lights, sizeof(*light));
-	if (!light) {
-		return reader_out_of_memory(edit->reader);
-	}
-	*light = index;
-	return true;
-}
+struct growth {
+	struct reader *reader;
+	size_t light_count;
+};
 
-static bool add_node(const struct edit *edit, const struct place *place, struct node node) {
-	if (edit->tree->nodes.count == SCENE_MAX_NODES) {
-		return reader_too_many(edit->reader, place, "a scene", SCENE_MAX_NODES, "nodes");
-	}
-	struct node *added = array_push(&edit->tree->nodes, sizeof(*added));
-	if (!added) {
-		return reader_out_of_memory(edit->reader);
-	}
-	*added = node;
-	return true;
-}
-
-// NOLINTBEGIN(misc-no-recursion): SCENE_MAX_DEPTH bounds it.
-
-static bool read_node(
-	const struct edit *edit, const struct place *place, json_t *json, uint32_t parent, int depth) {
-	struct reader *reader = edit->reader;
-	uint32_t index = edit->tree->nodes.count;
+static struct node *add_node(
+	struct growth *growth, const struct place *place, const json_t *json, struct node *parent) {
+	struct reader *reader = growth->reader;
+	struct array *nodes = &reader->layer->nodes;
 	uint32_t type;
-	return reader_proceed(reader) && node_read_type(reader, place, json, true, &type) &&
-		add_node(edit, place, (struct node){ .type = type, .parent = parent }) &&
-		node_read_id(reader, place, json, edit->tree->page->ids, index) &&
-		properties_read(reader, place, json, &node_tables[type], tree_node(edit->tree, index)) &&
-		animate_read(edit, place, json, json_string_value(json_object_get(json, "id")),
-			(struct change){ .index = index }) &&
-		(type != NODE_CAMERA || add_camera(edit, place, index)) &&
-		(type != NODE_LIGHT || add_light(edit, place, index)) &&
-		read_children(edit, place, json, index, depth + 1);
+	if (!reader_proceed(reader) || !node_read_type(reader, place, json, true, &type)) {
+		return NULL;
+	}
+	if (nodes->count == SCENE_MAX_NODES) {
+		(void)reader_too_many(reader, place, "a scene", SCENE_MAX_NODES, "nodes");
+		return NULL;
+	}
+	if (type == NODE_LIGHT && ++growth->light_count > RASTER_MAX_LIGHTS) {
+		(void)reader_too_many(reader, place, "a view3d", RASTER_MAX_LIGHTS, "lights");
+		return NULL;
+	}
+	struct node *node = node_create(type);
+	if (node) {
+		node_link(parent, node, NULL);
+	}
+	return reader_add_pointer(reader, nodes, node) &&
+			node_read_id(reader, place, json, reader->layer->ids, nodes->count - 1)
+		? node
+		: NULL;
 }
 
-static bool read_children(const struct edit *edit, const struct place *owner_place, const json_t *owner,
-	uint32_t parent, int depth) {
+// NOLINTBEGIN(misc-no-recursion): SCENE_MAX_DEPTH bounds them.
+
+static bool add_children(struct growth *growth, const struct place *owner_place, const json_t *owner,
+	struct node *parent, int depth) {
 	const struct place *place = PLACE_KEY(owner_place, "children");
 	const json_t *children = member_of(owner, "children");
-	if (!node_check_children(edit->reader, place, children)) {
+	if (!node_check_children(growth->reader, place, children)) {
 		return false;
 	}
 	if (json_array_size(children) > 0 && depth == SCENE_MAX_DEPTH) {
-		return reader_too_many(edit->reader, place, "a scene", SCENE_MAX_DEPTH, "levels of nodes");
+		return reader_too_many(growth->reader, place, "a scene", SCENE_MAX_DEPTH, "levels of nodes");
 	}
 	for (size_t i = 0; i < json_array_size(children); i++) {
-		if (!read_node(edit, PLACE_INDEX(place, i), json_array_get(children, i), parent, depth)) {
+		const struct place *here = PLACE_INDEX(place, i);
+		const json_t *json = json_array_get(children, i);
+		struct node *child = add_node(growth, here, json, parent);
+		if (!child || !add_children(growth, here, json, child, depth + 1)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+static bool read_descendants(const struct edit *edit, const struct place *owner_place, const json_t *owner,
+	const struct node *parent) {
+	const struct place *place = PLACE_KEY(owner_place, "children");
+	const json_t *children = parent->first_child ? json_object_get(owner, "children") : NULL;
+	size_t i = 0;
+	for (struct node *child = parent->first_child; child; child = child->next_sibling, i++) {
+		const struct place *here = PLACE_INDEX(place, i);
+		json_t *json = json_array_get(children, i);
+		if (!reader_proceed(edit->reader) ||
+			!node_read_properties(edit, here, json, json_string_value(json_object_get(json, "id")), child) ||
+			!read_descendants(edit, here, json, child)) {
 			return false;
 		}
 	}
@@ -154,45 +148,25 @@ static bool read_children(const struct edit *edit, const struct place *owner_pla
 
 bool view_read(const struct edit *edit, const struct place *place, const json_t *json, struct element *view) {
 	struct tree *tree = edit->tree;
-	uint32_t index = tree->nodes.count;
-	view->view.number = tree->views.count;
-	if (tree->views.count == SCENE_MAX_VIEWS) {
+	if (tree->view_count == SCENE_MAX_VIEWS) {
 		return reader_too_many(edit->reader, place, "a scene", SCENE_MAX_VIEWS, "views");
 	}
-	struct tree_view *added = array_push(&tree->views, sizeof(*added));
-	if (!added) {
+	view->view.number = tree->view_count;
+	tree->views[tree->view_count++] = view;
+	view->view.root = node_create(NODE_VIEW);
+	if (!view->view.root) {
 		return reader_out_of_memory(edit->reader);
 	}
-	*added = (struct tree_view){ .element = view, .node = index, .first_light = tree->lights.count };
-	struct node root = { .type = NODE_VIEW, .visible = true, .opacity = 1, .view.element = view };
-	if (!add_node(edit, place, root) || !read_children(edit, place, json, index, 1)) {
-		return false;
-	}
-	tree_node(tree, index)->view.end = tree->nodes.count;
-	return true;
+	view->view.root->view = view;
+	return add_children(&(struct growth){ .reader = edit->reader }, place, json, view->view.root, 1);
 }
 
-bool nodes_sort_into_levels(struct reader *reader, struct tree *tree) {
-	size_t count = tree->nodes.count;
-	tree->order = calloc(count + 1, sizeof(*tree->order));
-	uint8_t *depths = tree->order ? calloc(count + 1, sizeof(*depths)) : NULL;
-	if (!depths) {
-		return reader_out_of_memory(reader);
+bool view_read_properties(
+	const struct edit *edit, const struct place *place, const json_t *json, const struct element *view) {
+	const struct layer *layer = edit->reader->layer;
+	const char *id = json_string_value(json_object_get(json, "camera"));
+	if (id && node_view(layer_node(layer, json_integer_value(json_object_get(layer->ids, id)))) != view) {
+		return reader_invalid(edit->reader, PLACE_KEY(place, "camera"), "that camera is in another view3d");
 	}
-	for (size_t i = 0; i < count; i++) {
-		const struct node *node = tree_node(tree, i);
-		depths[i] = node->type == NODE_VIEW ? 0 : depths[node->parent] + 1;
-		tree->level_starts[depths[i] + 1]++;
-		tree->level_count = MAX(tree->level_count, depths[i] + 1U);
-	}
-	uint32_t next[SCENE_MAX_DEPTH];
-	for (size_t level = 0; level < SCENE_MAX_DEPTH; level++) {
-		next[level] = tree->level_starts[level];
-		tree->level_starts[level + 1] += tree->level_starts[level];
-	}
-	for (size_t i = 0; i < count; i++) {
-		tree->order[next[depths[i]]++] = i;
-	}
-	free(depths);
-	return true;
+	return edit->transaction || read_descendants(edit, place, json, view->view.root);
 }

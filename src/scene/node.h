@@ -18,16 +18,29 @@ bool node_read_id(
 // `children` may be NULL.
 bool node_check_children(struct reader *reader, const struct place *place, const json_t *children);
 
-// Adds a view and its 3D nodes to the tree.
-bool view_read(const struct edit *edit, const struct place *place, const json_t *json, struct element *view);
-// Checks that what `json` names as the view's camera, if anything, is a camera inside it.
-bool view_check_camera(
-	struct reader *reader, const struct place *view_place, const json_t *json, const struct element *view);
-// Comes after the last view.
-bool nodes_sort_into_levels(struct reader *reader, struct tree *tree);
+#define IDENTITY_MATRIX .initial.floats = { [0] = 1, [5] = 1, [10] = 1, [15] = 1 }
 
-// Reads a node's `animate` and `expires`, and a new node's `transition`, into changes of the element or the 3D node that `change` names.
+bool matrix_check_affine(struct reader *reader, const struct place *place, const float matrix[16]);
+
+// Each takes the id of a 3D node, and gives a reference.
+property_reader read_node_id, read_camera;
+property_reader read_aim; // the same, or a point
+
+// Adds a view to the tree, with the shape and the ids of its 3D nodes.
+bool view_read(const struct edit *edit, const struct place *place, const json_t *json, struct element *view);
+// Comes after the view's own properties. Checks its camera and, if it is new, reads those of its nodes.
+bool view_read_properties(
+	const struct edit *edit, const struct place *place, const json_t *json, const struct element *view);
+
+// Fills in a new node, or updates a committed one, as the edit has no transaction or has one.
 // `id` may be NULL.
+bool node_read_properties(
+	const struct edit *edit, const struct place *place, json_t *json, const char *id, struct node *node);
+// For whoever writes to a node's field.
+void node_notice(struct node *node, const struct property *property);
+
+// Reads a node's `animate` and `expires`, and a new node's `transition`, into changes of the element or the
+// 3D node that `change` names. `id` may be NULL.
 bool animate_read(const struct edit *edit, const struct place *node_place, const json_t *node_json,
 	const char *id, struct change change);
 // The same for the `transition` of an update, which has to come before its values.

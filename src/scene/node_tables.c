@@ -1,13 +1,50 @@
 // The properties of each type of 3D node.
+#include <math.h>
+
 #include "scene/node.h"
 
 #define NODE(member) FIELD(struct node, member)
+#define MOVES .flags = PROPERTY_ANIMATES
+#define DIRECTION(x, y, z) \
+	.initial.floats = { x, y, z }, ANY_FLOAT, .flags = PROPERTY_ANIMATES | PROPERTY_NOT_ZERO
 
 const struct property node_type_property = {
 	.name = "type",
 	.read = read_choice,
 	CHOICES("group", "mesh", "camera", "light"),
 };
+
+static bool read_quaternion(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	const float *q = value->floats;
+	return read_floats(reader, place, json, property, value) &&
+		(q[0] != 0 || q[1] != 0 || q[2] != 0 || q[3] != 0 ||
+			reader_invalid(reader, place, "must not be all zeros"));
+}
+
+static bool read_affine(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	return read_floats(reader, place, json, property, value) &&
+		matrix_check_affine(reader, place, value->floats);
+}
+
+bool matrix_check_affine(struct reader *reader, const struct place *place, const float matrix[16]) {
+	// What has been inverted or multiplied in floats is seldom exact.
+	const float slack = 1e-4F;
+	return fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) + fabsf(matrix[15] - 1) < slack ||
+		reader_invalid(reader, place,
+			"must have 0, 0, 0, 1 as its bottom row; it is given column by column, with the position last");
+}
+
+bool read_aim(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	value->aim.is_set = 1;
+	if (json_is_string(json)) {
+		return read_node_id(reader, place, json, property, value);
+	}
+	return reader_expect(reader, place, json, json_array_size(json) == 3, "an id or an array of 3 numbers") &&
+		read_numbers(reader, place, json, &any_float, value->aim.point);
+}
 
 static const struct property node_properties[] = {
 	{ .name = "type", .flags = PROPERTY_FIXED },
@@ -20,18 +57,32 @@ static const struct property node_properties[] = {
 const struct property_table node_table = { PROPERTIES(node_properties) };
 
 static const struct property spatial_properties[] = {
-	{ "position", read_floats, NODE(position), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
-	{ "rotation", read_floats, NODE(rotation), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "position", read_floats, NODE(position), ANY_FLOAT, MOVES },
+	{ "rotation", read_floats, NODE(rotation), ANY_FLOAT, MOVES },
 	{ "scale", read_floats, NODE(scale), .initial.floats = { 1, 1, 1 }, ANY_FLOAT,
 		.flags = PROPERTY_ANIMATES | PROPERTY_UNIFORM },
 	{ "visible", read_flag, NODE(visible), .initial.flag = true, .flags = PROPERTY_REFRAMES },
-	{ "opacity", read_floats, NODE(opacity), .initial.floats = { 1 }, .max = 1, .flags = PROPERTY_ANIMATES },
+	{ "opacity", read_floats, NODE(opacity), .initial.floats = { 1 }, .max = 1, MOVES },
+	{ "material", read_material, NODE(material), .flags = PROPERTY_SHARED },
+	{ "quaternion", read_quaternion, NODE(quaternion), .initial.floats = { 0, 0, 0, 1 }, ANY_FLOAT,
+		.flags = PROPERTY_ANIMATES | PROPERTY_QUATERNION, .takes = TAKES_NUMBERS },
+	{ "axis", read_floats, NODE(axis), DIRECTION(0, 1, 0) },
+	{ "angle", read_floats, NODE(angle), ANY_FLOAT, MOVES },
+	{ "matrix", read_affine, NODE(matrix), IDENTITY_MATRIX, ANY_FLOAT, MOVES, .takes = TAKES_NUMBERS },
+	{ "look_at", read_aim, NODE(aim), ANY_FLOAT, .flags = PROPERTY_SHARED | PROPERTY_ANIMATES,
+		.takes = TAKES_NUMBERS | TAKES_STRING },
+	{ "up", read_floats, NODE(up), DIRECTION(0, 1, 0) },
 };
 static const struct property_table spatial_table = { PROPERTIES(spatial_properties), .base = &node_table };
 
 static const struct property mesh_properties[] = {
-	{ "mesh", read_reference, NODE(mesh), .flags = PROPERTY_REQUIRED | PROPERTY_REFRAMES },
-	{ "material", read_reference, NODE(material) },
+	{ "mesh", read_mesh, NODE(mesh), .flags = PROPERTY_REQUIRED | PROPERTY_REFRAMES | PROPERTY_SHARED },
+	{ "default_material", read_material, NODE(default_material), .flags = PROPERTY_SHARED },
+};
+
+static const struct property use_properties[] = {
+	{ "node", read_node_id, NODE(used),
+		.flags = PROPERTY_DRAWS | PROPERTY_REQUIRED | PROPERTY_REFRAMES | PROPERTY_SHARED },
 };
 
 static const struct property camera_properties[] = {
@@ -44,12 +95,20 @@ static const struct property camera_properties[] = {
 };
 
 static const struct property light_properties[] = {
-	{ "kind", read_choice, NODE(light.kind), CHOICES("directional", "point") },
-	{ "color", read_color, NODE(light.color), .initial.floats = { 1, 1, 1, 1 }, .flags = PROPERTY_ANIMATES },
-	{ "direction", read_floats, NODE(light.direction), .initial.floats = { 0, 0, -1 }, ANY_FLOAT,
-		.flags = PROPERTY_ANIMATES | PROPERTY_NOT_ZERO },
+	{ "kind", read_choice, NODE(light.kind), CHOICES("directional", "point", "spot") },
+	{ "color", read_color, NODE(light.color), .initial.floats = { 1, 1, 1, 1 }, MOVES },
+	{ "diffuse", read_color, NODE(light.diffuse), FOLLOWS_ANOTHER, MOVES },
+	{ "specular", read_color, NODE(light.specular), FOLLOWS_ANOTHER, MOVES },
+	{ "ambient", read_color, NODE(light.ambient), MOVES },
+	{ "intensity", read_floats, NODE(light.intensity), .initial.floats = { 1 }, .max = FLT_MAX, MOVES },
+	{ "direction", read_floats, NODE(light.direction), DIRECTION(0, 0, -1) },
 	{ "attenuation", read_floats, NODE(light.attenuation), .initial.floats = { 1, 0, 0 }, .max = FLT_MAX,
 		.flags = PROPERTY_ANIMATES | PROPERTY_NOT_ZERO },
+	{ "cone", read_floats, NODE(light.cone), .initial.floats = { 45 }, .max = 90, MOVES },
+	{ "penumbra", read_floats, NODE(light.penumbra), .max = 90, MOVES },
+	{ "exponent", read_floats, NODE(light.exponent), .max = FLT_MAX, MOVES },
+	{ "shadow", read_flag, NODE(light.casts_shadows) },
+	{ "shadow_size", read_count, NODE(light.shadow_size), .min = 16, .max = RASTER_MAX_SHADOW_SIZE },
 };
 
 const struct property_table node_tables[] = {
@@ -57,4 +116,6 @@ const struct property_table node_tables[] = {
 	[NODE_MESH] = { "a mesh node", PROPERTIES(mesh_properties), .base = &spatial_table },
 	[NODE_CAMERA] = { "a camera", PROPERTIES(camera_properties), .base = &spatial_table },
 	[NODE_LIGHT] = { "a light", PROPERTIES(light_properties), .base = &spatial_table },
+	[NODE_USE] = { "a use", PROPERTIES(use_properties), .base = &spatial_table },
+	[NODE_VIEW] = { "a view3d", .base = &spatial_table },
 };

@@ -54,6 +54,15 @@ void property_store(const struct property *property, const union value *value, v
 	}
 }
 
+bool property_swap(const struct property *property, union value *value, void *object) {
+	char *field = (char *)object + property->offset;
+	char old[sizeof(*value)];
+	memcpy(old, field, property->size);
+	memcpy(field, value, property->size);
+	memcpy(value, old, property->size);
+	return (property->flags & PROPERTY_SHARED) && value->shared != *(void **)field;
+}
+
 bool property_missing(struct reader *reader, const struct place *place, const char *noun, const char *name) {
 	return reader_fail(
 		reader, PLACE_KEY(place, name), SCENE_ERROR_MISSING_PROPERTY, "%s needs \"%s\"", noun, name);
@@ -63,6 +72,16 @@ void properties_reset(const struct property_table *table, void *object) {
 	for (; table; table = table->base) {
 		for (size_t i = 0; i < table->count; i++) {
 			property_store(&table->properties[i], &table->properties[i].initial, object);
+		}
+	}
+}
+
+void properties_release(const struct property_table *table, void *object) {
+	for (; table; table = table->base) {
+		for (size_t i = 0; i < table->count; i++) {
+			if (table->properties[i].flags & PROPERTY_SHARED) {
+				shared_unref(*(void **)((char *)object + table->properties[i].offset));
+			}
 		}
 	}
 }

@@ -7,16 +7,18 @@
 #include "base/util.h"
 #include "scene/element.h"
 #include "scene/reader.h"
+#include "scene/spatial.h"
 
 union value {
-	float floats[6];
+	float floats[4 * RASTER_MAX_CLIP_PLANES];
 	double real;
 	uint32_t index; // of a choice, or of what a name refers to
 	bool flag;
 	const char *string; // borrowed, like the next two
 	const json_t *json;
 	struct element *element;
-	void *shared; // owned; it is also the first member of the next two
+	void *shared; // owned; it is also the first member of the next three
+	struct aim aim;
 	struct ink ink;
 	struct clip clip;
 	struct shadow shadow;
@@ -114,10 +116,14 @@ bool property_read(struct reader *reader, const struct place *place, const json_
 bool property_check_updatable(
 	struct reader *reader, const struct place *place, const struct property *property);
 void property_store(const struct property *property, const union value *value, void *object);
+// Leaves the old value in `value`. Returns whether the property now refers to something else.
+bool property_swap(const struct property *property, union value *value, void *object);
 // Fails because the object at `place` lacks a property.
 bool property_missing(struct reader *reader, const struct place *place, const char *noun, const char *name);
 
 void properties_reset(const struct property_table *table, void *object);
+// Drops the references that its properties hold.
+void properties_release(const struct property_table *table, void *object);
 // Stores the properties that the JSON object names, and leaves the others.
 bool properties_update(struct reader *reader, const struct place *place, json_t *json,
 	const struct property_table *table, void *object);

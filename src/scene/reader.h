@@ -14,7 +14,8 @@ struct reader {
 	struct scene_error *error;
 	const atomic_bool *cancel;
 	const struct scene_resolver *resolver;
-	struct layer *layer; // where names are looked up
+	struct layer *layer; // where ids are looked up
+	const struct library *library; // where the names of resources are
 	const struct drawing *drawing; // where the ids of 2D nodes are
 	json_t **warnings; // an array, or NULL until there is one
 	json_t *source_names; // indices into sources

@@ -1,18 +1,58 @@
+// The named meshes, textures and materials of a layer, or of a model file.
+//
 // Meshes and textures are immutable: an update makes a new one, which shares what it can with its base.
 #pragma once
 
-#include "base/shared.h"
 #include "scene/change.h"
 
-struct resource_type {
-	// Returns a new shared resource: `base` with the properties that `json` names, or those alone if it is
-	// NULL.
-	void *(*read)(struct reader *reader, const struct place *place, json_t *json, void *base);
-	// Fills in the kind and the value of the change that puts the resource into a tree.
-	void (*describe)(const void *resource, struct change *change);
+enum resource_kind { RESOURCE_MESH, RESOURCE_TEXTURE, RESOURCE_MATERIAL, RESOURCE_KIND_COUNT };
+
+// What the name of a mesh or a texture stands for. That of a material stands for a struct material.
+struct resource {
+	struct shared shared;
+	void *committed; // a slot for transactions
+	union {
+		void *shown; // shared, and the frame's
+		struct mesh *mesh;
+		struct texture *texture;
+	};
 };
 
-extern const struct resource_type mesh_type, texture_type;
+struct resource_type {
+	const char *noun, *key;
+	const struct property_table *table;
+	// Returns a new mesh or texture: `base` with the properties that `json` names, or those alone if it is
+	// NULL.
+	void *(*read)(struct reader *reader, const struct place *place, json_t *json, void *base);
+};
 
-// A material is small, so it is changed in place, like a node.
-extern const struct property_table material_table;
+extern const struct resource_type resource_types[RESOURCE_KIND_COUNT];
+
+struct edit;
+
+// An empty resource, or a material with all its defaults. Returns NULL when out of memory.
+void *resource_create(enum resource_kind kind);
+// Fills in a new one, or updates a committed one, as the edit has no transaction or has one.
+bool resource_read(const struct edit *edit, const struct place *place, json_t *json, enum resource_kind kind,
+	void *resource);
+// Lets go of one whose name has gone.
+void resource_release(enum resource_kind kind, void *resource);
+
+// Zeroed is empty.
+struct library {
+	json_t *names[RESOURCE_KIND_COUNT]; // indices into the next
+	struct array resources[RESOURCE_KIND_COUNT]; // of pointers
+};
+
+// Makes an empty resource for each name in the document's `meshes`, `textures` and `materials`.
+bool library_name(struct reader *reader, const json_t *document, struct library *library);
+// Then fills in those of one kind. Names are looked up in the reader's library.
+bool library_read(const struct edit *edit, const json_t *document, enum resource_kind kind);
+void library_finish(struct library *library);
+
+// Lends what a name stands for in the reader's library, or returns NULL.
+void *library_find(
+	struct reader *reader, const struct place *place, enum resource_kind kind, const char *name);
+
+// Each takes a name, and gives a reference.
+property_reader read_mesh, read_texture, read_material;

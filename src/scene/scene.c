@@ -79,8 +79,8 @@ struct scene_totals scene_totals(struct scene *scene) {
 	struct scene_totals totals = { .layers = scene->layer_count };
 	for (size_t i = 0; i < scene->layer_count; i++) {
 		const struct tree *tree = &scene->layers[i].layer->tree;
-		// The page's root is no node, and a view is both an element and a 3D node.
-		totals.nodes += tree->page->elements.count - 1 + tree->nodes.count - tree->views.count;
+		// The page's root is no node.
+		totals.nodes += tree->page->elements.count - 1 + scene->layers[i].layer->nodes.count;
 	}
 	pthread_mutex_unlock(&scene->lock);
 	return totals;

@@ -1,8 +1,9 @@
+#include "scene/texture.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "decode/decode.h"
-#include "scene/resources.h"
 
 // Kept, being far smaller than its pixels, so that an update can change the filter or the wrap alone.
 struct image_file {
@@ -12,20 +13,12 @@ struct image_file {
 	char bytes[];
 };
 
-struct texture {
-	struct shared shared;
-	enum raster_filter filter;
-	enum raster_wrap wrap;
-	struct image_file *file;
-	struct raster_texture *raster;
-};
-
 static const struct property texture_properties[] = {
 	{ .name = "src", .flags = PROPERTY_REQUIRED },
 	{ "filter", read_choice, FIELD(struct texture, filter), CHOICES("trilinear", "linear", "nearest") },
 	{ "wrap", read_choice, FIELD(struct texture, wrap), CHOICES("repeat", "clamp", "mirror") },
 };
-static const struct property_table texture_table = { "a texture", PROPERTIES(texture_properties) };
+const struct property_table texture_table = { "a texture", PROPERTIES(texture_properties) };
 
 static void texture_destroy(void *object) {
 	struct texture *texture = object;
@@ -103,7 +96,7 @@ static bool fill(struct reader *reader, const struct place *place, json_t *json,
 	return decode(reader, src_place, &bytes, &base->file->name, texture);
 }
 
-static void *texture_read(struct reader *reader, const struct place *place, json_t *json, void *base) {
+void *texture_read(struct reader *reader, const struct place *place, json_t *json, void *base) {
 	struct texture *texture = malloc(sizeof(*texture));
 	if (!texture) {
 		(void)reader_out_of_memory(reader);
@@ -116,10 +109,3 @@ static void *texture_read(struct reader *reader, const struct place *place, json
 	}
 	return texture;
 }
-
-static void texture_describe(const void *resource, struct change *change) {
-	change->kind = CHANGE_TEXTURE;
-	change->texture = ((const struct texture *)resource)->raster;
-}
-
-const struct resource_type texture_type = { texture_read, texture_describe };

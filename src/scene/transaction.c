@@ -203,6 +203,7 @@ static bool prepare_operation(
 		return operation->built;
 	}
 	reader->layer = target->latest;
+	reader->library = &target->latest->library;
 	const struct edit edit = { reader, &target->latest->tree, transaction };
 	return (operation->method == SCENE_NODE_UPDATE ? update_nodes : update_resources)(&edit, params);
 }

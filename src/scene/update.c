@@ -6,10 +6,7 @@
 #include "scene/node.h"
 #include "scene/transaction.h"
 
-typedef bool entry_reader(const struct edit *edit, const struct place *place, json_t *json, uint32_t index);
-
-// Adds a change like `change` for each property that `json` names.
-static bool add_changes(const struct edit *edit, const struct place *place, json_t *json,
+bool update_properties(const struct edit *edit, const struct place *place, json_t *json,
 	const struct property_table *table, struct change change) {
 	struct reader *reader = edit->reader;
 	if (!reader_expect_object(reader, place, json)) {
@@ -32,36 +29,7 @@ static bool add_changes(const struct edit *edit, const struct place *place, json
 	return true;
 }
 
-static bool check_camera(const struct edit *edit, const struct place *place, json_t *json, uint32_t index) {
-	if (!json_object_get(json, "near") && !json_object_get(json, "far")) {
-		return true;
-	}
-	void **slot = layer_slot(&edit->reader->layer->depth_ranges, tree_node(edit->tree, index)->camera.number);
-	struct claim *claim = transaction_claim(edit->transaction, edit->reader, slot);
-	if (!claim) {
-		return false;
-	}
-	struct depth_range *old = claim->latest;
-	struct node camera = { .camera = { .near = old->near, .far = old->far } };
-	if (!properties_update(edit->reader, place, json, &node_tables[NODE_CAMERA], &camera)) {
-		return false;
-	}
-	claim->latest = depth_range_create(edit->reader, place, camera.camera.near, camera.camera.far);
-	shared_unref(old);
-	return claim->latest;
-}
-
-// Animations come last in these two, so that one starts from a value that is set beside it.
-
-static bool update_3d_node(const struct edit *edit, const struct place *place, json_t *json, uint32_t index) {
-	enum node_type type = tree_node(edit->tree, index)->type;
-	return transition_read(edit, place, json, place->key, (struct change){ .index = index }) &&
-		add_changes(edit, place, json, &node_tables[type],
-			   (struct change){ .kind = CHANGE_NODE, .index = index }) &&
-		(type != NODE_CAMERA || check_camera(edit, place, json, index)) &&
-		animate_read(edit, place, json, place->key, (struct change){ .index = index });
-}
-
+// Animations come last, so that one starts from a value that is set beside it.
 static bool update_element(
 	const struct edit *edit, const struct place *place, json_t *json, struct element *element) {
 	return transition_read(edit, place, json, place->key, (struct change){ .element = element }) &&
@@ -119,62 +87,8 @@ static bool update_node(const struct edit *edit, const struct place *place, json
 		return false;
 	}
 	struct element *element = drawing_find(page, number);
-	return element ? update_element(edit, place, json, element) : update_3d_node(edit, place, json, number);
-}
-
-static bool update_material(
-	const struct edit *edit, const struct place *place, json_t *json, uint32_t index) {
-	return add_changes(
-		edit, place, json, &material_table, (struct change){ .kind = CHANGE_MATERIAL, .index = index });
-}
-
-static bool replace_resource(const struct edit *edit, const struct place *place, json_t *json, uint32_t index,
-	const struct resource_type *type, const struct array *slots) {
-	struct claim *claim = transaction_claim(edit->transaction, edit->reader, layer_slot(slots, index));
-	if (!claim) {
-		return false;
-	}
-	// An earlier change may still point at the old one, but this one overwrites it before any frame.
-	void *old = claim->latest;
-	claim->latest = type->read(edit->reader, place, json, old);
-	shared_unref(old);
-	if (!claim->latest) {
-		return false;
-	}
-	struct change change = { .index = index };
-	type->describe(claim->latest, &change);
-	return edit_change(edit, &change);
-}
-
-static bool update_mesh(const struct edit *edit, const struct place *place, json_t *json, uint32_t index) {
-	return replace_resource(edit, place, json, index, &mesh_type, &edit->reader->layer->meshes);
-}
-
-static bool update_texture(const struct edit *edit, const struct place *place, json_t *json, uint32_t index) {
-	return replace_resource(edit, place, json, index, &texture_type, &edit->reader->layer->textures);
-}
-
-static bool update_each(const struct edit *edit, const json_t *params, const char *key, enum name_space space,
-	entry_reader *read) {
-	struct reader *reader = edit->reader;
-	const struct place *place = PLACE_KEY(NULL, key);
-	json_t *table = member_of(params, key);
-	if (table && !reader_expect_object(reader, place, table)) {
-		return false;
-	}
-	const char *name;
-	json_t *entry;
-	json_object_foreach(table, name, entry) {
-		const struct place *here = PLACE_KEY(place, name);
-		uint32_t index;
-		if (!reader_proceed(reader) ||
-			!reader_look_up(
-				reader, here, edit->reader->layer->names[space], name_space_nouns[space], name, &index) ||
-			!read(edit, here, entry, index)) {
-			return false;
-		}
-	}
-	return true;
+	return element ? update_element(edit, place, json, element)
+				   : node_read_properties(edit, place, json, id, layer_node(edit->reader->layer, number));
 }
 
 bool update_nodes(const struct edit *edit, const json_t *params) {
@@ -196,7 +110,6 @@ bool update_nodes(const struct edit *edit, const json_t *params) {
 }
 
 bool update_resources(const struct edit *edit, const json_t *params) {
-	return update_each(edit, params, "materials", NAMES_MATERIAL, update_material) &&
-		update_each(edit, params, "textures", NAMES_TEXTURE, update_texture) &&
-		update_each(edit, params, "meshes", NAMES_MESH, update_mesh);
+	return library_read(edit, params, RESOURCE_MATERIAL) && library_read(edit, params, RESOURCE_TEXTURE) &&
+		library_read(edit, params, RESOURCE_MESH);
 }

@@ -21,7 +21,7 @@ static bool is_slow_key(const char *key) {
 
 // `layer` may be NULL.
 static size_t weigh_node(const struct layer *layer, const char *id, json_t *json) {
-	const json_t *number = layer ? json_object_get(layer->names[NAMES_NODE], id) : NULL;
+	const json_t *number = layer ? json_object_get(layer->ids, id) : NULL;
 	const struct element *element =
 		number ? drawing_find(layer->tree.page, json_integer_value(number)) : NULL;
 	if (number && !element) {

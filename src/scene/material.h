@@ -1,0 +1,35 @@
+// A material is small, so it is changed and animated in place, like a node.
+#pragma once
+
+#include "scene/spatial.h"
+
+enum polygon_mode { POLYGON_FILL, POLYGON_LINE, POLYGON_POINT, POLYGON_HIDDEN_LINE };
+enum shading { SHADING_SMOOTH, SHADING_FLAT };
+
+// The base texture comes after those of enum raster_map_kind.
+enum { MAP_BASE = RASTER_MAP_COUNT, MAP_COUNT };
+
+struct material_map {
+	struct resource *texture; // shared, or NULL
+	enum raster_coordinates coordinates;
+	float matrix[16]; // by columns
+};
+
+struct material {
+	struct shared shared;
+	struct animation *animations;
+	uint64_t stamp; // the frame's own: of the last view that listed it
+	struct raster_material raster; // what the fields below stand for is derived from them
+	float ambient[4]; // see color_or()
+	struct material *back; // shared, or NULL
+	enum shading shading;
+	bool has_fog, has_shadows;
+	struct material_map maps[MAP_COUNT];
+};
+
+extern const struct property_table material_table;
+
+// With all its defaults. Returns NULL when out of memory.
+struct material *material_create(void);
+// Brings `raster` up to date with the other fields, and with the textures that they name.
+void material_derive(struct material *material);

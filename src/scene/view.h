@@ -1,0 +1,21 @@
+// The 3D settings of a view3d, which its element holds.
+#pragma once
+
+#include "raster/raster.h"
+
+enum viewer { VIEWER_LOCAL, VIEWER_INFINITE };
+
+struct view_settings {
+	struct node *root; // owned; its children are the view's
+	struct node *camera; // shared, or NULL for the first
+	uint32_t number; // among the tree's views
+	uint32_t samples;
+	float ambient[4];
+	enum viewer viewer;
+	struct raster_environment environment;
+};
+
+// It has a view3d's position and size too, and builds on the table of a box.
+extern const struct property_table view_table;
+
+void view_finish(struct view_settings *view);
