@@ -87,6 +87,11 @@ void worker_destroy(struct worker *worker) {
 	worker_free(worker);
 }
 
+void worker_assign(struct worker *worker, void *context) {
+	assert(!worker->busy);
+	worker->context = context;
+}
+
 void worker_start(struct worker *worker, worker_job *job) {
 	assert(!worker->busy);
 	worker->busy = true;

@@ -24,8 +24,8 @@ struct blob *blob_create(const char *name, size_t size, int memfd);
 // Takes NULL.
 void blob_destroy(struct blob *blob);
 
-// Checks that the client can no longer change the file, or shrink it under our mapping.
-bool blob_measure_memfd(int fd, uint64_t *size, struct error *error);
+// Checks that the client cannot shrink the file under our mapping, nor write to it unless it may.
+bool blob_measure_memfd(int fd, bool may_change, uint64_t *size, struct error *error);
 
 // Zeroed is empty. It owns its blobs.
 struct blob_set {

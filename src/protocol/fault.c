@@ -17,6 +17,7 @@ static const struct {
 	[FAULT_MISSING_PROPERTY] = { RASTERD_INVALID_PARAMS, "missing_property" },
 	[FAULT_DUPLICATE_KEY] = { RASTERD_INVALID_PARAMS, "duplicate_key" },
 	[FAULT_INVALID_VALUE] = { RASTERD_INVALID_PARAMS, "invalid_value" },
+	[FAULT_NOT_FOUND] = { RASTERD_INVALID_PARAMS, "not_found" },
 	[FAULT_ABORTED] = { RASTERD_ABORTED, "aborted" },
 	[FAULT_LIMIT_EXCEEDED] = { RASTERD_LIMIT_EXCEEDED, "limit_exceeded" },
 	[FAULT_OUT_OF_MEMORY] = { RASTERD_OUT_OF_RESOURCES, "out_of_memory" },

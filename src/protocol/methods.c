@@ -5,7 +5,10 @@
 #include "base/util.h"
 #include "protocol/events.h"
 #include "protocol/session.h"
+#include "protocol/status.h"
+#include "protocol/streams.h"
 #include "protocol/upload.h"
+#include "scene/wording.h"
 
 static bool check_change(struct request *request, struct call *call) {
 	json_t *wait = json_object_get(call->params, "wait");
@@ -20,6 +23,24 @@ static bool check_change(struct request *request, struct call *call) {
 	request->wait |= call->wait;
 	request->replaces_scene |= call->method->operation == SCENE_SET;
 	return true;
+}
+
+static bool check_wait(struct request *request, struct call *call) {
+	request->wait = call->wait = true;
+	return true;
+}
+
+static json_t *wait_for_newest(struct session *session, struct call *call) {
+	(void)call;
+	const struct protocol *protocol = session->protocol;
+	struct outcome *outcome = &session->outcome;
+	outcome->revision = scene_revision(protocol->options.scene);
+	if (!status_of_screen(protocol).output) {
+		outcome->not_shown = "no display";
+	} else if (protocol->newest.revision == outcome->revision) {
+		outcome->frame = protocol->newest;
+	}
+	return NULL;
 }
 
 static json_t *describe_outcome(const struct outcome *outcome, const struct call *call) {
@@ -71,29 +92,6 @@ static json_t *screenshot_result(const struct session *session, const struct cal
 		"xrgb8888", "size", (json_int_t)picture->pitch * picture->height);
 }
 
-static json_t *stats_result(const struct session *session, const struct call *call) {
-	(void)call;
-	const struct protocol_options *options = &session->protocol->options;
-	struct screen_status screen;
-	options->screen.describe(options->screen.context, &screen);
-	struct scene_totals totals = scene_totals(options->scene);
-	// clang-format off
-	return json_pack("{s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:s, s:i}",
-		"frames", (json_int_t)screen.frames,
-		"frame_ms", "mean", screen.mean_ms, "p50", screen.p50_ms, "p99", screen.p99_ms, "max", screen.max_ms,
-		"missed_vblanks", (json_int_t)screen.missed_vblanks,
-		"cancelled_frames", (json_int_t)screen.cancelled_frames,
-		"tiles_drawn", (json_int_t)screen.tiles_drawn,
-		"output", describe_output(screen.output),
-		"clients", (json_int_t)session->protocol->session_count,
-		"revision", (json_int_t)scene_revision(options->scene),
-		"layers", (json_int_t)totals.layers,
-		"nodes", (json_int_t)totals.nodes,
-		"simd", screen.isa,
-		"threads", screen.threads);
-	// clang-format on
-}
-
 static json_t *subscribe_result(const struct session *session, const struct call *call) {
 	(void)call;
 	return json_pack("{s:o}", "events", events_list(session->events));
@@ -108,10 +106,16 @@ static const struct method methods[] = {
 	{ "node.update", CHANGE(SCENE_NODE_UPDATE) },
 	{ "resource.update", CHANGE(SCENE_RESOURCE_UPDATE) },
 
-	{ "blob.put", PARAMS("name", "size", "fd"), .check = upload_check, .result = blob_result },
+	{ "blob.put", PARAMS("name", "size", "fd"), .has_payload = true, .check = upload_check, .receive = upload_begin_blob, .result = blob_result },
+	{ "stream.open", PARAMS("name", "format", "width", "height", "buffers", "matrix", "range"), .receive = stream_open_receive, .act = stream_open },
+	{ "stream.present", PARAMS("stream", "buffer", "node", "texture", "layer", "wait"), CHANGE(SCENE_NODE_UPDATE), .add = stream_present_add, .act = stream_present },
+	{ "stream.close", PARAMS("stream"), .receive = stream_close_receive, .act = stream_close },
 
 	{ "screenshot", PARAMS(NULL), .check = check_screenshot, .result = screenshot_result },
-	{ "stats", PARAMS(NULL), .result = stats_result },
+	{ "stats", PARAMS(NULL), .result = status_stats },
+	{ "info", PARAMS(NULL), .result = status_info },
+	{ "output.list", PARAMS(NULL), .result = status_outputs },
+	{ "wait", PARAMS(NULL), .check = check_wait, .act = wait_for_newest, .result = change_result },
 	{ "subscribe", PARAMS("events"), .check = events_check_subscription, .result = subscribe_result },
 };
 
@@ -124,13 +128,24 @@ const struct method *method_find(const char *name) {
 	return NULL;
 }
 
-json_t *method_not_found(const char *name) {
-	struct error text;
-	error_set(&text, "no method \"%.64s\"; there are", name);
+json_t *method_names(void) {
+	json_t *names = json_array();
 	for (size_t i = 0; i < LENGTH(methods); i++) {
-		error_set(&text, "%s%s %s", text.message, i ? "," : "", methods[i].name);
+		if (json_array_append_new(names, json_string(methods[i].name)) < 0) {
+			json_decref(names);
+			return NULL;
+		}
 	}
-	return fault_create(FAULT_METHOD_NOT_FOUND, "method", "%s", text.message);
+	return names;
+}
+
+json_t *method_not_found(const char *name) {
+	struct suggestion suggestion = { .word = name };
+	for (size_t i = 0; i < LENGTH(methods); i++) {
+		suggestion_consider(&suggestion, methods[i].name);
+	}
+	return fault_create(FAULT_METHOD_NOT_FOUND, "method", "no method %s%s", quote(name).text,
+		suggestion.best ? suggestion_phrase(&suggestion).text : "; \"info\" lists them");
 }
 
 bool method_check(struct request *request, struct call *call) {

@@ -12,11 +12,14 @@ struct method {
 	const char *const *params; // ends in NULL; NULL itself if something else checks them
 	bool changes_scene;
 	enum scene_method operation;
+	bool has_payload; // as many raw bytes as its `size` follow the line
 	bool needs_frame; // `act` runs between frames, and may use session->protocol->frame
 
-	// Before the commit, so request_fail() fails the whole batch. Either may leave the result in
+	// Before the commit, so request_fail() fails the whole batch. Any may leave the result in
 	// call->answer.
 	bool (*check)(struct request *request, struct call *call); // quick, on any thread
+	bool (*receive)(struct session *session, struct call *call); // takes a descriptor, or sets call->payload
+	bool (*add)(struct session *session, struct call *call); // to session->transaction, in place of `operation`
 	bool (*prepare)(
 		struct session *session, struct call *call, const struct scene_resolver *resolver); // slow
 
@@ -30,6 +33,7 @@ struct method {
 };
 
 const struct method *method_find(const char *name);
+json_t *method_names(void);
 json_t *method_not_found(const char *name);
 // Fails the call if its params are wrong, and notes in the request what it asks for.
 bool method_check(struct request *request, struct call *call);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/worker.h"
 #include "protocol/events.h"
 #include "protocol/reply.h"
 #include "protocol/session.h"
@@ -10,12 +11,14 @@
 struct protocol *protocol_create(sd_event *loop, const struct protocol_options *options) {
 	struct protocol *protocol = malloc(sizeof(*protocol));
 	json_t *endings = json_array();
-	if (!protocol || !endings) {
+	sd_id128_t run;
+	if (!protocol || !endings || sd_id128_randomize(&run) < 0) {
 		free(protocol);
 		json_decref(endings);
 		return NULL;
 	}
 	*protocol = (struct protocol){ .loop = loop, .options = *options, .endings = endings };
+	sd_id128_to_string(run, protocol->run);
 	STAILQ_INIT(&protocol->picture_queue);
 	return protocol;
 }
@@ -31,6 +34,7 @@ void protocol_destroy(struct protocol *protocol) {
 	while (!LIST_EMPTY(&protocol->sessions)) {
 		session_destroy(LIST_FIRST(&protocol->sessions));
 	}
+	worker_destroy(protocol->spare_worker);
 	json_decref(protocol->endings);
 	free(protocol);
 }
@@ -83,7 +87,12 @@ void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *f
 		protocol_broadcast(protocol, EVENT_ANIMATION, json_incref(json_array_get(protocol->endings, i)));
 	}
 	json_array_clear(protocol->endings);
-	protocol_broadcast(protocol, EVENT_FRAME, describe_frame(frame));
+	if (protocol_is_subscribed_to(protocol, EVENT_FRAME)) {
+		protocol_broadcast(protocol, EVENT_FRAME, describe_frame(frame));
+	}
+	if (!protocol->newest.number || protocol->newest.revision != frame->revision) {
+		protocol->newest = *frame;
+	}
 	struct session *session;
 	LIST_FOREACH(session, &protocol->sessions, link) {
 		if (session->state == SESSION_AWAITING_FRAME && session->outcome.revision <= frame->revision) {
@@ -127,6 +136,7 @@ void protocol_lend_frame(struct protocol *protocol, struct frame *frame, uint64_
 
 void protocol_output_changed(struct protocol *protocol, const struct display_output *output) {
 	protocol_broadcast(protocol, EVENT_OUTPUT, json_pack("{s:o}", "output", describe_output(output)));
+	protocol->newest = (struct shown_frame){ 0 };
 	if (!output) {
 		protocol_frame_failed(protocol, "no display");
 	}

@@ -143,7 +143,7 @@ void reply_refuse_client(int fd, json_t *fault) {
 	free(line);
 }
 
-static void send_notification(struct session *session, const char *name, json_t *params) {
+void reply_notify(struct session *session, const char *name, json_t *params) {
 	send_message(session, json_pack("{s:s, s:s, s:o}", "jsonrpc", "2.0", "method", name, "params", params));
 }
 
@@ -154,12 +154,12 @@ void reply_send_event(struct session *session, const char *name, json_t *params)
 		session->missed_events++;
 		return;
 	}
-	send_notification(session, name, json_incref(params));
+	reply_notify(session, name, json_incref(params));
 }
 
 void reply_send_overflow(struct session *session) {
 	if (session->missed_events && connection_backlog_count(session->connection) < MAX_UNREAD_MESSAGES / 2) {
-		send_notification(
+		reply_notify(
 			session, "overflow", json_pack("{s:I}", "count", (json_int_t)session->missed_events));
 		session->missed_events = 0;
 	}

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shared.h"
 #include "base/util.h"
 #include "protocol/methods.h"
 #include "protocol/syntax.h"
@@ -149,9 +150,13 @@ void request_parse(struct request *request, struct line line, const atomic_bool 
 
 void request_finish(struct request *request) {
 	for (size_t i = 0; i < request->count; i++) {
-		json_decref(request->calls[i].fault);
-		json_decref(request->calls[i].answer);
-		blob_destroy(request->calls[i].displaced);
+		struct call *call = &request->calls[i];
+		json_decref(call->fault);
+		json_decref(call->answer);
+		json_decref(call->src);
+		json_decref(call->update);
+		shared_unref(call->made);
+		blob_destroy(call->displaced);
 	}
 	if (request->is_batch) {
 		free(request->calls);

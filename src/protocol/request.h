@@ -9,7 +9,7 @@
 #include "protocol/fault.h"
 #include "socket/connection.h"
 
-enum { REQUEST_MAX_CALLS = 10000 };
+enum { REQUEST_MAX_CALLS = 10000, REQUEST_MAX_FRAMES = 32 };
 
 struct call {
 	json_t *id; // NULL in a notification; borrowed from the document, like the params
@@ -19,8 +19,10 @@ struct call {
 	json_t *fault, *answer;
 
 	bool wait; // for the frame that shows it
-	bool uploads;
 	uint64_t payload_size; // of the raw bytes that follow the line
+	void *payload; // where they go
+	void *made; // by the method, or NULL; it starts with a struct shared
+	json_t *src, *update; // stream.present: the frame's name, and the change that it stands for
 	struct blob *blob; // blob.put: the one in the connection's set
 	struct blob *displaced; // blob.put: what that held before, if the name was in use
 };
@@ -36,6 +38,8 @@ struct request {
 
 	bool wait, replaces_scene, has_slow_call, needs_frame;
 	struct call *screenshot, *first_answered_change;
+	const struct call *frames[REQUEST_MAX_FRAMES]; // those that present one
+	size_t frame_count;
 	bool subscribes;
 	unsigned events;
 };

@@ -36,7 +36,7 @@ static struct call *find_operation(struct request *request, unsigned operation) 
 
 static void prepare(void *context) {
 	struct session *session = context;
-	struct sources sources = { &session->blobs, session->protocol->options.assets, &session->cancel };
+	struct sources sources = { &session->blobs, session->protocol->options.assets, &session->cancel, &session->request };
 	struct scene_resolver resolver = sources_resolver(&sources);
 	struct request *request = &session->request;
 	for (struct call *call = request->calls; call < request->calls + request->count; call++) {
@@ -65,6 +65,26 @@ static void free_blobs(void *context) {
 	blob_set_finish(&session->blobs);
 }
 
+static struct worker *hire_worker(struct session *session) {
+	struct worker *spare = session->protocol->spare_worker;
+	if (!spare) {
+		return worker_create(session->protocol->loop, advance, session);
+	}
+	session->protocol->spare_worker = NULL;
+	worker_assign(spare, session);
+	return spare;
+}
+
+// One is kept, since starting a thread takes longer than a label or a frame of video does to prepare.
+static void dismiss_worker(struct session *session) {
+	if (session->protocol->spare_worker) {
+		worker_destroy(session->worker);
+	} else {
+		session->protocol->spare_worker = session->worker;
+	}
+	session->worker = NULL;
+}
+
 // Runs a quick job now, and a slow one on the worker. Fails only if there is no thread for it.
 static bool run(struct session *session, worker_job *job, bool quick) {
 	if (quick) {
@@ -72,7 +92,7 @@ static bool run(struct session *session, worker_job *job, bool quick) {
 		return true;
 	}
 	if (!session->worker) {
-		session->worker = worker_create(session->protocol->loop, advance, session);
+		session->worker = hire_worker(session);
 	}
 	if (session->worker) {
 		worker_start(session->worker, job);
@@ -90,8 +110,7 @@ static bool is_blank(struct line line) {
 }
 
 static bool read_request(struct session *session) {
-	worker_destroy(session->worker);
-	session->worker = NULL;
+	dismiss_worker(session);
 	if (connection_backlog_bytes(session->connection) > MAX_UNREAD_BYTES) {
 		return false;
 	}
@@ -133,7 +152,9 @@ static void gather_operations(struct session *session) {
 		if (!session->transaction) {
 			session->transaction = scene_transaction_create(session->protocol->options.scene);
 		}
-		if (!session->transaction ||
+		if (session->transaction && call->method->add) {
+			call->method->add(session, call);
+		} else if (!session->transaction ||
 			!scene_transaction_add(session->transaction, call->method->operation, call->params)) {
 			request_fail(request, call, fault_out_of_memory());
 		}
@@ -161,7 +182,9 @@ void session_act(struct session *session) {
 			call->answer = call->method->act(session, call);
 		}
 	}
-	session->state = request->wait && !session->outcome.not_shown ? SESSION_AWAITING_FRAME : SESSION_SHOWN;
+	const struct outcome *outcome = &session->outcome;
+	bool waits = request->wait && !outcome->not_shown && !outcome->frame.number;
+	session->state = waits ? SESSION_AWAITING_FRAME : SESSION_SHOWN;
 }
 
 static void ask_for_loan(struct session *session) {
@@ -211,7 +234,7 @@ static bool commit(struct session *session) {
 }
 
 static bool receive_blobs(struct session *session) {
-	if (!upload_receive(&session->upload, &session->request, session->connection, &session->blobs)) {
+	if (!upload_receive(session)) {
 		return false;
 	}
 	gather_operations(session);
@@ -297,6 +320,8 @@ bool session_create(struct protocol *protocol, int fd) {
 		return false;
 	}
 	session->protocol = protocol;
+	session->streams.noun = "stream";
+	session->packs.noun = "pack";
 	session->connection = connection_create(protocol->loop, fd, advance, session);
 	if (!session->connection) {
 		free(session);
@@ -312,6 +337,8 @@ void session_destroy(struct session *session) {
 	drop_transaction(session);
 	request_finish(&session->request);
 	blob_set_finish(&session->blobs);
+	shelf_finish(&session->streams);
+	shelf_finish(&session->packs);
 	json_decref(session->outcome.warnings);
 	free(session->outcome.picture.pixels);
 	connection_destroy(session->connection);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <sys/queue.h>
+#include <systemd/sd-id128.h>
 
 #include "protocol/protocol.h"
 #include "protocol/request.h"
+#include "protocol/shelf.h"
 #include "protocol/upload.h"
 
 // A request passes through these in order, skipping those it does not need.
@@ -39,6 +41,7 @@ struct session {
 	uint64_t missed_events;
 	uint64_t loan_ticket;
 	struct outcome outcome;
+	struct shelf streams, packs;
 
 	// While the worker is busy, all that follows is its own.
 	struct worker *worker; // only during a request that has slow work
@@ -56,6 +59,9 @@ struct protocol {
 	LIST_HEAD(, session) sessions;
 	size_t session_count;
 	STAILQ_HEAD(, session) picture_queue;
+	struct worker *spare_worker; // or NULL
+	char run[SD_ID128_STRING_MAX]; // tells this run of the daemon from any other
+	struct shown_frame newest; // the first frame to show what is on screen; its number is 0 if there is none
 	struct frame *frame; // while it is lent
 	json_t *endings; // the params of the animation events that wait for a frame to be shown
 	uint64_t log_period_end; // in seconds

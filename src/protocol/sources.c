@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/util.h"
+#include "protocol/streams.h"
 
 enum { READ_SIZE = 4 << 20 };
 
@@ -101,6 +102,11 @@ static bool read_asset(int fd, const atomic_bool *cancel, struct scene_bytes *by
 
 static bool open_source(void *context, const char *src, struct scene_bytes *bytes, struct error *error) {
 	const struct sources *sources = context;
+	struct video_frame *frame = sources->request ? streams_find_frame(sources->request, src) : NULL;
+	if (frame) {
+		*bytes = (struct scene_bytes){ .frame = frame };
+		return true;
+	}
 	const struct blob *blob = sources->blobs ? blob_set_find(sources->blobs, src) : NULL;
 	if (blob) {
 		*bytes = (struct scene_bytes){ .data = blob->bytes, .size = blob->size };

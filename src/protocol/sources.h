@@ -6,10 +6,13 @@
 #include "protocol/blob.h"
 #include "scene/resolver.h"
 
+struct request;
+
 struct sources {
 	const struct blob_set *blobs; // optional
 	const char *assets;
 	const atomic_bool *cancel; // optional
+	const struct request *request; // optional; for the frames of video that it presents
 };
 
 // Borrows `sources`.

@@ -1,8 +1,10 @@
 #include "protocol/upload.h"
 
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "protocol/methods.h"
+#include "protocol/session.h"
 
 static bool read_size(const json_t *value, uint64_t *size) {
 	double number = json_number_value(value);
@@ -14,10 +16,12 @@ static bool read_size(const json_t *value, uint64_t *size) {
 }
 
 uint64_t upload_payload_size(json_t *message) {
-	const char *method = json_string_value(json_object_get(message, "method"));
+	const json_t *given = json_object_get(json_object_get(message, "params"), "size");
+	const char *name = given ? json_string_value(json_object_get(message, "method")) : NULL;
+	const struct method *method = name ? method_find(name) : NULL;
 	uint64_t size = 0;
-	if (method && strcmp(method, "blob.put") == 0) {
-		read_size(json_object_get(json_object_get(message, "params"), "size"), &size);
+	if (method && method->has_payload) {
+		read_size(given, &size);
 	}
 	return size;
 }
@@ -45,7 +49,6 @@ bool upload_check(struct request *request, struct call *call) {
 	} else if (size && !read_size(size, &(uint64_t){ 0 })) {
 		fault = fault_create(FAULT_INVALID_VALUE, "size", "expected a whole number of bytes");
 	} else {
-		call->uploads = true;
 		return true;
 	}
 	return request_fail(request, call, fault);
@@ -89,49 +92,62 @@ static bool add_blob(
 	}
 	call->blob = old ? old : blob;
 	call->blob->request = blobs->request;
+	call->payload = call->blob->bytes;
 	return true;
 }
 
-static bool begin_blob(
-	struct request *request, struct call *call, struct connection *connection, struct blob_set *blobs) {
-	if (!json_is_true(json_object_get(call->params, "fd"))) {
-		return add_blob(request, call, blobs, call->payload_size, -1);
+int upload_take_memfd(struct session *session, struct call *call, bool may_change, uint64_t *size) {
+	int fd = connection_take_fd(session->connection);
+	struct error error = { "no descriptor came with the request" };
+	if (fd >= 0 && blob_measure_memfd(fd, may_change, size, &error)) {
+		return fd;
 	}
-	int fd = connection_take_fd(connection);
-	if (fd < 0) {
-		return request_fail(
-			request, call, fault_create(FAULT_INVALID_VALUE, "fd", "no descriptor came with the request"));
+	if (fd >= 0) {
+		close(fd);
 	}
-	uint64_t size;
-	struct error error;
-	bool added = blob_measure_memfd(fd, &size, &error)
-		? add_blob(request, call, blobs, size, fd)
-		: request_fail(request, call, fault_create(FAULT_INVALID_VALUE, "fd", "%s", error.message));
-	close(fd);
+	request_fail(&session->request, call, fault_create(FAULT_INVALID_VALUE, "fd", "%s", error.message));
+	return -1;
+}
+
+bool upload_begin_blob(struct session *session, struct call *call) {
+	uint64_t size = call->payload_size;
+	bool is_passed = json_is_true(json_object_get(call->params, "fd"));
+	int fd = is_passed ? upload_take_memfd(session, call, false, &size) : -1;
+	bool added = !call->failed && add_blob(&session->request, call, &session->blobs, size, fd);
+	if (fd >= 0) {
+		close(fd);
+	}
+	if (added) {
+		session->upload.bytes += size + (call->displaced ? call->displaced->size : 0);
+	}
 	return added;
 }
 
-bool upload_receive(
-	struct upload *upload, struct request *request, struct connection *connection, struct blob_set *blobs) {
-	for (; upload->call < request->count; upload->call++, upload->received = 0) {
-		struct call *call = &request->calls[upload->call];
-		if (request->failed || !call->uploads ||
-			(!call->blob && !begin_blob(request, call, connection, blobs))) {
-			connection_skip(connection, call->payload_size);
-			continue;
-		}
-		size_t size = (size_t)call->payload_size;
-		enum connection_status status =
-			connection_read_bytes(connection, call->blob->bytes, size, &upload->received);
-		if (status == CONNECTION_WAITING) {
+static bool receive_payload(struct session *session, struct call *call) {
+	struct upload *upload = &session->upload;
+	struct request *request = &session->request;
+	if (!upload->has_begun && (request->failed || !call->method->receive || !call->method->receive(session, call))) {
+		connection_skip(session->connection, call->payload_size);
+		return true;
+	}
+	upload->has_begun = true;
+	size_t size = (size_t)call->payload_size;
+	enum connection_status status =
+		size ? connection_read_bytes(session->connection, call->payload, size, &upload->received) : CONNECTION_READY;
+	if (status == CONNECTION_ENDED) {
+		request_fail(request, call,
+			fault_create(FAULT_INVALID_VALUE, "size", "the stream ended after %zu of %zu bytes", upload->received, size));
+	}
+	return status != CONNECTION_WAITING;
+}
+
+bool upload_receive(struct session *session) {
+	struct upload *upload = &session->upload;
+	while (upload->call < session->request.count) {
+		if (!receive_payload(session, &session->request.calls[upload->call])) {
 			return false;
 		}
-		if (status == CONNECTION_ENDED) {
-			request_fail(request, call,
-				fault_create(FAULT_INVALID_VALUE, "size", "the stream ended after %zu of %zu bytes",
-					upload->received, size));
-		}
-		upload->bytes += call->blob->size + (call->displaced ? call->displaced->size : 0);
+		*upload = (struct upload){ .call = upload->call + 1, .bytes = upload->bytes };
 	}
 	return true;
 }
