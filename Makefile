@@ -98,8 +98,8 @@ $(BUILD)/rasterd-decode-model: OWN_LDFLAGS := -lassimp
 $(BUILD)/rasterd-preview: OWN_LDFLAGS := $(SDL_LIBS)
 
 $(BUILD)/obj/src/librasterd/%.o: OWN_CFLAGS := -fPIC
-$(BUILD)/$(LIBRARY): $(call objects,src/librasterd/*.c) $(LINK_SETTINGS)
-	$(link) -shared -Wl,-soname,$(SONAME)
+$(BUILD)/$(LIBRARY): $(call objects,src/librasterd/*.c) src/librasterd/librasterd.map $(LINK_SETTINGS)
+	$(link) -shared -Wl,-soname,$(SONAME),--version-script=$(filter %.map,$^)
 
 $(BUILD)/man/%: docs/%.scd
 	@mkdir -p $(@D)

@@ -9,7 +9,8 @@
 //     rasterd_disconnect(daemon);
 //
 // Parameters, results and events are JSON text, so that any JSON library will do; docs/protocol.md lists
-// them. One thread at a time may use a connection. Nothing here raises SIGPIPE or gives up on EINTR.
+// them, and docs/clients.md has examples.
+// One thread at a time may use a connection. Nothing here raises SIGPIPE or gives up on EINTR.
 #pragma once
 
 #include <stdbool.h>
@@ -29,7 +30,7 @@ enum rasterd_code {
 	RASTERD_ABORTED = 1, // another request in the batch failed
 	RASTERD_LIMIT_EXCEEDED = 2,
 	RASTERD_OUT_OF_RESOURCES = 3, // memory, descriptors or threads
-	RASTERD_CONNECTION_FAILED = 4, // from this library; the connection is of no further use
+	RASTERD_CONNECTION_FAILED = 4, // from this library; see rasterd_reconnect()
 };
 
 // A function that fails fills in its `error`, unless that is NULL.
@@ -38,6 +39,9 @@ struct rasterd_error {
 	char message[1024]; // one line, with the place and the cause
 	char path[512]; // the place alone, such as children[2].material; may be empty
 };
+
+// Of the library, such as "0.1.0". The method "info" gives the daemon's.
+const char *rasterd_version(void);
 
 // Sockets
 
@@ -52,8 +56,17 @@ char *rasterd_socket_path(const char *path, enum rasterd_role role);
 
 // `path` is NULL for the default socket. Returns NULL on failure.
 struct rasterd *rasterd_connect(const char *path, struct rasterd_error *error);
-// What the connection put on screen stays there. Accepts NULL.
+// What the connection put on screen stays there, but for transient layers. Closes its streams. Accepts NULL.
 void rasterd_disconnect(struct rasterd *daemon);
+
+// After RASTERD_CONNECTION_FAILED, tries to connect again for up to `timeout_ms` (0: once; -1: for ever).
+// rasterd_fd() changes. Blobs, the subscription and unread messages are gone, and streams carry on.
+bool rasterd_reconnect(struct rasterd *daemon, int timeout_ms, struct rasterd_error *error);
+
+#define RASTERD_RUN_ID_SIZE 33
+
+// Gets a string that is new each time the daemon starts. If it has changed, the daemon has lost your scene.
+bool rasterd_run_id(struct rasterd *daemon, char id[RASTERD_RUN_ID_SIZE], struct rasterd_error *error);
 
 // Calls that wait for their reply. Events that arrive meanwhile are kept for rasterd_receive().
 
@@ -88,6 +101,25 @@ short rasterd_poll_events(const struct rasterd *daemon);
 int64_t rasterd_send(
 	struct rasterd *daemon, const char *method, const char *params, struct rasterd_error *error);
 
+struct rasterd_request {
+	const char *method, *params;
+	const void *bytes; // of a blob.put, whose params give the same size
+	size_t size;
+};
+
+// Queues requests as one transaction, with one reply: an array of their results, or the error at fault.
+int64_t rasterd_send_batch(
+	struct rasterd *daemon, const struct rasterd_request *requests, size_t count, struct rasterd_error *error);
+
+// Queues a packed update of the nodes that "node.bind" named `binding`. `layer` may be NULL, and `count` is
+// of floats. They are copied only if the socket is full.
+int64_t rasterd_send_packed(struct rasterd *daemon, const char *layer, const char *binding, const float *values,
+	size_t count, struct rasterd_error *error);
+
+// Every reply is to be taken, by rasterd_receive() or by this, which waits for it as rasterd_call() does.
+// It fails for an `id` of 0, leaving `error` as the call that gave it did.
+bool rasterd_await(struct rasterd *daemon, int64_t id, char **result, struct rasterd_error *error);
+
 // The pointers are good until the next rasterd_receive() or rasterd_disconnect().
 struct rasterd_message {
 	const char *event; // the name of an event, such as "touch"; NULL in a reply
@@ -101,6 +133,41 @@ struct rasterd_message {
 // Returns 1 with a message, 0 with none, or -1 on failure. Events come after a call to "subscribe".
 int rasterd_receive(
 	struct rasterd *daemon, struct rasterd_message *message, int timeout_ms, struct rasterd_error *error);
+
+// The raw bytes that followed the reply last taken, or NULL. They are good until another is taken.
+const void *rasterd_payload(const struct rasterd *daemon, size_t *size);
+
+// Video. Acquire a buffer, fill it, present it, and so on.
+
+enum rasterd_format { RASTERD_XRGB, RASTERD_I420, RASTERD_NV12 };
+enum rasterd_matrix { RASTERD_MATRIX_BY_SIZE, RASTERD_BT601, RASTERD_BT709 };
+
+struct rasterd_stream_options {
+	const char *layer; // NULL for "main"
+	const char *node, *texture; // where it shows: an image node's id, or else a texture's name
+	enum rasterd_format format;
+	int width, height;
+	enum rasterd_matrix matrix;
+	bool full_range; // Y goes from 0 to 255, rather than from 16 to 235
+};
+
+// The planes follow each other with no gaps, as in a raw video file, so one read() can fill them all.
+struct rasterd_buffer {
+	uint8_t *planes[3]; // NULL for those that the format lacks
+	size_t pitches[3]; // the bytes in a row
+	size_t size;
+};
+
+// Opening and closing wait for the daemon. The last frame stays on screen. Closing accepts NULL.
+struct rasterd_stream *rasterd_stream_open(
+	struct rasterd *daemon, const struct rasterd_stream_options *options, struct rasterd_error *error);
+void rasterd_stream_close(struct rasterd_stream *stream);
+
+// Gets a buffer that the daemon is not reading. Waits and returns as rasterd_receive() does.
+int rasterd_stream_acquire(
+	struct rasterd_stream *stream, struct rasterd_buffer *buffer, int timeout_ms, struct rasterd_error *error);
+// Hands that buffer to the daemon, for its next frame. Returns as rasterd_send() does.
+int64_t rasterd_stream_present(struct rasterd_stream *stream, struct rasterd_error *error);
 
 #ifdef __cplusplus
 }

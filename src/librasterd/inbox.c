@@ -15,7 +15,7 @@ void rasterd_letter_destroy(struct rasterd_letter *letter) {
 	free(letter->event);
 	free(letter->json);
 	free(letter->error);
-	free(letter->image.pixels);
+	free(letter->payload);
 	free(letter);
 }
 
@@ -35,43 +35,87 @@ static bool read_error(struct rasterd_letter *letter, json_t *error) {
 	return true;
 }
 
-// A result that describes pixels is followed by them.
-static bool expect_pixels(struct rasterd_letter *letter, json_t *result) {
+// A result with a width, a height and a size is followed by that many bytes.
+static bool expect_payload(struct rasterd_letter *letter, json_t *result) {
 	int width, height;
-	const char *format;
+	const char *format = "";
 	json_int_t size;
-	if (json_unpack(result, "{s:i, s:i, s:s, s:I}", "width", &width, "height", &height, "format", &format,
-			"size", &size)) {
+	if (json_unpack(
+			result, "{s:i, s:i, s?s, s:I}", "width", &width, "height", &height, "format", &format, "size", &size)) {
 		return true;
 	}
-	if (strcmp(format, "xrgb8888") != 0 || MIN(width, height) < 1 || MAX(width, height) > MAX_IMAGE_SIDE ||
-		size != (json_int_t)width * height * 4) {
+	bool is_image = strcmp(format, "xrgb8888") == 0;
+	if (letter->payload || MIN(width, height) < 1 || MAX(width, height) > MAX_IMAGE_SIDE || size < 0 ||
+		size > INT32_MAX || (is_image && size != (json_int_t)width * height * 4)) {
 		return false;
 	}
-	letter->image = (struct rasterd_image){ width, height, malloc((size_t)size) };
-	letter->pixel_bytes_missing = (size_t)size;
-	return letter->image.pixels;
+	letter->payload_size = (size_t)size;
+	letter->payload = malloc(letter->payload_size + 1);
+	if (is_image) {
+		letter->image = (struct rasterd_image){ width, height, (void *)letter->payload };
+	}
+	return letter->payload;
 }
 
-static bool read_message(struct rasterd_inbox *inbox, struct rasterd_letter *letter, json_t *message) {
+static char *dump(const json_t *json) {
+	return json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+}
+
+// It becomes one reply, with an array of the results, or with the error of the member at fault.
+static bool read_batch(struct rasterd_letter *letter, json_t *replies) {
+	json_t *results = json_array();
+	json_t *fault = NULL;
+	bool ok = results;
+	for (size_t i = 0; ok && i < json_array_size(replies); i++) {
+		json_t *result = json_object_get(json_array_get(replies, i), "result");
+		if (result) {
+			ok = json_array_append(results, result) == 0 && expect_payload(letter, result);
+		} else if (!fault || json_integer_value(json_object_get(fault, "code")) == RASTERD_ABORTED) {
+			fault = json_object_get(json_array_get(replies, i), "error");
+		}
+	}
+	letter->json = ok && !fault ? dump(results) : NULL;
+	json_decref(results);
+	return letter->json || (ok && read_error(letter, fault));
+}
+
+static bool read_message(struct rasterd_letter *letter, json_t *message) {
+	if (json_is_array(message)) {
+		return read_batch(letter, message);
+	}
 	const char *event = json_string_value(json_object_get(message, "method"));
 	json_t *body = json_object_get(message, event ? "params" : "result");
-	letter->json = json_dumps(body, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+	letter->json = dump(body);
 	if (event) {
 		letter->event = strdup(event);
 		return letter->event && letter->json;
 	}
-	letter->id = ++inbox->replies;
-	if (!body) {
-		return read_error(letter, json_object_get(message, "error"));
-	}
-	return letter->json && expect_pixels(letter, body);
+	return body ? letter->json && expect_payload(letter, body) : read_error(letter, json_object_get(message, "error"));
 }
 
-static struct rasterd_letter *letter_create(struct rasterd_inbox *inbox, const char *line, size_t size) {
+// Most replies are results with no payload, spelt just so, and need no parsing. Returns NULL for any other.
+static char *copy_plain_result(const char *line, size_t size) {
+	static const char start[] = "{\"jsonrpc\":\"2.0\",\"id\":", key[] = ",\"result\":", sized[] = "\"size\":";
+	if (strncmp(line, start, strlen(start)) != 0) {
+		return NULL;
+	}
+	const char *rest = line + strlen(start) + strspn(line + strlen(start), "0123456789");
+	const char *end = line + size - 1;
+	if (strncmp(rest, key, strlen(key)) != 0 || *end != '}' || memmem(line, size, sized, strlen(sized))) {
+		return NULL;
+	}
+	rest += strlen(key);
+	return strndup(rest, (size_t)(end - rest));
+}
+
+// A newline follows the line.
+static struct rasterd_letter *letter_create(const char *line, size_t size) {
 	struct rasterd_letter *letter = calloc(1, sizeof(*letter));
+	if (!letter || (letter->json = copy_plain_result(line, size))) {
+		return letter;
+	}
 	json_t *message = json_loadb(line, size, 0, NULL);
-	if (letter && !read_message(inbox, letter, message)) {
+	if (!read_message(letter, message)) {
 		rasterd_letter_destroy(letter);
 		letter = NULL;
 	}
@@ -79,15 +123,24 @@ static struct rasterd_letter *letter_create(struct rasterd_inbox *inbox, const c
 	return letter;
 }
 
-static void take_pixels(struct rasterd_letter *letter, struct rasterd_queue *input) {
-	size_t count = MIN(letter->pixel_bytes_missing, rasterd_queue_size(input));
-	if (count == 0) {
-		return;
+// Returns whether it is complete.
+static bool take_payload(struct rasterd_letter *letter, struct rasterd_queue *input) {
+	size_t count = MIN(letter->payload_size - letter->payload_received, rasterd_queue_size(input));
+	if (count) {
+		memcpy(letter->payload + letter->payload_received, input->bytes + input->start, count);
+		letter->payload_received += count;
+		input->start += count;
 	}
-	char *end = (char *)(letter->image.pixels + (size_t)letter->image.width * (size_t)letter->image.height);
-	memcpy(end - letter->pixel_bytes_missing, input->bytes + input->start, count);
-	letter->pixel_bytes_missing -= count;
-	input->start += count;
+	return letter->payload_received == letter->payload_size;
+}
+
+static void deliver(struct rasterd_inbox *inbox, struct rasterd_letter *letter) {
+	letter->id = letter->event ? 0 : ++inbox->replies;
+	if (inbox->listen(inbox->context, letter)) {
+		rasterd_letter_destroy(letter);
+	} else {
+		STAILQ_INSERT_TAIL(&inbox->letters, letter, link);
+	}
 }
 
 bool rasterd_inbox_fill(
@@ -100,16 +153,15 @@ bool rasterd_inbox_fill(
 				inbox->scanned = rasterd_queue_size(input);
 				break;
 			}
-			inbox->unfinished = letter_create(inbox, line, (size_t)(end - line));
+			inbox->unfinished = letter_create(line, (size_t)(end - line));
 			if (!inbox->unfinished) {
 				return rasterd_fail(error, RASTERD_CONNECTION_FAILED, "cannot read the daemon's message");
 			}
 			inbox->scanned = 0;
 			input->start += (size_t)(end - line) + 1;
 		}
-		take_pixels(inbox->unfinished, input);
-		if (inbox->unfinished->pixel_bytes_missing == 0) {
-			STAILQ_INSERT_TAIL(&inbox->letters, inbox->unfinished, link);
+		if (take_payload(inbox->unfinished, input)) {
+			deliver(inbox, inbox->unfinished);
 			inbox->unfinished = NULL;
 		}
 	}
@@ -127,8 +179,8 @@ struct rasterd_letter *rasterd_inbox_take(struct rasterd_inbox *inbox, int64_t i
 	return letter;
 }
 
-void rasterd_inbox_init(struct rasterd_inbox *inbox) {
-	*inbox = (struct rasterd_inbox){ 0 };
+void rasterd_inbox_init(struct rasterd_inbox *inbox, int64_t replies, rasterd_listener *listen, void *context) {
+	*inbox = (struct rasterd_inbox){ .replies = replies, .listen = listen, .context = context };
 	STAILQ_INIT(&inbox->letters);
 }
 

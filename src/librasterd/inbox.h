@@ -3,7 +3,7 @@
 
 #include <sys/queue.h>
 
-#include "stream.h"
+#include "wire.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -13,18 +13,24 @@ struct rasterd_letter {
 	int64_t id;
 	char *json; // NULL if there is an error
 	struct rasterd_error *error;
-	struct rasterd_image image;
-	size_t pixel_bytes_missing;
+	char *payload; // the raw bytes that follow a reply, or NULL
+	size_t payload_size, payload_received;
+	struct rasterd_image image; // if they are one; its pixels are the payload
 };
+
+// Sees each letter as it arrives, and returns true if that is the end of it.
+typedef bool rasterd_listener(void *context, const struct rasterd_letter *letter);
 
 struct rasterd_inbox {
 	STAILQ_HEAD(, rasterd_letter) letters;
-	struct rasterd_letter *unfinished; // its pixels are still arriving
+	struct rasterd_letter *unfinished; // its payload is still arriving
 	size_t scanned; // bytes of the input that hold no newline
 	int64_t replies; // they come in order, so this numbers even those to requests that were not JSON
+	rasterd_listener *listen;
+	void *context;
 };
 
-void rasterd_inbox_init(struct rasterd_inbox *inbox);
+void rasterd_inbox_init(struct rasterd_inbox *inbox, int64_t replies, rasterd_listener *listen, void *context);
 void rasterd_inbox_finish(struct rasterd_inbox *inbox);
 // Moves every whole message from the input to the end of `letters`.
 bool rasterd_inbox_fill(

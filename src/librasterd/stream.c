@@ -1,176 +1,183 @@
-#include "stream.h"
-
+// Video, through a ring of buffers that is shared with the daemon.
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 256 << 10 };
+#include "base/planes.h"
+#include "client.h"
 
-bool rasterd_fail(struct rasterd_error *error, enum rasterd_code code, const char *format, ...) {
-	if (!error) {
-		return false;
+// One on screen, one on its way there, one being filled, and one whose release is in the post.
+enum { BUFFERS = 4, MAX_SIDE = 16384 };
+
+struct rasterd_stream {
+	LIST_ENTRY(rasterd_stream) link;
+	struct rasterd *daemon;
+	char name[32];
+	char *open_params;
+	json_t *present_params;
+	bool is_open; // on this connection
+	struct planes planes;
+	int memfd;
+	uint8_t *memory;
+	int64_t presented[BUFFERS]; // the request that gave each to the daemon; 0 while it is ours
+	int acquired; // or -1
+};
+
+static bool describe(
+	struct rasterd_stream *stream, const struct rasterd_stream_options *options, struct rasterd_error *error) {
+	static const char *const formats[] = { "xrgb", "i420", "nv12" };
+	static const char *const matrices[] = { NULL, "bt601", "bt709" };
+	if ((unsigned)options->format > RASTERD_NV12 || (unsigned)options->matrix > RASTERD_BT709) {
+		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "unknown format or matrix");
 	}
-	*error = (struct rasterd_error){ .code = code };
-	va_list arguments;
-	va_start(arguments, format);
-	vsnprintf(error->message, sizeof(error->message), format, arguments);
-	va_end(arguments);
+	if (options->width < 1 || options->height < 1 || options->width > MAX_SIDE || options->height > MAX_SIDE) {
+		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "a frame has 1 to %d pixels a side", MAX_SIDE);
+	}
+	stream->planes = planes_of(options->format, (size_t)options->width, (size_t)options->height);
+	snprintf(stream->name, sizeof(stream->name), "librasterd %u", ++stream->daemon->streams_opened);
+	stream->present_params = json_pack("{s:s, s:s*, s:s*, s:s*}", "stream", stream->name, "layer", options->layer,
+		"node", options->node, "texture", options->texture);
+	json_t *params = json_pack("{s:s, s:s, s:i, s:i, s:i, s:s*, s:s}", "name", stream->name, "format",
+		formats[options->format], "width", options->width, "height", options->height, "buffers", BUFFERS, "matrix",
+		matrices[options->matrix], "range", options->full_range ? "full" : "limited");
+	stream->open_params = rasterd_dump(params, error);
+	return stream->open_params &&
+		(stream->present_params || rasterd_fail(error, RASTERD_INVALID_PARAMS, "the name is not UTF-8"));
+}
+
+static bool share_memory(struct rasterd_stream *stream, struct rasterd_error *error) {
+	off_t size = (off_t)stream->planes.size * BUFFERS;
+	stream->memfd = memfd_create("rasterd stream", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+	if (stream->memfd >= 0 && ftruncate(stream->memfd, size) == 0 &&
+		fcntl(stream->memfd, F_ADD_SEALS, F_SEAL_SHRINK) == 0) {
+		stream->memory = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED, stream->memfd, 0);
+	}
+	return stream->memory != MAP_FAILED ||
+		rasterd_fail(error, RASTERD_OUT_OF_RESOURCES, "cannot share memory: %s", strerror(errno));
+}
+
+static bool introduce(struct rasterd_stream *stream, struct rasterd_error *error) {
+	struct rasterd_request request = { .method = "stream.open", .params = stream->open_params };
+	stream->is_open = stream->is_open || rasterd_upload(stream->daemon, &request, stream->memfd, error);
+	return stream->is_open;
+}
+
+struct rasterd_stream *rasterd_stream_open(
+	struct rasterd *daemon, const struct rasterd_stream_options *options, struct rasterd_error *error) {
+	struct rasterd_stream *stream = malloc(sizeof(*stream));
+	if (!stream) {
+		rasterd_fail_memory(error);
+		return NULL;
+	}
+	*stream = (struct rasterd_stream){ .daemon = daemon, .memfd = -1, .memory = MAP_FAILED, .acquired = -1 };
+	LIST_INSERT_HEAD(&daemon->streams, stream, link);
+	if (!describe(stream, options, error) || !share_memory(stream, error) || !introduce(stream, error)) {
+		rasterd_stream_close(stream);
+		return NULL;
+	}
+	return stream;
+}
+
+void rasterd_stream_close(struct rasterd_stream *stream) {
+	if (!stream) {
+		return;
+	}
+	if (stream->is_open) {
+		char params[64];
+		snprintf(params, sizeof(params), "{\"stream\":\"%s\"}", stream->name);
+		rasterd_call(stream->daemon, "stream.close", params, NULL, NULL);
+	}
+	if (stream->memory != MAP_FAILED) {
+		munmap(stream->memory, stream->planes.size * BUFFERS);
+	}
+	if (stream->memfd >= 0) {
+		close(stream->memfd);
+	}
+	LIST_REMOVE(stream, link);
+	json_decref(stream->present_params);
+	free(stream->open_params);
+	free(stream);
+}
+
+static bool take_free_buffer(void *context) {
+	struct rasterd_stream *stream = context;
+	for (int i = 0; i < BUFFERS && stream->acquired < 0; i++) {
+		stream->acquired = stream->presented[i] ? -1 : i;
+	}
+	return stream->acquired >= 0;
+}
+
+int rasterd_stream_acquire(
+	struct rasterd_stream *stream, struct rasterd_buffer *buffer, int timeout_ms, struct rasterd_error *error) {
+	int status = rasterd_pump_until(stream->daemon, take_free_buffer, stream, timeout_ms, error);
+	if (status <= 0) {
+		return status;
+	}
+	const struct planes *planes = &stream->planes;
+	*buffer = (struct rasterd_buffer){ .size = planes->size };
+	for (int i = 0; i < 3 && planes->pitches[i]; i++) {
+		buffer->planes[i] = stream->memory + planes->size * (size_t)stream->acquired + planes->offsets[i];
+		buffer->pitches[i] = planes->pitches[i];
+	}
+	return 1;
+}
+
+int64_t rasterd_stream_present(struct rasterd_stream *stream, struct rasterd_error *error) {
+	if (stream->acquired < 0) {
+		return rasterd_fail(error, RASTERD_INVALID_REQUEST, "no buffer has been acquired");
+	}
+	if (json_object_set_new(stream->present_params, "buffer", json_integer(stream->acquired)) < 0) {
+		return rasterd_fail_memory(error);
+	}
+	char *params = introduce(stream, error) ? rasterd_dump(json_incref(stream->present_params), error) : NULL;
+	int64_t id = params ? rasterd_send(stream->daemon, "stream.present", params, error) : 0;
+	free(params);
+	if (id) {
+		stream->presented[stream->acquired] = id;
+		stream->acquired = -1;
+	}
+	return id;
+}
+
+static bool hear_release(struct rasterd *daemon, const char *params) {
+	json_t *json = json_loads(params, 0, NULL);
+	const char *name = "";
+	int buffer = -1;
+	json_unpack(json, "{s:s, s:i}", "stream", &name, "buffer", &buffer);
+	struct rasterd_stream *stream = LIST_FIRST(&daemon->streams);
+	while (stream && strcmp(stream->name, name) != 0) {
+		stream = LIST_NEXT(stream, link);
+	}
+	if (stream && buffer >= 0 && buffer < BUFFERS) {
+		stream->presented[buffer] = 0;
+	}
+	json_decref(json);
+	return stream;
+}
+
+bool rasterd_streams_hear(void *context, const struct rasterd_letter *letter) {
+	struct rasterd *daemon = context;
+	if (letter->event) {
+		return strcmp(letter->event, "release") == 0 && hear_release(daemon, letter->json);
+	}
+	// A frame that was refused gets no release.
+	struct rasterd_stream *stream;
+	LIST_FOREACH(stream, &daemon->streams, link) {
+		for (int i = 0; i < BUFFERS && letter->error; i++) {
+			stream->presented[i] = stream->presented[i] == letter->id ? 0 : stream->presented[i];
+		}
+	}
 	return false;
 }
 
-bool rasterd_fail_memory(struct rasterd_error *error) {
-	return rasterd_fail(error, RASTERD_OUT_OF_RESOURCES, "out of memory");
-}
-
-char *rasterd_queue_reserve(struct rasterd_queue *queue, size_t size) {
-	size_t used = rasterd_queue_size(queue);
-	if (queue->start > used) {
-		memmove(queue->bytes, queue->bytes + queue->start, used);
-		queue->start = 0;
-		queue->end = used;
+void rasterd_streams_reset(struct rasterd *daemon) {
+	struct rasterd_stream *stream;
+	LIST_FOREACH(stream, &daemon->streams, link) {
+		stream->is_open = false;
+		memset(stream->presented, 0, sizeof(stream->presented));
 	}
-	if (size > queue->capacity - queue->end) {
-		size_t capacity = MAX(queue->end + size, 2 * queue->capacity);
-		char *bytes = realloc(queue->bytes, capacity);
-		if (!bytes) {
-			return NULL;
-		}
-		queue->bytes = bytes;
-		queue->capacity = capacity;
-	}
-	return queue->bytes + queue->end;
-}
-
-static const char *connect_advice(int cause) {
-	switch (cause) {
-	case ENOENT:
-	case ECONNREFUSED:
-		return "; is rasterd running?";
-	case EACCES:
-		return "; only the socket's owner and group may use it";
-	default:
-		return "";
-	}
-}
-
-bool rasterd_stream_init(struct rasterd_stream *stream, const char *path, struct rasterd_error *error) {
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	if (!*path || strlen(path) >= sizeof(address.sun_path)) {
-		return rasterd_fail(error, RASTERD_CONNECTION_FAILED,
-			"cannot connect to \"%s\": a socket's path has 1 to %zu bytes", path,
-			sizeof(address.sun_path) - 1);
-	}
-	memcpy(address.sun_path, path, strlen(path) + 1);
-	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-	if (fd < 0) {
-		return rasterd_fail(error, RASTERD_OUT_OF_RESOURCES, "cannot create a socket: %s", strerror(errno));
-	}
-	if (TEMP_FAILURE_RETRY(connect(fd, (struct sockaddr *)&address, sizeof(address))) < 0 ||
-		fcntl(fd, F_SETFL, O_NONBLOCK) < 0) {
-		int cause = errno;
-		close(fd);
-		return rasterd_fail(error, RASTERD_CONNECTION_FAILED, "cannot connect to %s: %s%s", path,
-			strerror(cause), connect_advice(cause));
-	}
-	*stream = (struct rasterd_stream){ .fd = fd };
-	return true;
-}
-
-void rasterd_stream_finish(struct rasterd_stream *stream) {
-	close(stream->fd);
-	free(stream->input.bytes);
-	free(stream->output.bytes);
-}
-
-short rasterd_stream_poll_events(const struct rasterd_stream *stream) {
-	return rasterd_queue_size(&stream->output) ? POLLIN | POLLOUT : POLLIN;
-}
-
-static ssize_t send_some(int fd, const void *bytes, size_t size, int passed) {
-	struct iovec data = { (void *)bytes, size };
-	struct msghdr message = { .msg_iov = &data, .msg_iovlen = 1 };
-	union {
-		char space[CMSG_SPACE(sizeof(int))];
-		struct cmsghdr header;
-	} control = { 0 };
-	if (passed >= 0) {
-		control.header.cmsg_len = CMSG_LEN(sizeof(int));
-		control.header.cmsg_level = SOL_SOCKET;
-		control.header.cmsg_type = SCM_RIGHTS;
-		memcpy(control.space + CMSG_LEN(0), &passed, sizeof(int));
-		message.msg_control = &control;
-		message.msg_controllen = sizeof(control);
-	}
-	return sendmsg(fd, &message, MSG_NOSIGNAL);
-}
-
-void rasterd_stream_flush(struct rasterd_stream *stream) {
-	struct rasterd_queue *output = &stream->output;
-	if (rasterd_queue_size(output) == 0) {
-		return;
-	}
-	ssize_t sent = send_some(stream->fd, output->bytes + output->start, rasterd_queue_size(output), -1);
-	output->start += (size_t)MAX(sent, 0);
-}
-
-static bool read_some(struct rasterd_stream *stream, struct rasterd_error *error) {
-	char *room = rasterd_queue_reserve(&stream->input, READ_SIZE);
-	if (!room) {
-		return rasterd_fail(error, RASTERD_CONNECTION_FAILED, "out of memory");
-	}
-	ssize_t count = read(stream->fd, room, READ_SIZE);
-	if (count == 0 || (count < 0 && errno != EAGAIN)) {
-		return rasterd_fail(error, RASTERD_CONNECTION_FAILED, "the daemon closed the connection");
-	}
-	stream->input.end += (size_t)MAX(count, 0);
-	return true;
-}
-
-// Always reads too: the daemon stops listening to a client that leaves its replies unread.
-static int await(struct rasterd_stream *stream, short events, int timeout_ms, struct rasterd_error *error) {
-	struct pollfd watch = { .fd = stream->fd, .events = events };
-	int ready = poll(&watch, 1, timeout_ms);
-	if (ready < 0 && errno != EINTR) {
-		rasterd_fail(error, RASTERD_CONNECTION_FAILED, "cannot wait for the daemon: %s", strerror(errno));
-		return -1;
-	}
-	if ((watch.revents & ~POLLOUT) && !read_some(stream, error)) {
-		return -1;
-	}
-	return ready != 0;
-}
-
-int rasterd_stream_pump(struct rasterd_stream *stream, int timeout_ms, struct rasterd_error *error) {
-	int status = await(stream, rasterd_stream_poll_events(stream), timeout_ms, error);
-	rasterd_stream_flush(stream);
-	return status;
-}
-
-bool rasterd_stream_write(
-	struct rasterd_stream *stream, const void *bytes, size_t size, int passed, struct rasterd_error *error) {
-	while (rasterd_queue_size(&stream->output)) {
-		if (rasterd_stream_pump(stream, -1, error) < 0) {
-			return false;
-		}
-	}
-	for (size_t done = 0; done < size;) {
-		ssize_t sent = send_some(stream->fd, (const char *)bytes + done, size - done, done ? -1 : passed);
-		if (sent >= 0) {
-			done += (size_t)sent;
-		} else if (errno != EAGAIN) {
-			return rasterd_fail(
-				error, RASTERD_CONNECTION_FAILED, "cannot write to the daemon: %s", strerror(errno));
-		} else if (await(stream, POLLIN | POLLOUT, -1, error) < 0) {
-			return false;
-		}
-	}
-	return true;
 }

@@ -104,7 +104,17 @@ static json_t *subscribe_result(const struct session *session, const struct call
 static const struct method methods[] = {
 	{ "scene.set", CHANGE(SCENE_SET) },
 	{ "node.update", CHANGE(SCENE_NODE_UPDATE) },
+	{ "node.add", CHANGE(SCENE_NODE_ADD) },
+	{ "node.remove", CHANGE(SCENE_NODE_REMOVE) },
+	{ "node.move", CHANGE(SCENE_NODE_MOVE) },
+	{ "node.set_children", CHANGE(SCENE_NODE_SET_CHILDREN) },
+	{ "node.bind", CHANGE(SCENE_NODE_BIND) },
+	{ "node.update_packed", CHANGE(SCENE_NODE_UPDATE_PACKED) },
 	{ "resource.update", CHANGE(SCENE_RESOURCE_UPDATE) },
+	{ "resource.set", CHANGE(SCENE_RESOURCE_SET) },
+	{ "resource.drop", CHANGE(SCENE_RESOURCE_DROP) },
+	{ "layer.set", CHANGE(SCENE_LAYER_SET) },
+	{ "layer.remove", CHANGE(SCENE_LAYER_REMOVE) },
 
 	{ "blob.put", PARAMS("name", "size", "fd"), .has_payload = true, .check = upload_check, .receive = upload_begin_blob, .result = blob_result },
 	{ "stream.open", PARAMS("name", "format", "width", "height", "buffers", "matrix", "range"), .receive = stream_open_receive, .act = stream_open },

@@ -5,23 +5,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static size_t plane_pitch(const struct raster_video *layout, int plane) {
-	size_t width = (size_t)layout->width;
-	size_t half = (width + 1) / 2;
-	const size_t pitches[][3] = {
-		[RASTER_VIDEO_XRGB] = { 4 * width },
-		[RASTER_VIDEO_I420] = { width, half, half },
-		[RASTER_VIDEO_NV12] = { width, 2 * half },
-	};
-	return pitches[layout->format][plane];
-}
+#include "base/planes.h"
 
-static size_t plane_size(const struct raster_video *layout, int plane) {
-	return plane_pitch(layout, plane) * (size_t)(plane ? (layout->height + 1) / 2 : layout->height);
+static struct planes layout_planes(const struct raster_video *layout) {
+	static const enum rasterd_format formats[] = {
+		[RASTER_VIDEO_XRGB] = RASTERD_XRGB, [RASTER_VIDEO_I420] = RASTERD_I420, [RASTER_VIDEO_NV12] = RASTERD_NV12
+	};
+	return planes_of(formats[layout->format], (size_t)layout->width, (size_t)layout->height);
 }
 
 uint64_t ring_buffer_size(const struct raster_video *layout) {
-	return (uint64_t)plane_size(layout, 0) + plane_size(layout, 1) + plane_size(layout, 2);
+	return layout_planes(layout).size;
 }
 
 static void ring_destroy(void *object) {
@@ -75,11 +69,10 @@ struct ring_frame *ring_borrow(struct ring *ring, int buffer) {
 		.frame = { .shared.destroy = give_back, .video = ring->layout }, .ring = shared_ref(ring), .buffer = buffer
 	};
 	struct raster_video *video = &frame->frame.video;
-	const uint8_t *next = ring->memory + ring->buffer_size * (size_t)buffer;
-	for (int plane = 0; plane < 3 && plane_pitch(video, plane); plane++) {
-		video->planes[plane] = next;
-		video->pitches[plane] = plane_pitch(video, plane);
-		next += plane_size(video, plane);
+	struct planes planes = layout_planes(video);
+	for (int i = 0; i < 3 && planes.pitches[i]; i++) {
+		video->planes[i] = ring->memory + planes.size * (size_t)buffer + planes.offsets[i];
+		video->pitches[i] = planes.pitches[i];
 	}
 	return frame;
 }

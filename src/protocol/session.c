@@ -321,7 +321,6 @@ bool session_create(struct protocol *protocol, int fd) {
 	}
 	session->protocol = protocol;
 	session->streams.noun = "stream";
-	session->packs.noun = "pack";
 	session->connection = connection_create(protocol->loop, fd, advance, session);
 	if (!session->connection) {
 		free(session);
@@ -338,7 +337,6 @@ void session_destroy(struct session *session) {
 	request_finish(&session->request);
 	blob_set_finish(&session->blobs);
 	shelf_finish(&session->streams);
-	shelf_finish(&session->packs);
 	json_decref(session->outcome.warnings);
 	free(session->outcome.picture.pixels);
 	connection_destroy(session->connection);

@@ -41,7 +41,7 @@ struct session {
 	uint64_t missed_events;
 	uint64_t loan_ticket;
 	struct outcome outcome;
-	struct shelf streams, packs;
+	struct shelf streams;
 
 	// While the worker is busy, all that follows is its own.
 	struct worker *worker; // only during a request that has slow work

@@ -29,7 +29,6 @@ static json_t *describe_limits(const struct protocol *protocol) {
 		{ "blobs", BLOB_MAX_COUNT },
 		{ "blob_bytes", BLOB_MAX_SIZE },
 		{ "total_blob_bytes", BLOB_MAX_TOTAL },
-		{ "packs", SHELF_MAX_ITEMS },
 		{ "streams", SHELF_MAX_ITEMS },
 		{ "stream_buffers", RING_MAX_BUFFERS },
 		{ "layers", SCENE_MAX_LAYERS },

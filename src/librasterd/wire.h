@@ -1,6 +1,8 @@
 // A non-blocking socket with a queue of bytes in each direction. Private to the library.
 #pragma once
 
+#include <sys/uio.h>
+
 #include "rasterd.h"
 
 #pragma GCC visibility push(hidden)
@@ -10,7 +12,7 @@ struct rasterd_queue {
 	size_t start, end, capacity;
 };
 
-struct rasterd_stream {
+struct rasterd_wire {
 	int fd;
 	struct rasterd_queue input, output;
 };
@@ -27,16 +29,17 @@ static inline size_t rasterd_queue_size(const struct rasterd_queue *queue) {
 // Returns room for `size` bytes at the end, which the caller fills and adds to `end`, or NULL.
 char *rasterd_queue_reserve(struct rasterd_queue *queue, size_t size);
 
-bool rasterd_stream_init(struct rasterd_stream *stream, const char *path, struct rasterd_error *error);
-void rasterd_stream_finish(struct rasterd_stream *stream);
+bool rasterd_wire_init(struct rasterd_wire *wire, const char *path, struct rasterd_error *error);
+void rasterd_wire_finish(struct rasterd_wire *wire);
 
-short rasterd_stream_poll_events(const struct rasterd_stream *stream);
-// Sends as much of the output as fits now. A failure shows in the next rasterd_stream_pump().
-void rasterd_stream_flush(struct rasterd_stream *stream);
+short rasterd_wire_poll_events(const struct rasterd_wire *wire);
+// Sends what fits now, and queues the rest. It fails only for lack of memory, and has then sent nothing: a
+// broken connection shows in the next rasterd_wire_pump().
+bool rasterd_wire_send(struct rasterd_wire *wire, const struct iovec *pieces, size_t count);
 // Waits until bytes can move, and moves some. Returns 1, 0 at the timeout, or -1 on failure.
-int rasterd_stream_pump(struct rasterd_stream *stream, int timeout_ms, struct rasterd_error *error);
+int rasterd_wire_pump(struct rasterd_wire *wire, int timeout_ms, struct rasterd_error *error);
 // Blocks until the output has gone, then `bytes`, with the descriptor `passed` unless that is -1.
-bool rasterd_stream_write(
-	struct rasterd_stream *stream, const void *bytes, size_t size, int passed, struct rasterd_error *error);
+bool rasterd_wire_write(
+	struct rasterd_wire *wire, const void *bytes, size_t size, int passed, struct rasterd_error *error);
 
 #pragma GCC visibility pop
