@@ -108,13 +108,13 @@ struct rasterd_request {
 };
 
 // Queues requests as one transaction, with one reply: an array of their results, or the error at fault.
-int64_t rasterd_send_batch(
-	struct rasterd *daemon, const struct rasterd_request *requests, size_t count, struct rasterd_error *error);
+int64_t rasterd_send_batch(struct rasterd *daemon, const struct rasterd_request *requests, size_t count,
+	struct rasterd_error *error);
 
 // Queues a packed update of the nodes that "node.bind" named `binding`. `layer` may be NULL, and `count` is
 // of floats. They are copied only if the socket is full.
-int64_t rasterd_send_packed(struct rasterd *daemon, const char *layer, const char *binding, const float *values,
-	size_t count, struct rasterd_error *error);
+int64_t rasterd_send_packed(struct rasterd *daemon, const char *layer, const char *binding,
+	const float *values, size_t count, struct rasterd_error *error);
 
 // Every reply is to be taken, by rasterd_receive() or by this, which waits for it as rasterd_call() does.
 // It fails for an `id` of 0, leaving `error` as the call that gave it did.
@@ -164,8 +164,8 @@ struct rasterd_stream *rasterd_stream_open(
 void rasterd_stream_close(struct rasterd_stream *stream);
 
 // Gets a buffer that the daemon is not reading. Waits and returns as rasterd_receive() does.
-int rasterd_stream_acquire(
-	struct rasterd_stream *stream, struct rasterd_buffer *buffer, int timeout_ms, struct rasterd_error *error);
+int rasterd_stream_acquire(struct rasterd_stream *stream, struct rasterd_buffer *buffer, int timeout_ms,
+	struct rasterd_error *error);
 // Hands that buffer to the daemon, for its next frame. Returns as rasterd_send() does.
 int64_t rasterd_stream_present(struct rasterd_stream *stream, struct rasterd_error *error);
 

@@ -1,6 +1,7 @@
 #include "base/parse.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 // Returns what follows the number, or NULL.
@@ -21,4 +22,16 @@ bool parse_size(const char *text, int limit, int *width, int *height) {
 	}
 	rest = parse_side(rest + 1, limit, height);
 	return rest && *rest == '\0';
+}
+
+bool parse_point(const char *text, double point[2]) {
+	for (int i = 0; i < 2; i++) {
+		char *end;
+		point[i] = strtod(text, &end);
+		if (end == text || !isfinite(point[i]) || *end != (i ? '\0' : ',')) {
+			return false;
+		}
+		text = end + 1;
+	}
+	return true;
 }

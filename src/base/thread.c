@@ -28,7 +28,8 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context) {
 
 static void set_turns(uint64_t length_ns, uint64_t flags) {
 	struct scheduling settings = { 0 };
-	if (syscall(SYS_sched_getattr, 0, &settings, sizeof(settings), 0) == 0 && settings.policy == SCHED_OTHER) {
+	if (syscall(SYS_sched_getattr, 0, &settings, sizeof(settings), 0) == 0 &&
+		settings.policy == SCHED_OTHER) {
 		settings.runtime = length_ns;
 		settings.flags |= flags;
 		syscall(SYS_sched_setattr, 0, &settings, 0);

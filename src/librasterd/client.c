@@ -88,8 +88,8 @@ short rasterd_poll_events(const struct rasterd *daemon) {
 	return rasterd_wire_poll_events(&daemon->wire);
 }
 
-int rasterd_pump_until(
-	struct rasterd *daemon, bool (*is_done)(void *context), void *context, int timeout_ms, struct rasterd_error *error) {
+int rasterd_pump_until(struct rasterd *daemon, bool (*is_done)(void *context), void *context, int timeout_ms,
+	struct rasterd_error *error) {
 	int64_t deadline = deadline_after(timeout_ms);
 	for (;;) {
 		if (!rasterd_inbox_fill(&daemon->inbox, &daemon->wire.input, error)) {

@@ -20,13 +20,14 @@ struct rasterd {
 };
 
 // Moves messages into the inbox until `is_done`. Returns 1 then, 0 at the timeout, or -1 on failure.
-int rasterd_pump_until(
-	struct rasterd *daemon, bool (*is_done)(void *context), void *context, int timeout_ms, struct rasterd_error *error);
+int rasterd_pump_until(struct rasterd *daemon, bool (*is_done)(void *context), void *context, int timeout_ms,
+	struct rasterd_error *error);
 
 // Takes over `params`, and returns their text, which the caller frees.
 char *rasterd_dump(json_t *params, struct rasterd_error *error);
 // Sends a request with a descriptor, unless that is -1, and bytes; and waits for the reply.
-bool rasterd_upload(struct rasterd *daemon, const struct rasterd_request *request, int fd, struct rasterd_error *error);
+bool rasterd_upload(
+	struct rasterd *daemon, const struct rasterd_request *request, int fd, struct rasterd_error *error);
 
 // Returns true if the letter was for a stream alone.
 bool rasterd_streams_hear(void *daemon, const struct rasterd_letter *letter);

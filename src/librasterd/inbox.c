@@ -40,8 +40,8 @@ static bool expect_payload(struct rasterd_letter *letter, json_t *result) {
 	int width, height;
 	const char *format = "";
 	json_int_t size;
-	if (json_unpack(
-			result, "{s:i, s:i, s?s, s:I}", "width", &width, "height", &height, "format", &format, "size", &size)) {
+	if (json_unpack(result, "{s:i, s:i, s?s, s:I}", "width", &width, "height", &height, "format", &format,
+			"size", &size)) {
 		return true;
 	}
 	bool is_image = strcmp(format, "xrgb8888") == 0;
@@ -90,7 +90,8 @@ static bool read_message(struct rasterd_letter *letter, json_t *message) {
 		letter->event = strdup(event);
 		return letter->event && letter->json;
 	}
-	return body ? letter->json && expect_payload(letter, body) : read_error(letter, json_object_get(message, "error"));
+	return body ? letter->json && expect_payload(letter, body)
+				: read_error(letter, json_object_get(message, "error"));
 }
 
 // Most replies are results with no payload, spelt just so, and need no parsing. Returns NULL for any other.
@@ -179,7 +180,8 @@ struct rasterd_letter *rasterd_inbox_take(struct rasterd_inbox *inbox, int64_t i
 	return letter;
 }
 
-void rasterd_inbox_init(struct rasterd_inbox *inbox, int64_t replies, rasterd_listener *listen, void *context) {
+void rasterd_inbox_init(
+	struct rasterd_inbox *inbox, int64_t replies, rasterd_listener *listen, void *context) {
 	*inbox = (struct rasterd_inbox){ .replies = replies, .listen = listen, .context = context };
 	STAILQ_INIT(&inbox->letters);
 }

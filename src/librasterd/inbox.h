@@ -30,7 +30,8 @@ struct rasterd_inbox {
 	void *context;
 };
 
-void rasterd_inbox_init(struct rasterd_inbox *inbox, int64_t replies, rasterd_listener *listen, void *context);
+void rasterd_inbox_init(
+	struct rasterd_inbox *inbox, int64_t replies, rasterd_listener *listen, void *context);
 void rasterd_inbox_finish(struct rasterd_inbox *inbox);
 // Moves every whole message from the input to the end of `letters`.
 bool rasterd_inbox_fill(

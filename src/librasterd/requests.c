@@ -39,15 +39,16 @@ static char *write_request(char *end, int64_t id, const struct rasterd_request *
 }
 
 // The next line, which the caller frees; it has no bytes on failure. A batch's members share one id.
-static struct iovec write_line(const struct rasterd *daemon, const struct rasterd_request *requests, size_t count,
-	bool is_batch, struct rasterd_error *error) {
+static struct iovec write_line(const struct rasterd *daemon, const struct rasterd_request *requests,
+	size_t count, bool is_batch, struct rasterd_error *error) {
 	size_t room = ENVELOPE_SIZE;
 	for (size_t i = 0; i < count; i++) {
 		if (!is_plain_name(requests[i].method)) {
 			rasterd_fail(error, RASTERD_METHOD_NOT_FOUND, "a method's name is plain ASCII");
 			return (struct iovec){ 0 };
 		}
-		room += ENVELOPE_SIZE + strlen(requests[i].method) + (requests[i].params ? strlen(requests[i].params) : 0);
+		room += ENVELOPE_SIZE + strlen(requests[i].method) +
+			(requests[i].params ? strlen(requests[i].params) : 0);
 	}
 	char *line = malloc(room);
 	if (!line) {
@@ -72,30 +73,34 @@ static int64_t send_line(struct rasterd *daemon, const struct rasterd_request *r
 	for (size_t i = 0; i < count; i++) {
 		pieces[i + 1] = (struct iovec){ (void *)requests[i].bytes, requests[i].size };
 	}
-	bool sent =
-		pieces[0].iov_base && (rasterd_wire_send(&daemon->wire, pieces, count + 1) || rasterd_fail_memory(error));
+	bool sent = pieces[0].iov_base &&
+		(rasterd_wire_send(&daemon->wire, pieces, count + 1) || rasterd_fail_memory(error));
 	free(pieces[0].iov_base);
 	free(pieces);
 	return sent ? ++daemon->requests : 0;
 }
 
-int64_t rasterd_send(struct rasterd *daemon, const char *method, const char *params, struct rasterd_error *error) {
+int64_t rasterd_send(
+	struct rasterd *daemon, const char *method, const char *params, struct rasterd_error *error) {
 	if (strcmp(method, "blob.put") == 0) {
-		return rasterd_fail(error, RASTERD_INVALID_REQUEST, "blob.put needs its bytes: use rasterd_put_blob()");
+		return rasterd_fail(
+			error, RASTERD_INVALID_REQUEST, "blob.put needs its bytes: use rasterd_put_blob()");
 	}
-	return send_line(daemon, &(struct rasterd_request){ .method = method, .params = params }, 1, false, error);
+	return send_line(
+		daemon, &(struct rasterd_request){ .method = method, .params = params }, 1, false, error);
 }
 
 // Bytes that the daemon does not expect would be read as requests, and the other way round.
 static bool is_framed_well(const struct rasterd_request *request) {
 	json_t *params = json_loads(request->params ? request->params : "{}", 0, NULL);
-	double size = strcmp(request->method, "blob.put") == 0 ? json_number_value(json_object_get(params, "size")) : 0;
+	double size =
+		strcmp(request->method, "blob.put") == 0 ? json_number_value(json_object_get(params, "size")) : 0;
 	json_decref(params);
 	return params && size == (double)request->size;
 }
 
-int64_t rasterd_send_batch(
-	struct rasterd *daemon, const struct rasterd_request *requests, size_t count, struct rasterd_error *error) {
+int64_t rasterd_send_batch(struct rasterd *daemon, const struct rasterd_request *requests, size_t count,
+	struct rasterd_error *error) {
 	bool has_bytes = false;
 	for (size_t i = 0; i < count; i++) {
 		has_bytes |= requests[i].size || strcmp(requests[i].method, "blob.put") == 0;
@@ -109,10 +114,10 @@ int64_t rasterd_send_batch(
 	return send_line(daemon, requests, count, true, error);
 }
 
-int64_t rasterd_send_packed(struct rasterd *daemon, const char *layer, const char *binding, const float *values,
-	size_t count, struct rasterd_error *error) {
-	char *update =
-		rasterd_dump(json_pack("{s:s*, s:s, s:s}", "layer", layer, "binding", binding, "src", PACKED_BLOB), error);
+int64_t rasterd_send_packed(struct rasterd *daemon, const char *layer, const char *binding,
+	const float *values, size_t count, struct rasterd_error *error) {
+	char *update = rasterd_dump(
+		json_pack("{s:s*, s:s, s:s}", "layer", layer, "binding", binding, "src", PACKED_BLOB), error);
 	if (!update) {
 		return 0;
 	}
@@ -127,7 +132,8 @@ int64_t rasterd_send_packed(struct rasterd *daemon, const char *layer, const cha
 	return id;
 }
 
-bool rasterd_upload(struct rasterd *daemon, const struct rasterd_request *request, int fd, struct rasterd_error *error) {
+bool rasterd_upload(
+	struct rasterd *daemon, const struct rasterd_request *request, int fd, struct rasterd_error *error) {
 	struct iovec line = write_line(daemon, request, 1, false, error);
 	bool sent = line.iov_base && rasterd_wire_write(&daemon->wire, line.iov_base, line.iov_len, fd, error) &&
 		rasterd_wire_write(&daemon->wire, request->bytes, request->size, -1, error);
@@ -141,8 +147,8 @@ static bool put_blob(struct rasterd *daemon, const char *name, const void *bytes
 	char *params = rasterd_dump(memfd < 0 ? json_pack("{s:s, s:I}", "name", name, "size", (json_int_t)size)
 										  : json_pack("{s:s, s:b}", "name", name, "fd", true),
 		error);
-	bool succeeded =
-		params && rasterd_upload(daemon, &(struct rasterd_request){ "blob.put", params, bytes, size }, memfd, error);
+	bool succeeded = params &&
+		rasterd_upload(daemon, &(struct rasterd_request){ "blob.put", params, bytes, size }, memfd, error);
 	free(params);
 	return succeeded;
 }

@@ -27,23 +27,24 @@ struct rasterd_stream {
 	int acquired; // or -1
 };
 
-static bool describe(
-	struct rasterd_stream *stream, const struct rasterd_stream_options *options, struct rasterd_error *error) {
+static bool describe(struct rasterd_stream *stream, const struct rasterd_stream_options *options,
+	struct rasterd_error *error) {
 	static const char *const formats[] = { "xrgb", "i420", "nv12" };
 	static const char *const matrices[] = { NULL, "bt601", "bt709" };
 	if ((unsigned)options->format > RASTERD_NV12 || (unsigned)options->matrix > RASTERD_BT709) {
 		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "unknown format or matrix");
 	}
-	if (options->width < 1 || options->height < 1 || options->width > MAX_SIDE || options->height > MAX_SIDE) {
+	if (options->width < 1 || options->height < 1 || options->width > MAX_SIDE ||
+		options->height > MAX_SIDE) {
 		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "a frame has 1 to %d pixels a side", MAX_SIDE);
 	}
 	stream->planes = planes_of(options->format, (size_t)options->width, (size_t)options->height);
 	snprintf(stream->name, sizeof(stream->name), "librasterd %u", ++stream->daemon->streams_opened);
-	stream->present_params = json_pack("{s:s, s:s*, s:s*, s:s*}", "stream", stream->name, "layer", options->layer,
-		"node", options->node, "texture", options->texture);
+	stream->present_params = json_pack("{s:s, s:s*, s:s*, s:s*}", "stream", stream->name, "layer",
+		options->layer, "node", options->node, "texture", options->texture);
 	json_t *params = json_pack("{s:s, s:s, s:i, s:i, s:i, s:s*, s:s}", "name", stream->name, "format",
-		formats[options->format], "width", options->width, "height", options->height, "buffers", BUFFERS, "matrix",
-		matrices[options->matrix], "range", options->full_range ? "full" : "limited");
+		formats[options->format], "width", options->width, "height", options->height, "buffers", BUFFERS,
+		"matrix", matrices[options->matrix], "range", options->full_range ? "full" : "limited");
 	stream->open_params = rasterd_dump(params, error);
 	return stream->open_params &&
 		(stream->present_params || rasterd_fail(error, RASTERD_INVALID_PARAMS, "the name is not UTF-8"));
@@ -111,8 +112,8 @@ static bool take_free_buffer(void *context) {
 	return stream->acquired >= 0;
 }
 
-int rasterd_stream_acquire(
-	struct rasterd_stream *stream, struct rasterd_buffer *buffer, int timeout_ms, struct rasterd_error *error) {
+int rasterd_stream_acquire(struct rasterd_stream *stream, struct rasterd_buffer *buffer, int timeout_ms,
+	struct rasterd_error *error) {
 	int status = rasterd_pump_until(stream->daemon, take_free_buffer, stream, timeout_ms, error);
 	if (status <= 0) {
 		return status;

@@ -140,7 +140,8 @@ bool rasterd_wire_send(struct rasterd_wire *wire, const struct iovec *pieces, si
 		size_t gone = MIN(sent, pieces[i].iov_len);
 		sent -= gone;
 		if (gone < pieces[i].iov_len) {
-			memcpy(output->bytes + output->end, (const char *)pieces[i].iov_base + gone, pieces[i].iov_len - gone);
+			memcpy(output->bytes + output->end, (const char *)pieces[i].iov_base + gone,
+				pieces[i].iov_len - gone);
 			output->end += pieces[i].iov_len - gone;
 		}
 	}

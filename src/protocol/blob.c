@@ -44,7 +44,8 @@ bool blob_measure_memfd(int fd, bool may_change, uint64_t *size, struct error *e
 	const int required = F_SEAL_SHRINK | (may_change ? 0 : F_SEAL_WRITE);
 	int seals = fcntl(fd, F_GET_SEALS);
 	if (seals < 0 || (seals & required) != required) {
-		return error_set(error, "expected a memfd sealed with %sF_SEAL_SHRINK", may_change ? "" : "F_SEAL_WRITE and ");
+		return error_set(
+			error, "expected a memfd sealed with %sF_SEAL_SHRINK", may_change ? "" : "F_SEAL_WRITE and ");
 	}
 	// Reading a hole in a file of huge pages raises SIGBUS when there are none left.
 	struct statfs system;

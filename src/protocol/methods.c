@@ -116,9 +116,12 @@ static const struct method methods[] = {
 	{ "layer.set", CHANGE(SCENE_LAYER_SET) },
 	{ "layer.remove", CHANGE(SCENE_LAYER_REMOVE) },
 
-	{ "blob.put", PARAMS("name", "size", "fd"), .has_payload = true, .check = upload_check, .receive = upload_begin_blob, .result = blob_result },
-	{ "stream.open", PARAMS("name", "format", "width", "height", "buffers", "matrix", "range"), .receive = stream_open_receive, .act = stream_open },
-	{ "stream.present", PARAMS("stream", "buffer", "node", "texture", "layer", "wait"), CHANGE(SCENE_NODE_UPDATE), .add = stream_present_add, .act = stream_present },
+	{ "blob.put", PARAMS("name", "size", "fd"), .has_payload = true, .check = upload_check,
+		.receive = upload_begin_blob, .result = blob_result },
+	{ "stream.open", PARAMS("name", "format", "width", "height", "buffers", "matrix", "range"),
+		.receive = stream_open_receive, .act = stream_open },
+	{ "stream.present", PARAMS("stream", "buffer", "node", "texture", "layer", "wait"),
+		CHANGE(SCENE_NODE_UPDATE), .add = stream_present_add, .act = stream_present },
 	{ "stream.close", PARAMS("stream"), .receive = stream_close_receive, .act = stream_close },
 
 	{ "screenshot", PARAMS(NULL), .check = check_screenshot, .result = screenshot_result },

@@ -19,7 +19,8 @@ struct method {
 	// call->answer.
 	bool (*check)(struct request *request, struct call *call); // quick, on any thread
 	bool (*receive)(struct session *session, struct call *call); // takes a descriptor, or sets call->payload
-	bool (*add)(struct session *session, struct call *call); // to session->transaction, in place of `operation`
+	bool (*add)(
+		struct session *session, struct call *call); // to session->transaction, in place of `operation`
 	bool (*prepare)(
 		struct session *session, struct call *call, const struct scene_resolver *resolver); // slow
 

@@ -18,10 +18,12 @@ bool param_name(struct request *request, struct call *call, const char *key, con
 	*name = json_string_value(json);
 	return (*name && **name && json_string_length(json) <= SCENE_MAX_NAME_LENGTH) ||
 		request_fail(request, call,
-			fault_create(FAULT_INVALID_VALUE, key, "expected a string of 1 to %d bytes", SCENE_MAX_NAME_LENGTH));
+			fault_create(
+				FAULT_INVALID_VALUE, key, "expected a string of 1 to %d bytes", SCENE_MAX_NAME_LENGTH));
 }
 
-bool param_integer(struct request *request, struct call *call, const char *key, int low, int high, int *number) {
+bool param_integer(
+	struct request *request, struct call *call, const char *key, int low, int high, int *number) {
 	const json_t *json = json_object_get(call->params, key);
 	if (!json) {
 		return *number >= low || fail_missing(request, call, key);

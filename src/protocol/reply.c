@@ -159,8 +159,7 @@ void reply_send_event(struct session *session, const char *name, json_t *params)
 
 void reply_send_overflow(struct session *session) {
 	if (session->missed_events && connection_backlog_count(session->connection) < MAX_UNREAD_MESSAGES / 2) {
-		reply_notify(
-			session, "overflow", json_pack("{s:I}", "count", (json_int_t)session->missed_events));
+		reply_notify(session, "overflow", json_pack("{s:I}", "count", (json_int_t)session->missed_events));
 		session->missed_events = 0;
 	}
 }

@@ -8,9 +8,9 @@
 #include "base/planes.h"
 
 static struct planes layout_planes(const struct raster_video *layout) {
-	static const enum rasterd_format formats[] = {
-		[RASTER_VIDEO_XRGB] = RASTERD_XRGB, [RASTER_VIDEO_I420] = RASTERD_I420, [RASTER_VIDEO_NV12] = RASTERD_NV12
-	};
+	static const enum rasterd_format formats[] = { [RASTER_VIDEO_XRGB] = RASTERD_XRGB,
+		[RASTER_VIDEO_I420] = RASTERD_I420,
+		[RASTER_VIDEO_NV12] = RASTERD_NV12 };
 	return planes_of(formats[layout->format], (size_t)layout->width, (size_t)layout->height);
 }
 
@@ -65,9 +65,9 @@ struct ring_frame *ring_borrow(struct ring *ring, int buffer) {
 	if (!frame) {
 		return NULL;
 	}
-	*frame = (struct ring_frame){
-		.frame = { .shared.destroy = give_back, .video = ring->layout }, .ring = shared_ref(ring), .buffer = buffer
-	};
+	*frame = (struct ring_frame){ .frame = { .shared.destroy = give_back, .video = ring->layout },
+		.ring = shared_ref(ring),
+		.buffer = buffer };
 	struct raster_video *video = &frame->frame.video;
 	struct planes planes = layout_planes(video);
 	for (int i = 0; i < 3 && planes.pitches[i]; i++) {

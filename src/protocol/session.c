@@ -36,7 +36,8 @@ static struct call *find_operation(struct request *request, unsigned operation) 
 
 static void prepare(void *context) {
 	struct session *session = context;
-	struct sources sources = { &session->blobs, session->protocol->options.assets, &session->cancel, &session->request };
+	struct sources sources = { &session->blobs, session->protocol->options.assets, &session->cancel,
+		&session->request };
 	struct scene_resolver resolver = sources_resolver(&sources);
 	struct request *request = &session->request;
 	for (struct call *call = request->calls; call < request->calls + request->count; call++) {

@@ -73,7 +73,8 @@ void *shelf_get(const struct shelf *shelf, struct request *request, struct call 
 	const struct entry *entry = find(shelf, call, shelf->noun);
 	if (!entry) {
 		request_fail(request, call,
-			fault_create(FAULT_NOT_FOUND, shelf->noun, "this connection has no %s %s", shelf->noun, quote(name).text));
+			fault_create(
+				FAULT_NOT_FOUND, shelf->noun, "this connection has no %s %s", shelf->noun, quote(name).text));
 	}
 	return entry ? entry->item : NULL;
 }

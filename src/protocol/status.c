@@ -52,9 +52,9 @@ static json_t *describe_limits(const struct protocol *protocol) {
 
 json_t *status_info(const struct session *session, const struct call *call) {
 	(void)call;
-	return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o}", "version", RASTERD_VERSION, "protocol", PROTOCOL_VERSION,
-		"run", session->protocol->run, "methods", method_names(), "events", events_list(~0U), "limits",
-		describe_limits(session->protocol));
+	return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o}", "version", RASTERD_VERSION, "protocol",
+		PROTOCOL_VERSION, "run", session->protocol->run, "methods", method_names(), "events",
+		events_list(~0U), "limits", describe_limits(session->protocol));
 }
 
 json_t *status_outputs(const struct session *session, const struct call *call) {

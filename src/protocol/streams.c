@@ -36,8 +36,8 @@ static int report_releases(sd_event_source *source, int fd, uint32_t events, voi
 	eventfd_read(fd, &(eventfd_t){ 0 });
 	for (int buffer = 0; buffer < stream->ring->buffer_count; buffer++) {
 		for (unsigned count = atomic_exchange(&stream->ring->releases[buffer], 0); count; count--) {
-			reply_notify(
-				stream->session, "release", json_pack("{s:O, s:i}", "stream", stream->name, "buffer", buffer));
+			reply_notify(stream->session, "release",
+				json_pack("{s:O, s:i}", "stream", stream->name, "buffer", buffer));
 		}
 	}
 	return 0;
@@ -73,7 +73,8 @@ static struct ring *receive_ring(struct session *session, struct call *call) {
 	uint64_t needed = ring_buffer_size(&layout) * (uint64_t)buffers;
 	if (needed > BLOB_MAX_SIZE) {
 		request_fail(request, call,
-			fault_create(FAULT_LIMIT_EXCEEDED, "buffers", "a stream holds at most %d GiB", (int)(BLOB_MAX_SIZE >> 30)));
+			fault_create(FAULT_LIMIT_EXCEEDED, "buffers", "a stream holds at most %d GiB",
+				(int)(BLOB_MAX_SIZE >> 30)));
 		return NULL;
 	}
 	uint64_t size;
@@ -85,9 +86,10 @@ static struct ring *receive_ring(struct session *session, struct call *call) {
 	close(memfd);
 	if (!ring) {
 		request_fail(request, call,
-			size < needed ? fault_create(FAULT_INVALID_VALUE, "fd", "%d buffers take %zu bytes, but it has %zu",
-								buffers, (size_t)needed, (size_t)size)
-						  : fault_out_of_memory());
+			size < needed
+				? fault_create(FAULT_INVALID_VALUE, "fd", "%d buffers take %zu bytes, but it has %zu",
+					  buffers, (size_t)needed, (size_t)size)
+				: fault_out_of_memory());
 	}
 	return ring;
 }
@@ -115,11 +117,11 @@ json_t *stream_open(struct session *session, struct call *call) {
 	struct stream *stream = call->made;
 	const struct ring *ring = stream->ring;
 	json_t *result = NULL;
-	if (sd_event_add_io(
-			session->protocol->loop, &stream->releases, ring->released_fd, EPOLLIN, report_releases, stream) >= 0 &&
+	if (sd_event_add_io(session->protocol->loop, &stream->releases, ring->released_fd, EPOLLIN,
+			report_releases, stream) >= 0 &&
 		shelf_put(&session->streams, call, stream)) {
-		result = json_pack("{s:O, s:i, s:I}", "name", stream->name, "buffers", ring->buffer_count, "buffer_size",
-			(json_int_t)ring->buffer_size);
+		result = json_pack("{s:O, s:i, s:I}", "name", stream->name, "buffers", ring->buffer_count,
+			"buffer_size", (json_int_t)ring->buffer_size);
 	}
 	call->made = NULL;
 	shared_unref(stream);
@@ -130,8 +132,8 @@ static bool add_update(struct session *session, struct call *call, const char *i
 	call->update = json_pack("{s:O*, s:{s:{s:O}}}", "layer", json_object_get(call->params, "layer"),
 		is_texture ? "textures" : "nodes", id, "src", call->src);
 	return (call->update &&
-			   scene_transaction_add(
-				   session->transaction, is_texture ? SCENE_RESOURCE_UPDATE : SCENE_NODE_UPDATE, call->update)) ||
+			   scene_transaction_add(session->transaction,
+				   is_texture ? SCENE_RESOURCE_UPDATE : SCENE_NODE_UPDATE, call->update)) ||
 		request_fail(&session->request, call, fault_out_of_memory());
 }
 
@@ -139,8 +141,8 @@ bool stream_present_add(struct session *session, struct call *call) {
 	struct request *request = &session->request;
 	bool is_texture = json_object_get(call->params, "texture");
 	if (is_texture && json_object_get(call->params, "node")) {
-		return request_fail(
-			request, call, fault_create(FAULT_INVALID_VALUE, "texture", "give \"node\" or \"texture\", not both"));
+		return request_fail(request, call,
+			fault_create(FAULT_INVALID_VALUE, "texture", "give \"node\" or \"texture\", not both"));
 	}
 	if (request->frame_count == REQUEST_MAX_FRAMES) {
 		return request_fail(request, call,

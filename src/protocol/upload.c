@@ -126,17 +126,20 @@ bool upload_begin_blob(struct session *session, struct call *call) {
 static bool receive_payload(struct session *session, struct call *call) {
 	struct upload *upload = &session->upload;
 	struct request *request = &session->request;
-	if (!upload->has_begun && (request->failed || !call->method->receive || !call->method->receive(session, call))) {
+	if (!upload->has_begun &&
+		(request->failed || !call->method->receive || !call->method->receive(session, call))) {
 		connection_skip(session->connection, call->payload_size);
 		return true;
 	}
 	upload->has_begun = true;
 	size_t size = (size_t)call->payload_size;
-	enum connection_status status =
-		size ? connection_read_bytes(session->connection, call->payload, size, &upload->received) : CONNECTION_READY;
+	enum connection_status status = size
+		? connection_read_bytes(session->connection, call->payload, size, &upload->received)
+		: CONNECTION_READY;
 	if (status == CONNECTION_ENDED) {
 		request_fail(request, call,
-			fault_create(FAULT_INVALID_VALUE, "size", "the stream ended after %zu of %zu bytes", upload->received, size));
+			fault_create(FAULT_INVALID_VALUE, "size", "the stream ended after %zu of %zu bytes",
+				upload->received, size));
 	}
 	return status != CONNECTION_WAITING;
 }

@@ -10,19 +10,56 @@
 #include "rasterctl/commands.h"
 
 enum { EXIT_USAGE = 2 };
+enum {
+	QUERY = OPTION_LAYER | OPTION_JSON,
+	CHANGE = QUERY | OPTION_WAIT,
+	SETTINGS = OPTION_ORDER | OPTION_EXPIRES,
+};
 
 static const struct command {
 	const char *name;
-	bool (*run)(const struct options *options, struct error *error);
+	command_runner *run;
 	unsigned required, optional; // option_flag
 	const char *arguments, *help;
 } commands[] = {
-	{ "show", command_show, OPTION_FILE, 0, "FILE",
-		"    Puts a scene, an image or an SVG file on the daemon's display, and returns\n"
-		"    once it is shown.\n" },
+	{ "show", command_show, OPTION_FILE, OPTION_LAYER | OPTION_WATCH | OPTION_CROSSFADE | SETTINGS,
+		"FILE [--watch] [--crossfade SECONDS] [--order N] [--expires SECONDS]",
+		"    Puts a scene, an image, an SVG file or a model on the daemon's display, and\n"
+		"    returns once it is shown. With --watch it does so again after each save.\n" },
 	{ "screenshot", command_screenshot, OPTION_OUTPUT, 0, "-o OUT.png",
 		"    Saves what the daemon's display shows now.\n" },
-	{ "stats", command_stats, 0, OPTION_JSON, "[--json]", "    Prints the daemon's figures.\n" },
+	{ "stream", command_stream, OPTION_WORDS, OPTION_LAYER | OPTION_TEXTURE, "NODE [FILM.y4m] [--texture]",
+		"    Plays YUV4MPEG2 video from standard input in an image node, or a texture.\n" },
+	{ "set", command_set, OPTION_WORDS, CHANGE | OPTION_ASSETS, "ID PROPERTY=VALUE...",
+		"    Updates a node.\n" },
+	{ "add", command_add, OPTION_WORDS, CHANGE | OPTION_ASSETS,
+		"JSON [parent=ID] [before=ID | after=ID | index=N]", "    Adds a node, or an array of them.\n" },
+	{ "move", command_move, OPTION_WORDS, CHANGE, "ID [parent=ID] [before=ID | after=ID | index=N]",
+		"    Reorders a node, or gives it another parent.\n" },
+	{ "remove", command_remove, OPTION_WORDS, CHANGE, "ID...", "    Removes nodes.\n" },
+	{ "get", command_get, 0, OPTION_WORDS | QUERY, "[ID]",
+		"    Prints a node's properties as they are now.\n" },
+	{ "tree", command_tree, 0, OPTION_WORDS | QUERY, "[ID]",
+		"    Lists the nodes of a layer, or those under one.\n" },
+	{ "layers", command_layers, 0, OPTION_JSON, "", "    Lists the layers, from the bottom up.\n" },
+	{ "layer", command_layer, OPTION_WORDS, OPTION_JSON | OPTION_WAIT, "NAME [SETTING=VALUE...]",
+		"    Changes a layer's order, visible or expires, and refreshes it.\n" },
+	{ "clear", command_clear, 0, CHANGE, "", "    Removes a layer.\n" },
+	{ "measure", command_measure, OPTION_WORDS, QUERY, "TEXT [PROPERTY=VALUE...]",
+		"    Prints the size of a text.\n" },
+	{ "pick", command_pick, OPTION_WORDS, QUERY, "X,Y",
+		"    Prints what is under a point of the display.\n" },
+	{ "events", command_events, 0, OPTION_WORDS | OPTION_JSON | OPTION_COUNT, "[NAME...] [--count N]",
+		"    Prints events as they come: by default, all but frame.\n" },
+	{ "wait", command_wait, 0, OPTION_JSON, "",
+		"    Returns once all that has been committed is on screen.\n" },
+	{ "outputs", command_outputs, 0, OPTION_JSON, "", "    Lists the displays.\n" },
+	{ "info", command_info, 0, OPTION_JSON, "", "    Prints the daemon's version, methods and limits.\n" },
+	{ "stats", command_stats, 0, OPTION_JSON, "", "    Prints the daemon's figures.\n" },
+	{ "call", command_call, OPTION_WORDS, CHANGE | OPTION_ASSETS, "METHOD [JSON | -] [PARAM=VALUE...]",
+		"    Calls any method.\n" },
+	{ "check", command_check, OPTION_WORDS, OPTION_JSON, "FILE...",
+		"    Finds the mistakes in scene files, with no daemon.\n" },
 	{ "render", command_render, OPTION_FILE | OPTION_OUTPUT, OPTION_SIZE | OPTION_TIME | OPTION_BACKGROUND,
 		"FILE -o OUT.png [--size WxH] [--time SECONDS] [--background COLOR]",
 		"    Draws what show would, with no daemon: by default at 1920x1080, at time 0\n"
@@ -39,10 +76,12 @@ static void print_help(const struct command *only) {
 	puts("Usage: rasterctl [--socket PATH] COMMAND ...\n");
 	for (const struct command *command = commands; command < commands + LENGTH(commands); command++) {
 		if (!only || only == command) {
-			printf("  %s %s\n%s\n", command->name, command->arguments, command->help);
+			printf("  %s%s%s\n%s", command->name, *command->arguments ? " " : "", command->arguments,
+				command->help);
 		}
 	}
-	puts("Also --help and --version. The manual is rasterctl(1).");
+	puts("\nWhere they make sense: --layer NAME, --json for scripts, and --wait for the screen.\n"
+		 "Also --help and --version. The manual is rasterctl(1).");
 }
 
 static const struct command *find_command(const char *name) {

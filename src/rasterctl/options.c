@@ -1,6 +1,7 @@
 #include "rasterctl/options.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,6 +22,15 @@ static const struct option long_options[] = {
 	{ "json", no_argument, NULL, OPTION_JSON },
 	{ "kms", no_argument, NULL, OPTION_KMS },
 	{ "only", required_argument, NULL, OPTION_ONLY },
+	{ "layer", required_argument, NULL, OPTION_LAYER },
+	{ "wait", no_argument, NULL, OPTION_WAIT },
+	{ "watch", no_argument, NULL, OPTION_WATCH },
+	{ "crossfade", required_argument, NULL, OPTION_CROSSFADE },
+	{ "order", required_argument, NULL, OPTION_ORDER },
+	{ "expires", required_argument, NULL, OPTION_EXPIRES },
+	{ "count", required_argument, NULL, OPTION_COUNT },
+	{ "texture", no_argument, NULL, OPTION_TEXTURE },
+	{ "assets", no_argument, NULL, OPTION_ASSETS },
 	{ "help", no_argument, NULL, OPTION_HELP },
 	{ "version", no_argument, NULL, OPTION_VERSION },
 	{ 0 },
@@ -32,16 +42,28 @@ static bool parse_number(const char *text, double low, double high, double *numb
 	return end != text && *end == '\0' && *number >= low && *number <= high;
 }
 
-static bool take_word(struct options *options, const char *word, struct error *error) {
+static bool take_seconds(const char *name, const char *text, double *seconds, struct error *error) {
+	return parse_number(text, 0, MAX_SECONDS, seconds) ||
+		error_set(error, "--%s takes seconds from 0 to %d, not \"%s\"", name, MAX_SECONDS, text);
+}
+
+static bool take_count(const char *name, const char *text, int *count, struct error *error) {
+	double number;
+	if (!parse_number(text, 1, MAX_FRAMES, &number) || number != floor(number)) {
+		return error_set(error, "--%s takes a whole number from 1 to %d, not \"%s\"", name, MAX_FRAMES, text);
+	}
+	*count = (int)number;
+	return true;
+}
+
+static void take_word(struct options *options, char *word) {
 	if (!options->command) {
 		options->command = word;
-	} else if (!options->file) {
-		options->file = word;
-		options->given |= OPTION_FILE;
-	} else {
-		return error_set(error, "unexpected argument \"%s\"", word);
+		return;
 	}
-	return true;
+	options->words[options->word_count++] = word;
+	options->file = options->words[0];
+	options->given |= OPTION_FILE;
 }
 
 static bool take_option(struct options *options, int flag, const char *value, struct error *error) {
@@ -57,6 +79,9 @@ static bool take_option(struct options *options, int flag, const char *value, st
 	case OPTION_ONLY:
 		options->only = value;
 		return true;
+	case OPTION_LAYER:
+		options->layer = value;
+		return true;
 	case OPTION_SIZE:
 		return parse_size(value, RASTER_MAX_SURFACE_SIZE, &options->width, &options->height) ||
 			error_set(error, "--size takes WIDTHxHEIGHT, each from 1 to %d, not \"%s\"",
@@ -65,27 +90,32 @@ static bool take_option(struct options *options, int flag, const char *value, st
 		return color_parse(value, options->background) ||
 			error_set(error, "--background takes a CSS colour, such as white or #102030, not \"%s\"", value);
 	case OPTION_TIME:
-		if (!parse_number(value, 0, MAX_SECONDS, &number)) {
-			return error_set(error, "--time takes seconds from 0 to %d, not \"%s\"", MAX_SECONDS, value);
+		if (!take_seconds("time", value, &number, error)) {
+			return false;
 		}
 		options->time_ns = (uint64_t)llround(number * 1e9);
 		return true;
+	case OPTION_CROSSFADE:
+		return take_seconds("crossfade", value, &options->crossfade, error);
+	case OPTION_EXPIRES:
+		return take_seconds("expires", value, &options->expires, error);
+	case OPTION_ORDER:
+		return parse_number(value, INT_MIN, INT_MAX, &options->order) ||
+			error_set(error, "--order takes a number, not \"%s\"", value);
 	case OPTION_FRAMES:
-		if (!parse_number(value, 1, MAX_FRAMES, &number) || number != floor(number)) {
-			return error_set(
-				error, "--frames takes a whole number from 1 to %d, not \"%s\"", MAX_FRAMES, value);
-		}
-		options->frames = (int)number;
-		return true;
+		return take_count("frames", value, &options->frames, error);
+	case OPTION_COUNT:
+		return take_count("count", value, &options->count, error);
 	default:
 		return true;
 	}
 }
 
-static bool take_argument(struct options *options, int code, const char *argument, struct error *error) {
+static bool take_argument(struct options *options, int code, char *argument, struct error *error) {
 	switch (code) {
 	case GETOPT_WORD:
-		return take_word(options, argument, error);
+		take_word(options, argument);
+		return true;
 	case '?':
 		return error_set(error, "unknown option \"%s\"; see rasterctl --help", argument);
 	case ':':
@@ -98,7 +128,7 @@ static bool take_argument(struct options *options, int code, const char *argumen
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct error *error) {
-	*options = (struct options){ .width = 1920, .height = 1080, .frames = DEFAULT_FRAMES };
+	*options = (struct options){ .words = argv + 1, .width = 1920, .height = 1080, .frames = DEFAULT_FRAMES };
 	// The leading "-" keeps words and options in order, and ":" leaves the errors to us.
 	for (int at = optind, code; (code = getopt_long(argc, argv, "-:ho:", long_options, NULL)) != -1;
 		 at = optind) {
@@ -107,17 +137,22 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
 		}
 	}
 	for (int after_dashes = optind; after_dashes < argc; after_dashes++) {
-		if (!take_word(options, argv[after_dashes], error)) {
-			return false;
-		}
+		take_word(options, argv[after_dashes]);
 	}
 	return true;
 }
 
 bool options_check(const struct options *options, const char *subject, unsigned allowed, unsigned required,
 	struct error *error) {
-	unsigned extra = options->given & ~allowed;
-	unsigned missing = required & ~options->given;
+	bool takes_words = allowed & OPTION_WORDS;
+	if (options->word_count > 1 && !takes_words) {
+		return error_set(error, "unexpected argument \"%s\"", options->words[1]);
+	}
+	unsigned extra = options->given & ~allowed & ~(takes_words ? OPTION_FILE : 0);
+	unsigned missing = required & ~options->given & ~(options->word_count ? OPTION_WORDS : 0);
+	if (missing & OPTION_WORDS) {
+		return error_set(error, "%s needs an argument; see rasterctl %s --help", subject, subject);
+	}
 	if (extra & OPTION_FILE) {
 		return error_set(error, "%s does not take a file (\"%s\")", subject, options->file);
 	}

@@ -19,17 +19,31 @@ enum option_flag {
 	OPTION_ONLY = 1 << 17,
 	OPTION_HELP = 1 << 18,
 	OPTION_VERSION = 1 << 19,
+	OPTION_WORDS = 1 << 20, // the command takes any number of arguments, in place of a file
+	OPTION_LAYER = 1 << 21,
+	OPTION_WAIT = 1 << 22,
+	OPTION_WATCH = 1 << 23,
+	OPTION_CROSSFADE = 1 << 24,
+	OPTION_ORDER = 1 << 25,
+	OPTION_EXPIRES = 1 << 26,
+	OPTION_COUNT = 1 << 27,
+	OPTION_TEXTURE = 1 << 28,
+	OPTION_ASSETS = 1 << 29,
 };
 
 struct options {
 	unsigned given; // option_flag
-	const char *command, *file, *socket, *output, *only; // NULL if not given
+	const char *command, *file, *socket, *output, *only, *layer; // NULL if not given
+	char **words; // the arguments after the command; the first is also `file`
+	int word_count;
 	int width, height;
 	uint64_t time_ns;
 	float background[4];
-	int frames;
+	int frames, count;
+	double crossfade, order, expires;
 };
 
+// Reorders `argv`.
 bool options_parse(struct options *options, int argc, char **argv, struct error *error);
 // `subject` is what the error calls the command. `allowed` and `required` are sets of option_flag.
 bool options_check(const struct options *options, const char *subject, unsigned allowed, unsigned required,

@@ -1,0 +1,20 @@
+// Talking to the daemon.
+#pragma once
+
+#include <jansson.h>
+#include <rasterd.h>
+
+#include "rasterctl/options.h"
+#include "scene/file.h"
+
+struct rasterd *remote_connect(const struct options *options, struct error *error);
+// After a lost connection, says so and waits for the daemon to come back.
+void remote_reconnect(struct rasterd *daemon);
+
+// Both take over `params`, which are NULL if they could not be built, and return the result or NULL.
+json_t *remote_send(
+	struct rasterd *daemon, const char *method, json_t *params, struct rasterd_error *failure);
+// On a connection of its own. It adds --layer and --wait, and uploads what a `src` names, unless --assets.
+json_t *remote_call(const struct options *options, const char *method, json_t *params, struct error *error);
+
+bool remote_upload(struct rasterd *daemon, const struct scene_file *file, struct error *error);
