@@ -2,15 +2,11 @@ rasterctl(1)
 
 # NAME
 
-rasterctl - show scenes through rasterd, or draw and time them without it
+rasterctl - show and change scenes through rasterd, or check, draw and time them without it
 
 # SYNOPSIS
 
-*rasterctl* [*--socket* _PATH_] *show* _FILE_
-
-*rasterctl* [*--socket* _PATH_] *screenshot* *-o* _OUT.png_
-
-*rasterctl* [*--socket* _PATH_] *stats* [*--json*]
+*rasterctl* [*--socket* _PATH_] _COMMAND_ [_ARGUMENT_...] [_OPTION_...]
 
 *rasterctl render* _FILE_ *-o* _OUT.png_ [*--size* _WxH_] [*--time* _SECONDS_]
 \[*--background* _COLOR_]
@@ -26,29 +22,103 @@ _FILE_ is a scene: JSON that may have comments and trailing commas. The files
 that it names are found relative to it, and read with your own rights.
 
 _FILE_ may also be a PNG, JPEG, WebP, GIF or SVG file, whatever its name. It is
-fitted to the page and centred, as an image node with the id *image*. Each
-feature of an SVG file that is not drawn gets a warning on standard error.
+fitted to the page and centred, as an image node with the id *image*. A glTF,
+GLB, OBJ, STL or PLY model is framed and lit. Each feature of a file that is not
+drawn gets a warning on standard error.
 
-Options may come before or after the command and the file.
+Options may come anywhere. After *--*, the rest are arguments.
+
+In _NAME_=_VALUE_, the value is JSON if it reads as that, and otherwise a string.
+The values of *text*, *id*, *src* and others that hold names are always strings,
+so *text=12* is text. _NAME_:=_JSON_ is always JSON, as in *parent:=null*. A file
+that a *src* names is uploaded from the current folder.
+
+Results are tables, with control characters escaped. Commands that only change
+something print nothing.
 
 # COMMANDS
 
-*show*
+## Showing
+
+*show* _FILE_
 	Uploads the scene and its files to *rasterd*(1), and returns once the scene
 	is on screen. It stays there. If the scene has a mistake, the screen keeps
 	what it had.
 
-*screenshot*
+*screenshot* *-o* _OUT.png_
 	Saves what the daemon's display shows now.
 
-*stats*
-	Prints the daemon's figures.
+*stream* _NODE_ [_FILM.y4m_]
+	Plays YUV4MPEG2 video, by default from standard input, at its own rate in
+	the image node _NODE_. Video of any depth and chroma layout is shown as 8-bit
+	4:2:0, with square pixels. The last frame stays. After a restart of the
+	daemon, it carries on once the node is back.
 
-*render*
-	Draws what *show* would, with no daemon and no display.
+## Changing
+
+*set* _ID_ _PROPERTY_=_VALUE_...
+	Updates a node.
+
+*add* _JSON_ [*parent*=_ID_] [*before*=_ID_ | *after*=_ID_ | *index*=_N_]
+	Adds a node, or an array of them. With *-*, they come from standard input.
+
+*move* _ID_ [*parent*=_ID_] [*before*=_ID_ | *after*=_ID_ | *index*=_N_]
+	Reorders a node, or gives it another parent.
+
+*remove* _ID_...
+	Removes nodes, and all below them.
+
+*layer* _NAME_ [_SETTING_=_VALUE_...]
+	Changes a layer's *order*, *visible* or *expires*, and refreshes it.
+
+*clear*
+	Removes a layer.
+
+*call* _METHOD_ [_JSON_ | *-*] [_PARAM_=_VALUE_...]
+	Calls any method of the protocol, and prints its result.
+
+## Asking
+
+*get* [_ID_]
+	Prints a node's properties as they are now, and its box.
+
+*tree* [_ID_]
+	Lists the nodes of a layer, or those under one.
+
+*layers*, *outputs*
+	List the layers, from the bottom up, or the displays.
+
+*measure* _TEXT_ [_PROPERTY_=_VALUE_...]
+	Prints the size of a text.
+
+*pick* _X_,_Y_
+	Prints what is under a point of the display.
+
+*events* [_NAME_...] [*idle_after*=_SECONDS_]
+	Prints a line for each event: by default, of all but *frame*. It outlasts a
+	restart of the daemon, and then prints the event *restart*.
+
+*wait*
+	Returns once all that has been committed is on screen, and prints when that
+	was.
+
+*info*, *stats*
+	Print the daemon's version, methods and limits, or its figures.
+
+## With no daemon
+
+*check* _FILE_...
+	Loads each scene and its files, and reports the first mistake in each with
+	its line.
+
+*schema*
+	Prints the JSON Schema of a scene file, with which editors complete one.
+
+*render* _FILE_
+	Draws what *show* would.
 
 *bench*
-	Times the daemon's frame path, with no daemon. See *BENCHMARKS*.
+	Times the daemon's frame path. See *BENCHMARKS*.
 
 # OPTIONS
 
@@ -56,6 +126,34 @@ Options may come before or after the command and the file.
 	The daemon's socket. The default is *$RASTERD_SOCKET*, else
 	_$XDG_RUNTIME_DIR/rasterd.sock_ if it exists, else
 	_/run/rasterd/rasterd.sock_.
+
+*--layer* _NAME_
+	The layer to show, change or ask about. The default is *main*.
+
+*--wait*
+	Returns from a change only once it is on screen.
+
+*--watch*
+	Makes *show* run until it is stopped. It shows the scene again when that or
+	a file that it names is saved, and when the daemon restarts. After a mistake
+	it reports that, and the screen keeps what it had.
+
+*--crossfade* _SECONDS_
+	Makes *show* fade from the layer's last scene.
+
+*--order* _N_, *--expires* _SECONDS_
+	For *show*: a higher layer is painted later, and one that expires is hidden
+	unless it is refreshed in that time.
+
+*--assets*
+	Uploads nothing, so that each *src* in the arguments names a file in the
+	daemon's asset folder.
+
+*--texture*
+	Makes *stream* play in the texture named _NODE_.
+
+*--count* _N_
+	Ends *events* after that many.
 
 *-o*, *--output* _OUT.png_
 	The PNG file to write. It is replaced whole, or after a failure not at all.
@@ -81,7 +179,8 @@ Options may come before or after the command and the file.
 	it. Ctrl-C, Esc or a signal stops the run and restores the console.
 
 *--json*
-	Prints one line of JSON in place of the table.
+	Prints one line of JSON in place of the table: the method's result, or for
+	*events* and *check* a line for each.
 
 *-h*, *--help*, *--version*
 	Print the usage or the version.
@@ -151,6 +250,20 @@ Look at a scene two seconds in, then put it on screen:
 ```
 rasterctl render scene.json --time 2 -o preview.png
 rasterctl show scene.json
+```
+
+Change a label, put an alarm over it for a minute, and wait for a tap:
+
+```
+rasterctl set gate text=B12 fill=gold
+rasterctl show alarm.json --layer alarm --order 10 --expires 60 --crossfade 0.3
+rasterctl events tap --count 1 --json
+```
+
+Play a film in the node *film*:
+
+```
+ffmpeg -v error -i film.mp4 -f yuv4mpegpipe - | rasterctl stream film
 ```
 
 From a text console, see whether a machine keeps up with its display:

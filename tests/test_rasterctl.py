@@ -26,7 +26,10 @@ def test_help_lists_every_command_or_one():
     def commands(*arguments):
         return re.findall(r"^  (\w+)", run("rasterctl", *arguments).stdout, re.MULTILINE)
 
-    assert commands("--help") == ["show", "screenshot", "stats", "render", "bench"]
+    manual = (ROOT / "docs/rasterctl.1.scd").read_text().split("# COMMANDS")[1].split("# OPTIONS")[0]
+    headings = re.findall(r"^\*\w+\*(?:, \*\w+\*)*", manual, re.MULTILINE)
+    documented = re.findall(r"\w+", " ".join(headings))
+    assert sorted(commands("--help")) == sorted(documented)
     assert commands("render", "-h") == ["render"]
 
 

@@ -115,7 +115,8 @@ static bool check_usage(const struct command *command, const struct options *opt
 	if (is_same_file(options->file, options->output)) {
 		return error_set(error, "-o would overwrite the scene file %s", options->output);
 	}
-	return (!options->only || options_check(options, "bench --only", ~OPTION_FILE, 0, error)) &&
+	return (!options->only ||
+			   options_check(options, "bench --only", ~(OPTION_FILE | OPTION_WORDS), 0, error)) &&
 		(!(options->given & OPTION_KMS) ||
 			options_check(options, "bench --kms", ~(OPTION_SIZE | OPTION_OUTPUT), 0, error));
 }

@@ -6,6 +6,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "base/log.h"
+#include "base/thread.h"
 #include "base/util.h"
 #include "protocol/protocol.h"
 #include "protocol/sources.h"
@@ -71,6 +72,7 @@ static void add_client(void *context, int fd) {
 static bool daemon_start(struct daemon *daemon, struct error *error) {
 	const struct options *options = &daemon->options;
 	allow_many_descriptors();
+	thread_take_long_turns(); // for the threads that draw
 	if (!create_loop(daemon, error)) {
 		return false;
 	}
@@ -105,6 +107,7 @@ static bool daemon_start(struct daemon *daemon, struct error *error) {
 
 static bool daemon_run(struct daemon *daemon, struct error *error) {
 	log_info("listening on %s", listener_name(daemon->listener));
+	thread_take_short_turns();
 	sd_notify(false, "READY=1");
 	int status = sd_event_loop(daemon->loop);
 	sd_notify(false, "STOPPING=1");
