@@ -84,7 +84,7 @@ static bool reserve_lists(struct raster *raster) {
 	}
 	return array_reserve(&raster->views, plan->views.count, sizeof(struct view)) &&
 		array_reserve(&raster->draws, draws, sizeof(struct draw)) &&
-		array_reserve(&raster->lights, lights, sizeof(struct raster_light)) &&
+		array_reserve(&raster->lights, lights, sizeof(struct lamp)) &&
 		array_reserve(&raster->brushes, plan->brush_count, sizeof(struct brush));
 }
 
@@ -93,7 +93,7 @@ static size_t prepare_views(struct raster *raster) {
 	const struct plan *plan = &raster->pass.plan;
 	const uint32_t *items = plan->views.items;
 	struct draw *draws = raster->draws.items;
-	struct raster_light *lights = raster->lights.items;
+	struct lamp *lights = raster->lights.items;
 	size_t bins = 0;
 	for (size_t i = 0; i < plan->views.count; i++) {
 		const struct raster_item *item = &raster->pass.job->items[items[i]];
@@ -105,7 +105,7 @@ static size_t prepare_views(struct raster *raster) {
 			.tiles = area_cells(area, TILE_SIZE),
 			.first_bin = bins,
 			.draws = draws,
-			.lights = lights,
+			.lamps.items = lights,
 		};
 		view_prepare(view, item->rect);
 		draws += item->view->draw_count;

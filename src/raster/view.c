@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "raster/mesh.h"
-#include "raster/texture.h"
+#include "raster/translucency.h"
 
 typedef float row __attribute__((vector_size(16), aligned(4)));
 
@@ -21,21 +21,6 @@ static void multiply(
 	}
 }
 
-static struct raster_light light_to_eye(
-	const struct raster_light *light, const struct raster_affine *to_eye) {
-	struct raster_light moved = *light;
-	bool is_point = light->kind == RASTER_LIGHT_POINT;
-	double squared_length = 0;
-	for (int i = 0; i < 3; i++) {
-		moved.vector[i] = dot(to_eye->rows[i], light->vector) + (is_point ? to_eye->rows[i][3] : 0);
-		squared_length += (double)moved.vector[i] * moved.vector[i];
-	}
-	for (int i = 0; !is_point && i < 3; i++) {
-		moved.vector[i] = (float)(-moved.vector[i] / sqrt(squared_length));
-	}
-	return moved;
-}
-
 void view_prepare(struct view *view, struct raster_rect rect) {
 	const struct raster_camera *camera = &view->source->camera;
 	view->focal_length = (float)(rect.height / 2.0 / tan(camera->fov * M_PI / 360));
@@ -49,10 +34,7 @@ void view_prepare(struct view *view, struct raster_rect rect) {
 		{ 0, 0, -1, 0 },
 	};
 	memcpy(view->projection, projection, sizeof(projection));
-	for (size_t i = 0; i < view->source->light_count; i++) {
-		view->lights[i] = light_to_eye(&view->source->lights[i], &camera->to_eye);
-		view->has_point_light |= view->lights[i].kind == RASTER_LIGHT_POINT;
-	}
+	lamps_prepare(&view->lamps, view->source);
 }
 
 static row absolute(row a) {
@@ -90,8 +72,7 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 	multiply(view->projection, 4, &draw->to_eye, draw->to_clip);
 	find_normal_matrix(draw);
 
-	bool translucent = material->diffuse[3] < 1 || mesh->translucent ||
-		(material->texture && material->texture->translucent);
+	bool translucent = surface_is_translucent(material, mesh);
 	bool has_cutoff = material->alpha_cutoff > 0;
 	draw->mesh = mesh;
 	draw->shader = (struct shader){
@@ -100,8 +81,10 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 		.primitive = mesh->primitive,
 		.has_normals = mesh->has_normals,
 		.has_colors = mesh->has_colors,
-		.blends_by_alpha = translucent &&
-			(material->blend == RASTER_BLEND_ALPHA || (material->blend == RASTER_BLEND_AUTO && !has_cutoff)),
+		.blends_by_alpha = material_transmits(material) ||
+			(translucent &&
+				(material->blend == RASTER_BLEND_ALPHA ||
+					(material->blend == RASTER_BLEND_AUTO && !has_cutoff))),
 	};
 	draw->blended =
 		draw->shader.blends_by_alpha || material->blend == RASTER_BLEND_ALPHA || source->opacity < 1;

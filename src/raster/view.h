@@ -5,6 +5,7 @@
 #pragma once
 
 #include "raster/grid.h"
+#include "raster/lamp.h"
 #include "raster/raster.h"
 #include "raster/shadow.h"
 
@@ -36,13 +37,12 @@ struct view {
 	size_t first_bin;
 	float focal_length, center_x, center_y; // in pixels
 	float projection[4][4];
-	struct raster_light *lights; // in eye space; a directional one has the unit vector towards it
-	bool has_point_light;
+	struct lamps lamps;
 	const struct shadow_map *shadows; // one for each light, or NULL if none casts any
 	struct draw *draws; // each is filled in when it is binned
 };
 
-// Needs view->lights to have room.
+// Needs view->lamps to have room.
 void view_prepare(struct view *view, struct raster_rect rect);
 void draw_prepare(struct draw *draw, const struct view *view, const struct raster_draw *source);
 // Where the viewer is in the mesh's own space, unless the draw is flattened.

@@ -32,8 +32,8 @@ static void wild_uvs_read_inside_the_texture(void **state) {
 			random_floats(shape.vertices[k].uv, 2, -2, 2);
 		}
 		struct raster_material *material = rig_material(WHITE, 1);
-		material->texture = rig_texture(
-			&(struct raster_texture_data){ i % 2 ? 8 : 7, i % 2 ? 8 : 3, rgba, i / 2 % 3, i / 6 % 3 });
+		material->texture = rig_texture(&(struct raster_texture_data){
+			i % 2 ? 8 : 7, i % 2 ? 8 : 3, rgba, i / 2 % 3, .wrap = { i / 6 % 3, i / 6 % 3 } });
 		rig_describe("case %d", i);
 		assert_filled(render_mesh(shape_mesh(shape, UVS), material, 1), WHITE, 1);
 	}
@@ -150,7 +150,8 @@ static void extreme_cameras_see_a_wall(void **state) {
 		draw_of(shape_mesh(shape_rectangle(-1e5, -1e5, 1e5, 1e5, 1), 0), rig_material(WHITE, 1));
 	for (size_t i = 0; i < LENGTH(cameras); i++) {
 		struct raster_view view = view_of(&wall, 1, 4);
-		view.camera = (struct raster_camera){ IDENTITY, cameras[i].fov, cameras[i].near, cameras[i].far };
+		view.camera =
+			(struct raster_camera){ IDENTITY, cameras[i].fov, cameras[i].near, .far = cameras[i].far };
 		rig_describe("camera %zu", i);
 		assert_filled(render_view(&view), WHITE, 0);
 	}

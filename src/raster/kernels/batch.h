@@ -16,7 +16,10 @@ enum attribute {
 	ATTRIBUTE_ALPHA = ATTRIBUTE_COLOR + 3,
 	ATTRIBUTE_NORMAL, // in eye space, like the position
 	ATTRIBUTE_POSITION = ATTRIBUTE_NORMAL + 3,
-	ATTRIBUTE_COUNT = ATTRIBUTE_POSITION + 3,
+	ATTRIBUTE_UV2 = ATTRIBUTE_POSITION + 3,
+	ATTRIBUTE_W = ATTRIBUTE_UV2 + 2,
+	ATTRIBUTE_OBJECT, // of a vertex: its position in the mesh's own space
+	ATTRIBUTE_COUNT = ATTRIBUTE_OBJECT + 3,
 };
 
 // The colours that multiply a texture: the bits of each half of a struct channels.
@@ -58,12 +61,19 @@ INLINE void batch_store_color(
 	}
 }
 
-// Which attributes a shader needs. What is not needed is not fetched, set up or interpolated.
-struct recipe {
-	const struct shader *shader;
-	const struct raster_texture *texture;
-	enum raster_lighting lighting;
-	bool needs_position; // for lighting
-	bool interpolates_color, interpolates_alpha;
-	bool is_flat; // each primitive has one colour, and so needs no planes but a texture's
+// Three values for each place, as the lighting stages keep them.
+struct triples {
+	vf at[3][BATCH_VECTORS];
 };
+
+INLINE void triples_load(const struct triples *triples, size_t vector, vf values[3]) {
+	unrolled (i, 3) {
+		values[i] = triples->at[i][vector];
+	}
+}
+
+INLINE void triples_store(struct triples *triples, size_t vector, const vf values[3]) {
+	unrolled (i, 3) {
+		triples->at[i][vector] = values[i];
+	}
+}

@@ -37,11 +37,21 @@ INLINE vi pixels_alpha(vi pixels) {
 	return (vi)((vu)pixels >> 24);
 }
 
+// Red, green, blue and alpha, in 0..1.
+INLINE void pixels_to_floats(vi pixels, vf rgba[4]) {
+	unrolled (i, 4) {
+		rgba[i] = vf_from(i < 3 ? pixels >> (16 - 8 * i) & 0xff : pixels_alpha(pixels)) * (1.0f / 255);
+	}
+}
+
+// The byte, twice, stretches 255 to FRACTION_ONE.
+INLINE vs levels_to_fractions(vs levels) {
+	return levels << 7 | levels >> 1;
+}
+
 // From a level in each lane to a fraction in both its halves.
 INLINE vs level_fraction(vi level) {
-	// The byte, twice, stretches 255 to FRACTION_ONE.
-	vs twice = vs_twice(level);
-	return twice << 7 | twice >> 1;
+	return levels_to_fractions(vs_twice(level));
 }
 
 INLINE vi pixels_lerp(vi from, vi to, vs fraction) {

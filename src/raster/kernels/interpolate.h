@@ -15,3 +15,9 @@ struct fragments {
 // Fills tile->batch, whose count is set, with what lighting needs, or without that with finished colours.
 void interpolate_batch(struct tile *tile, const struct recipe *recipe, const struct fragments *fragments)
 	PER_ISA(interpolate_batch);
+// Corrects the positions that it found, for a camera without perspective.
+void interpolate_parallel_positions(struct tile *tile, const struct fragments *fragments)
+	PER_ISA(interpolate_parallel_positions);
+// Fills in a map's coordinates and mip levels.
+void interpolate_map(struct tile *tile, const struct fragments *fragments, int kind,
+	const struct raster_texture *texture) PER_ISA(interpolate_map);

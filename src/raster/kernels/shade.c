@@ -1,26 +1,13 @@
 #include "raster/kernels/shade.h"
 
-#include <assert.h>
-
-#include "raster/kernels/interpolate.h"
+#include "raster/kernels/combine.h"
 #include "raster/kernels/light.h"
+#include "raster/kernels/pack.h"
+#include "raster/kernels/pbr.h"
 #include "raster/kernels/sample.h"
 
 static const struct shader *patch_shader(const struct tile *tile, const struct patch *patch) {
 	return &tile->view->draws[source_visit(tile->visits, patch->source)->draw].shader;
-}
-
-static struct recipe find_recipe(const struct view *view, const struct shader *shader, enum shade_goal goal) {
-	const struct raster_material *material = shader->material;
-	enum raster_lighting lighting = goal == SHADE_TEST_ALPHA ? RASTER_LIGHTING_NONE : material->lighting;
-	return (struct recipe){
-		.shader = shader,
-		.texture = material->texture,
-		.lighting = lighting,
-		.needs_position = light_needs_position(view, material),
-		.interpolates_color = shader->has_colors || lighting == RASTER_LIGHTING_VERTEX,
-		.interpolates_alpha = goal != SHADE_PAINT && shader->has_colors,
-	};
 }
 
 // Takes patches while their primitives fit in one group, and returns the first that does not.
@@ -45,51 +32,21 @@ static struct patch *gather_group(struct tile *tile, struct patch *patch, const 
 	return patch;
 }
 
-// Takes patches while their pixels fit in one batch, and returns the first that does not.
-// Without `fragments`, gives each pixel its primitive's colour.
-INLINE struct patch *pack_pixels(
-	struct tile *tile, struct patch *patch, const struct patch *end, struct fragments *restrict fragments) {
-	int32_t *packed = fragments ? fragments->packed : tile->batch.colors;
-	size_t count = 0;
-	do {
-		size_t place = patch->place, block = patch->block;
-		unsigned pixels = covered_pixels(patch->coverage);
-		vi values[PARTS];
-		unrolled (part, PARTS) {
-			values[part] = fragments ? block_x(block) | block_y(block, part) << FRAGMENT_Y_SHIFT |
-					(int)place << FRAGMENT_PLACE_SHIFT
-									 : vi_splat(tile->group.colors[place]);
-		}
-		if (pixels == (1 << BLOCK_PIXELS) - 1) {
-			unrolled (part, PARTS) {
-				vi_store(packed + count + part * LANES, values[part]);
-			}
-			count += BLOCK_PIXELS;
-		} else {
-			unrolled (part, PARTS) {
-				unsigned bits = pixels >> part * LANES & ALL_LANES;
-				vi_store(packed + count,
-					fragments ? vi_permute(values[part], vorder_compress(bits)) : values[part]);
-				count += lanes_count(bits);
-			}
-		}
-		if (fragments) {
-			fragments->ends[place] = (int)count;
-		}
-	} while (++patch < end && count <= BATCH_SIZE - BLOCK_PIXELS);
-	assert(count > 0);
-	unrolled (i, 2) {
-		vi_store(packed + count + i * LANES, vi_splat(packed[count - 1]));
+// Sets up as many primitives as can be shaded together, and returns the first patch that is left.
+static const struct patch *set_up_group(
+	struct tile *tile, struct recipe *recipe, struct patch *patches, const struct patch *end) {
+	end = gather_group(tile, patches, end);
+	planes_set_up(tile, recipe);
+	while (end[-1].place >= tile->group.count) {
+		end--;
 	}
-	tile->batch.count = (int)howmany(count, LANES);
-	tile->worker->stats.counters[RASTER_FRAGMENTS_SHADED] += count;
-	tile->worker->stats.counters[RASTER_LANES_SHADED] += roundup(count, LANES);
-	return patch;
+	tile->worker->stats.counters[RASTER_PRIMITIVES_SHADED] += tile->group.count;
+	return end;
 }
 
 INLINE void quantize_as(
 	struct batch *restrict batch, const struct recipe *recipe, bool alpha_varies, bool textured) {
-	const float *diffuse = recipe->shader->material->diffuse;
+	const float *diffuse = recipe->side.diffuse;
 	struct tints *tints = batch->tints;
 	vf rgba[4] = { vf_splat(diffuse[0]), vf_splat(diffuse[1]), vf_splat(diffuse[2]), vf_splat(diffuse[3]) };
 	for (size_t at = 0, end = (size_t)batch->count * LANES; at < end; at += LANES) {
@@ -108,14 +65,35 @@ static void quantize_batch(struct batch *batch, const struct recipe *recipe) {
 	}
 }
 
-// A batch that lacks only its texels, if it has a texture. It waits for them while the next is begun.
+// A batch that lacks only its texels, if it has a texture, and its fog. It waits for them while the next is
+// begun.
 struct draft {
 	struct patch *patches, *end;
 	const struct shader *shader;
-	bool is_textured;
+	bool is_textured, has_fog;
 	struct sample_plan plan;
 	struct tints tints;
+	vs fog[BATCH_VECTORS];
 };
+
+static void color_fragments(
+	struct tile *tile, const struct recipe *recipe, const struct fragments *fragments) {
+	interpolate_batch(tile, recipe, fragments);
+	if (tile->group.lens.is_parallel && recipe->needs_position && recipe_lights_pixels(recipe)) {
+		interpolate_parallel_positions(tile, fragments);
+	}
+	if (recipe->lighting == RASTER_LIGHTING_PBR) {
+		pbr_shade(tile, recipe, fragments);
+		return;
+	}
+	if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
+		light_batch(&tile->batch, tile->view, recipe);
+		quantize_batch(&tile->batch, recipe);
+	}
+	if (recipe->maps && !recipe->texture) {
+		combine_texture(tile, recipe->material, fragments);
+	}
+}
 
 // Takes as many patches as fit. Without a texture, fills tile->batch.colors.
 static void begin_draft(struct tile *tile, const struct recipe *recipe, struct patch *patches,
@@ -124,28 +102,27 @@ static void begin_draft(struct tile *tile, const struct recipe *recipe, struct p
 	draft->patches = patches;
 	draft->shader = recipe->shader;
 	draft->is_textured = recipe->texture;
-	if (recipe->is_flat && !recipe->texture) {
-		draft->end = pack_pixels(tile, patches, end, NULL);
+	draft->has_fog = recipe->has_fog;
+	if (!recipe_needs_fragments(recipe)) {
+		draft->end = pack_colors(tile, patches, end);
 		return;
 	}
 	struct fragments fragments;
-	draft->end = pack_pixels(tile, patches, end, &fragments);
-	fragments.first_place = patches->place;
-	fragments.last_place = draft->end[-1].place;
+	draft->end = pack_fragments(tile, patches, end, &fragments);
 	batch->tints = &draft->tints;
-	interpolate_batch(tile, recipe, &fragments);
-	if (recipe->lighting == RASTER_LIGHTING_PIXEL) {
-		light_batch(batch, tile->view, recipe);
-		quantize_batch(batch, recipe);
-	}
+	color_fragments(tile, recipe, &fragments);
 	if (recipe->texture) {
-		sample_plan(batch, recipe->texture, &draft->plan);
+		plan_samples(batch, recipe->texture, &draft->plan);
+	}
+	if (recipe->has_fog) {
+		fog_measure(tile, &fragments, draft->fog);
 	}
 }
 
-INLINE vm below_cutoff(vi colors, const struct shader *shader) {
-	// Alpha is held in levels, so the cutoff is too: an alpha that equals it is kept.
-	return vi_less(pixels_alpha(colors), quantize(vf_splat(shader->material->alpha_cutoff), 255));
+// Alpha is held in levels, so the cutoff is too: an alpha that equals it is kept. A material that transmits
+// has been cut already, and its alpha now says how clear it is.
+INLINE vi cutoff_level(const struct raster_material *material) {
+	return quantize(vf_splat(material_transmits(material) ? 0 : material->alpha_cutoff), 255);
 }
 
 // Turns each colour's alpha into the share that it has in the blend.
@@ -153,22 +130,24 @@ static void weigh_colors(int32_t *all_colors, size_t count, const struct shader 
 	if (shader->blends_by_alpha && shader->opacity == 1 && !(shader->material->alpha_cutoff > 0)) {
 		return;
 	}
+	vi cutoff = cutoff_level(shader->material);
 	for (size_t place = 0; place < count * LANES; place += LANES) {
 		vi colors = vi_load(all_colors + place);
 		vf alpha = shader->blends_by_alpha ? vf_from(pixels_alpha(colors)) : vf_splat(255);
-		vi share = vi_round(vf_keep(~below_cutoff(colors, shader), alpha * shader->opacity));
+		vi share = vi_round(vf_keep(~vi_less(pixels_alpha(colors), cutoff), alpha * shader->opacity));
 		vi_store(all_colors + place, (colors & 0xffffff) | share << 24);
 	}
 }
 
 static void cut_patches(
 	struct patch *patch, const struct patch *end, const int32_t *colors, const struct shader *shader) {
+	vi cutoff = cutoff_level(shader->material);
 	for (; patch < end; patch++) {
 		unsigned pixels = covered_pixels(patch->coverage);
 		vm cut[PARTS];
 		unrolled (part, PARTS) {
 			unsigned bits = pixels >> part * LANES & ALL_LANES;
-			cut[part] = below_cutoff(vi_permute(vi_load(colors), vorder_expand(bits)), shader);
+			cut[part] = vi_less(pixels_alpha(vi_permute(vi_load(colors), vorder_expand(bits))), cutoff);
 			colors += lanes_count(bits);
 		}
 		patch->coverage &= ~every_sample(vm_bits16(cut));
@@ -183,6 +162,9 @@ static void finish_draft(
 	if (draft->is_textured) {
 		sample_filter(&draft->plan, &next->plan, &draft->tints, colors);
 		count = draft->plan.count;
+	}
+	if (draft->has_fog) {
+		fog_apply(&tile->view->source->environment.fog, draft->fog, count, colors);
 	}
 	if (goal == SHADE_TEST_ALPHA) {
 		cut_patches(draft->patches, draft->end, colors, draft->shader);
@@ -201,10 +183,10 @@ void shade_patches(struct tile *tile, struct patch *patches, struct patch *end, 
 	worker_charge(tile->pass, tile->worker, RASTER_STAGE_COVER);
 	struct draft drafts[2], *waiting = NULL;
 	while (patches < end) {
-		struct recipe recipe = find_recipe(tile->view, patch_shader(tile, patches), goal);
-		const struct patch *group_end = gather_group(tile, patches, end);
-		tile->worker->stats.counters[RASTER_PRIMITIVES_SHADED] += tile->group.count;
-		planes_set_up(tile, &recipe);
+		struct recipe recipe;
+		recipe_init(
+			&recipe, tile->view, patch_shader(tile, patches), goal != SHADE_TEST_ALPHA, goal != SHADE_PAINT);
+		const struct patch *group_end = set_up_group(tile, &recipe, patches, end);
 		if (waiting && !recipe.texture) {
 			finish_draft(tile, waiting, waiting, goal);
 			waiting = NULL;

@@ -1,0 +1,13 @@
+// What changes a colour after lighting: OpenGL's texture functions, and then fog.
+#pragma once
+
+#include "raster/kernels/interpolate.h"
+
+// Applies the material's texture to tile->batch.colors.
+void combine_texture(struct tile *tile, const struct raster_material *material,
+	const struct fragments *fragments) PER_ISA(combine_texture);
+
+// Gives the share of fog in each vector of fragments, as a fraction in both halves of a lane.
+void fog_measure(struct tile *tile, const struct fragments *fragments, vs *shares) PER_ISA(fog_measure);
+void fog_apply(const struct raster_fog *fog, const vs *shares, size_t count, int32_t *colors)
+	PER_ISA(fog_apply);

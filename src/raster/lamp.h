@@ -1,0 +1,34 @@
+// A view's lights in eye space, in the form that shading needs.
+#pragma once
+
+#include "raster/raster.h"
+
+enum { STUDIO_SOFTBOXES = 5 };
+
+struct lamp {
+	bool is_local, is_spot;
+	bool has_ambient; // that depends on the place
+	float vector[3]; // its position if it is local, and else the unit vector towards it
+	float diffuse[3], specular[3], ambient[3];
+	float attenuation[3];
+	float axis[3]; // of a spot: the unit vector against its direction
+	float edge_slope, edge_offset; // from the cosine to the axis, to 0 outside the cone and 1 inside
+	float exponent;
+};
+
+struct softbox {
+	float direction[3], radiance;
+};
+
+struct lamps {
+	struct lamp *items;
+	size_t count;
+	bool any_local;
+	float ambient[3]; // all that is the same everywhere
+	float exposure; // a factor
+	float up[3];
+	struct softbox softboxes[STUDIO_SOFTBOXES];
+};
+
+// Needs lamps->items to have room.
+void lamps_prepare(struct lamps *lamps, const struct raster_view *view);
