@@ -18,7 +18,7 @@ struct visit {
 	float nearest; // depth
 	uint32_t next; // of the first in a page: the last of the bin's page before, plus one
 	uint8_t left, top, right, bottom; // the blocks it may reach
-	bool needs_clipping, is_blended;
+	bool needs_clipping, is_ordered;
 };
 
 // A bin takes visits a page at a time, so that reading it is not one cache miss after another.
@@ -40,6 +40,7 @@ struct held_shape {
 enum worker_array {
 	WORKER_VISITS, // pages of struct visit
 	WORKER_RUNS, // struct cluster_run
+	WORKER_PHASES, // float: for each line of a stippled strip, the bit of the pattern at its start
 	WORKER_ENTRIES, // struct entry
 	WORKER_TILE_ENTRIES, // struct keyed
 	WORKER_TILE_VISITS, // struct keyed

@@ -29,7 +29,8 @@ void patches_compact(struct opaque_patches *patches) {
 
 static uint64_t place_in_scene(uint32_t source, const struct array *visits, const struct draw *draws) {
 	const struct visit *visit = source_visit(visits, source);
-	return (uint64_t)visit->draw << 32 |
+	bool has_color = !draw_state(&draws[visit->draw])->hides_color;
+	return (uint64_t)has_color << 63 | (uint64_t)visit->draw << 32 |
 		draws[visit->draw].mesh->clusters[visit->cluster].numbers[source % CLUSTER_SIZE];
 }
 
@@ -54,4 +55,23 @@ uint64_t patches_break_tie(struct opaque_patches *patches, size_t index, uint64_
 		open &= ~holder->coverage;
 	}
 	return won;
+}
+
+struct patch_range patches_drop_colorless(struct opaque_patches *patches, struct patch_range visible,
+	const struct array *visits, const struct draw *draws) {
+	struct patch *kept = patches->visible;
+	for (const struct patch *patch = visible.first; patch < visible.end; patch++) {
+		*kept = *patch;
+		kept += !draw_state(&draws[source_visit(visits, patch->source)->draw])->hides_color;
+	}
+	return (struct patch_range){ patches->visible, kept };
+}
+
+struct patch *patches_drop_empty(struct patch *first, const struct patch *end) {
+	struct patch *kept = first;
+	for (const struct patch *patch = first; patch < end; patch++) {
+		*kept = *patch;
+		kept += patch->coverage != 0;
+	}
+	return kept;
 }

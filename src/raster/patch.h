@@ -57,3 +57,8 @@ void patches_compact(struct opaque_patches *patches);
 // Of the samples in which a patch is as near as those before it, the ones where it is earlier in the scene.
 uint64_t patches_break_tie(struct opaque_patches *patches, size_t index, uint64_t tied,
 	const struct array *visits, const struct draw *draws);
+// Leaves out the visible patches of draws that hide their colour.
+struct patch_range patches_drop_colorless(struct opaque_patches *patches, struct patch_range visible,
+	const struct array *visits, const struct draw *draws);
+// Returns the new end.
+struct patch *patches_drop_empty(struct patch *first, const struct patch *end);

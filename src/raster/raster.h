@@ -218,6 +218,8 @@ enum raster_counter {
 	RASTER_PRIMITIVES_SHADED,
 	RASTER_FRAGMENTS_SHADED, // one for each pixel and primitive
 	RASTER_LANES_SHADED, // fragments, and the idle lanes beside them
+	RASTER_TILES_SURROUNDED, // by one primitive, in front of all before it
+	RASTER_SHADOW_MAPS_DRAWN,
 	RASTER_COUNTER_COUNT,
 };
 

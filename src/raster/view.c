@@ -22,18 +22,8 @@ static void multiply(
 }
 
 void view_prepare(struct view *view, struct raster_rect rect) {
-	const struct raster_camera *camera = &view->source->camera;
-	view->focal_length = (float)(rect.height / 2.0 / tan(camera->fov * M_PI / 360));
-	view->center_x = (float)(rect.x + rect.width / 2.0);
-	view->center_y = (float)(rect.y + rect.height / 2.0);
-	double slope = camera->near / ((double)camera->far - camera->near);
-	const float projection[4][4] = {
-		{ view->focal_length, 0, -view->center_x, 0 },
-		{ 0, -view->focal_length, -view->center_y, 0 },
-		{ 0, 0, (float)slope, (float)(camera->near * (1 + slope)) },
-		{ 0, 0, -1, 0 },
-	};
-	memcpy(view->projection, projection, sizeof(projection));
+	view_set_projection(view, rect);
+	view->sampling = sampling_plan(view->source);
 	lamps_prepare(&view->lamps, view->source);
 }
 
@@ -65,6 +55,24 @@ static void find_normal_matrix(struct draw *draw) {
 	}
 }
 
+static void apply_state(struct draw *draw) {
+	const struct raster_state *state = draw_state(draw);
+	enum raster_depth_test test = state->depth_test;
+	draw->is_smooth = draw->shader.primitive == RASTER_LINES && state->has_smooth_lines;
+	draw->is_stippled = draw->shader.primitive == RASTER_LINES && state->stipple_factor > 0;
+	draw->blended |= state->has_factors || draw->is_smooth;
+	draw->writes_depth = state->depth_write == RASTER_DEPTH_WRITE_AUTO
+		? !draw->blended
+		: state->depth_write == RASTER_DEPTH_WRITE_ON;
+	draw->is_ordered = draw->blended || !draw->writes_depth || test != RASTER_DEPTH_LESS;
+	draw->shows_behind =
+		test != RASTER_DEPTH_LESS && test != RASTER_DEPTH_LEQUAL && test != RASTER_DEPTH_EQUAL;
+	if (state->has_factors) {
+		draw->shader.blends_by_alpha = true;
+		draw->shader.opacity = 1; // it fades the result instead
+	}
+}
+
 void draw_prepare(struct draw *draw, const struct view *view, const struct raster_draw *source) {
 	const struct raster_mesh *mesh = source->mesh;
 	const struct raster_material *material = source->material;
@@ -89,6 +97,7 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 	draw->blended =
 		draw->shader.blends_by_alpha || material->blend == RASTER_BLEND_ALPHA || source->opacity < 1;
 	draw->tests_alpha = has_cutoff && translucent;
+	apply_state(draw);
 
 	float center[3];
 	for (int axis = 0; axis < 3; axis++) {
@@ -97,14 +106,20 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 	draw->distance = -(dot(draw->to_eye.rows[2], center) + draw->to_eye.rows[2][3]);
 }
 
-void draw_find_eye(const struct draw *draw, float eye[3]) {
+void draw_find_eye(const struct draw *draw, const struct view *view, float eye[4]) {
 	const struct raster_affine *to_eye = &draw->to_eye, *cofactors = &draw->normal_to_eye;
 	float determinant = dot(to_eye->rows[0], cofactors->rows[0]);
 	for (int axis = 0; axis < 3; axis++) {
 		float sum = 0;
 		for (int i = 0; i < 3; i++) {
-			sum -= cofactors->rows[i][axis] * to_eye->rows[i][3];
+			sum += cofactors->rows[i][axis] * (view->eye[i] - view->eye[3] * to_eye->rows[i][3]);
 		}
 		eye[axis] = sum / determinant;
 	}
+	eye[3] = view->eye[3];
+}
+
+void draw_find_clip_planes(const struct draw *draw, const struct view *view, struct clip_planes *planes) {
+	planes->count = view->source->clip_plane_count;
+	multiply(view->source->clip_planes, planes->count, &draw_source(draw, view)->to_world, planes->items);
 }

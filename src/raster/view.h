@@ -4,9 +4,11 @@
 // the near plane to 0 at the far one, which is where floats are densest.
 #pragma once
 
+#include "raster/clip.h"
 #include "raster/grid.h"
 #include "raster/lamp.h"
 #include "raster/raster.h"
+#include "raster/sampling.h"
 #include "raster/shadow.h"
 
 // Draws with equal shaders are shaded together.
@@ -25,9 +27,15 @@ struct draw {
 	struct shader shader;
 	const struct raster_mesh *mesh;
 	bool mirrored, flattened;
-	bool blended; // and so writes no depth
+	bool blended, writes_depth;
+	bool is_ordered; // drawn in its turn, after the z-buffer has chosen among the rest
+	bool shows_behind; // its depth test may pass where something is nearer
+	bool is_smooth, is_stippled; // of lines
 	bool tests_alpha;
 	float distance; // of the middle, along the view direction
+	// If it is stippled: which worker's WORKER_PHASES has its lines', and from where.
+	uint8_t phase_owner;
+	uint32_t first_phase;
 };
 
 struct view {
@@ -35,18 +43,31 @@ struct view {
 	struct area area; // the part on the surface
 	struct area tiles;
 	size_t first_bin;
-	float focal_length, center_x, center_y; // in pixels
 	float projection[4][4];
 	struct lamps lamps;
+	float eye[4]; // in eye space: the origin, or with a last 0 the direction of a parallel camera
+	bool is_flipped; // by a window that runs backwards
+	struct sampling sampling;
 	const struct shadow_map *shadows; // one for each light, or NULL if none casts any
 	struct draw *draws; // each is filled in when it is binned
 };
 
+// The part of view_prepare() that needs only view->source's camera.
+void view_set_projection(struct view *view, struct raster_rect rect);
 // Needs view->lamps to have room.
 void view_prepare(struct view *view, struct raster_rect rect);
 void draw_prepare(struct draw *draw, const struct view *view, const struct raster_draw *source);
-// Where the viewer is in the mesh's own space, unless the draw is flattened.
-void draw_find_eye(const struct draw *draw, float eye[3]);
+// Gives view->eye in the mesh's own space, unless the draw is flattened.
+void draw_find_eye(const struct draw *draw, const struct view *view, float eye[4]);
+void draw_find_clip_planes(const struct draw *draw, const struct view *view, struct clip_planes *planes);
+
+static inline const struct raster_draw *draw_source(const struct draw *draw, const struct view *view) {
+	return &view->source->draws[draw - view->draws];
+}
+
+static inline const struct raster_state *draw_state(const struct draw *draw) {
+	return &draw->shader.material->state;
+}
 
 static inline bool shader_equal(const struct shader *a, const struct shader *b) {
 	return a->material == b->material && a->opacity == b->opacity && a->primitive == b->primitive &&
@@ -54,11 +75,21 @@ static inline bool shader_equal(const struct shader *a, const struct shader *b) 
 		a->blends_by_alpha == b->blends_by_alpha;
 }
 
-// How far a primitive reaches past its vertices, in pixels.
-static inline float shader_reach(const struct shader *shader) {
-	if (shader->primitive != RASTER_POINTS) {
-		return shader->primitive == RASTER_LINES ? 0.5f : 0;
+// Whether its lines are a whole number of pixels high or wide, rather than rectangles.
+static inline bool draw_is_aliased(const struct draw *draw, const struct view *view) {
+	return view->sampling.samples == 1 && !draw->is_smooth;
+}
+
+// Half the size of its points, or half the width of its lines, in pixels.
+static inline float draw_radius(const struct draw *draw, const struct view *view) {
+	if (draw->shader.primitive == RASTER_TRIANGLES) {
+		return 0;
 	}
-	float size = shader->material->point_size;
-	return size > 0 ? MIN(size, RASTER_MAX_POINT_SIZE) / 2 : 0;
+	if (draw->shader.primitive == RASTER_POINTS) {
+		float size = draw->shader.material->point_size;
+		return size > 0 ? MIN(size, RASTER_MAX_POINT_SIZE) / 2 : 0;
+	}
+	float width = draw_state(draw)->line_width;
+	width = width > 0 ? MIN(width, RASTER_MAX_POINT_SIZE) : 1;
+	return draw_is_aliased(draw, view) ? (float)MAX((int)(width + 0.5f), 1) / 2 : width / 2;
 }

@@ -11,6 +11,7 @@ enum {
 static const size_t item_sizes[WORKER_ARRAY_COUNT] = {
 	[WORKER_VISITS] = sizeof(struct visit[PAGE_VISITS]),
 	[WORKER_RUNS] = sizeof(struct cluster_run),
+	[WORKER_PHASES] = sizeof(float),
 	[WORKER_ENTRIES] = sizeof(struct entry),
 	[WORKER_TILE_ENTRIES] = sizeof(struct keyed),
 	[WORKER_TILE_VISITS] = sizeof(struct keyed),
@@ -66,6 +67,7 @@ bool worker_begin(struct worker *worker, const struct pass *pass, size_t bins) {
 		worker->entry_bins[tiles[i]] = 0;
 	}
 	worker->arrays[WORKER_VISITS].count = worker->arrays[WORKER_ENTRIES].count = 0;
+	worker->arrays[WORKER_PHASES].count = 0;
 	worker->tracing.memory.words.count = 0;
 	worker->stats = (struct raster_stats){ 0 };
 	return true;
@@ -120,6 +122,7 @@ static void level_tracings(struct pass *pass) {
 
 void workers_level(struct pass *pass) {
 	workers_level_array(pass, WORKER_VISITS);
+	workers_level_array(pass, WORKER_PHASES);
 	workers_level_array(pass, WORKER_ENTRIES);
 	for (int array = WORKER_TILE_ENTRIES; array < WORKER_ARRAY_COUNT; array++) {
 		match_capacity(

@@ -3,16 +3,20 @@
 // A projected vertex is a quad of these.
 enum field { FIELD_X, FIELD_Y, FIELD_DEPTH, FIELD_OUTCODE };
 
-// Each side of the guard band is a bit, like the near plane.
-INLINE vi find_outcode(const vf clip[4]) {
+// Cohen and Sutherland's outcode: a bit for the near plane, each side of the guard band, and each clip plane.
+INLINE vi find_outcode(const vf position[3], const vf clip[4], const struct clip_planes *planes) {
 	vf w = clip[3];
 	// Negated, so that NaN is outside.
-	vm inside[CLIP_PLANES] = { vf_less(clip[2], w), vf_less((float)GUARD_LOW * w, clip[0]),
+	vm inside[FRUSTUM_PLANES] = { vf_less(clip[2], w), vf_less((float)GUARD_LOW * w, clip[0]),
 		vf_less(clip[0], (float)GUARD_HIGH * w), vf_less((float)GUARD_LOW * w, clip[1]),
 		vf_less(clip[1], (float)GUARD_HIGH * w) };
 	vi outcode = vi_splat(0);
-	unrolled (plane, CLIP_PLANES) {
+	unrolled (plane, FRUSTUM_PLANES) {
 		outcode = vi_select(inside[plane], outcode, outcode | 1 << plane);
+	}
+	for (int plane = 0; plane < planes->count; plane++) {
+		vm outside = vf_less(transform_row(planes->items[plane], position), vf_splat(0));
+		outcode = vi_select(outside, outcode | 1 << (FRUSTUM_PLANES + plane), outcode);
 	}
 	return outcode;
 }
@@ -28,8 +32,7 @@ INLINE void project(const vf clip[4], vi outcode, quad *projected) {
 }
 
 INLINE const float *cluster_positions(const struct assembly *assembly, size_t axis) {
-	return assembly->draw->mesh->positions + assembly->cluster->first_position +
-		axis * assembly->cluster->position_count;
+	return mesh_positions(assembly->draw->mesh, assembly->cluster, axis);
 }
 
 INLINE void transform(const struct draw *draw, const vf position[3], vf clip[4]) {
@@ -38,13 +41,26 @@ INLINE void transform(const struct draw *draw, const vf position[3], vf clip[4])
 	}
 }
 
-static void project_cluster(const struct assembly *assembly, quad *restrict projected) {
+// Moving the geometry one way is moving the samples the other.
+static void shift_vertices(quad *projected, int count, const struct exposure *exposure) {
+	quad shift = { exposure->shift_x, exposure->shift_y };
+	for (int i = 0; i < count; i++) {
+		projected[i] -= shift;
+	}
+}
+
+// Without `planes`, all vertices are inside.
+static void project_cluster(
+	const struct assembly *assembly, const struct clip_planes *planes, quad *restrict projected) {
 	const float *x = cluster_positions(assembly, 0), *y = cluster_positions(assembly, 1),
 				*z = cluster_positions(assembly, 2);
 	for (int i = 0; i < assembly->cluster->position_count; i += LANES) {
-		vf clip[4];
-		transform(assembly->draw, (vf[]){ vf_load(x + i), vf_load(y + i), vf_load(z + i) }, clip);
-		project(clip, assembly->needs_clipping ? find_outcode(clip) : vi_splat(0), projected + i);
+		vf position[3] = { vf_load(x + i), vf_load(y + i), vf_load(z + i) }, clip[4];
+		transform(assembly->draw, position, clip);
+		project(clip, planes ? find_outcode(position, clip, planes) : vi_splat(0), projected + i);
+	}
+	if (assembly->exposure->shift_x | assembly->exposure->shift_y) {
+		shift_vertices(projected, assembly->cluster->position_count, assembly->exposure);
 	}
 }
 
@@ -82,18 +98,34 @@ INLINE void widen_point(struct corners *corners, float reach) {
 	corners->depth[1] = corners->depth[2] = corners->depth[0];
 }
 
-// With one sample a line is one pixel high or wide, so that it has no gaps and no lumps; with more, one
-// across.
-INLINE void widen_line(struct corners *corners, int samples) {
+INLINE void move_corner(struct corners *corners, int corner, vf x, vf y) {
+	corners->x[corner] += vi_round(x);
+	corners->y[corner] += vi_round(y);
+}
+
+// An aliased line is widened along its minor axis, so that it has no gaps and no lumps. Others are
+// rectangles.
+INLINE void widen_line(struct corners *corners, const struct assembly *assembly) {
 	vf run = vf_from(corners->x[1] - corners->x[0]), rise = vf_from(corners->y[1] - corners->y[0]);
+	float radius = draw_radius(assembly->draw, assembly->view);
 	vi x, y;
-	if (samples == 1) {
-		y = vi_select(vf_less(vf_abs(run), vf_abs(rise)), vi_splat(0), vi_splat(SUBPIXELS / 2));
-		x = SUBPIXELS / 2 - y;
+	if (draw_is_aliased(assembly->draw, assembly->view)) {
+		vm is_steep = vf_less(vf_abs(run), vf_abs(rise));
+		vi half = vi_splat((int)(radius * SUBPIXELS));
+		half = vi_select(vf_less(vf_select(is_steep, rise, -run), vf_splat(0)), -half, half);
+		x = vi_select(is_steep, half, vi_splat(0));
+		y = half - x;
 	} else {
-		vf scale = SUBPIXELS / 2.f / vf_sqrt(vf_max(run * run + rise * rise, vf_splat(1)));
-		x = vi_round(-rise * scale);
-		y = vi_round(run * scale);
+		vf scale = (float)SUBPIXELS / vf_sqrt(vf_max(run * run + rise * rise, vf_splat(1)));
+		run *= scale;
+		rise *= scale;
+		if (assembly->draw->is_smooth) {
+			radius += SMOOTH_SIDE;
+			move_corner(corners, 0, run * -SMOOTH_END, rise * -SMOOTH_END);
+			move_corner(corners, 1, run * SMOOTH_END, rise * SMOOTH_END);
+		}
+		x = vi_round(rise * radius);
+		y = vi_round(run * -radius);
 	}
 	corners->x[2] = corners->x[1] + x;
 	corners->y[2] = corners->y[1] + y;
@@ -118,9 +150,9 @@ INLINE void append_shapes(const struct assembly *assembly, struct corners *corne
 	enum raster_primitive primitive, unsigned live, vi source, struct shapes *restrict shapes) {
 	const struct draw *draw = assembly->draw;
 	if (primitive == RASTER_POINTS) {
-		widen_point(corners, shader_reach(&draw->shader));
+		widen_point(corners, draw_radius(draw, assembly->view));
 	} else if (primitive == RASTER_LINES) {
-		widen_line(corners, assembly->samples);
+		widen_line(corners, assembly);
 	}
 	const vi *x = corners->x, *y = corners->y;
 	vf estimate;
@@ -132,7 +164,7 @@ INLINE void append_shapes(const struct assembly *assembly, struct corners *corne
 		: (cull == RASTER_CULL_BACK) != draw->mirrored ? reversed
 													   : clockwise;
 
-	int sides = primitive == RASTER_TRIANGLES ? 3 : 4, shift = sample_shift(assembly->samples);
+	int sides = primitive == RASTER_TRIANGLES ? 3 : 4, shift = assembly->exposure->step_bits;
 	int steps = SUBPIXELS >> shift;
 	keep &=
 		span_reaches(sample_span(x, sides, shift), assembly->area.left * steps, assembly->area.right * steps);
@@ -153,7 +185,8 @@ INLINE void append_shapes(const struct assembly *assembly, struct corners *corne
 }
 
 // Returns the number of vertices.
-static int clip_and_project(const struct assembly *assembly, int index, quad *projected) {
+static int clip_and_project(
+	const struct assembly *assembly, const struct clip_planes *planes, int index, quad *projected) {
 	int count = assembly->draw->shader.primitive;
 	float positions[3][3];
 	vf position[3] = { 0 }, clip[4];
@@ -168,8 +201,8 @@ static int clip_and_project(const struct assembly *assembly, int index, quad *pr
 	for (int i = 0; i < 4 * count; i++) {
 		vertices[i / 4][i % 4] = clip[i % 4][i / 4];
 	}
-	count = clip_primitive(vertices, count, positions, assembly->draw->to_clip);
-	for (int first = 0; first < CLIP_MAX_VERTICES; first += LANES) {
+	count = clip_primitive(vertices, count, positions, assembly->draw->to_clip, planes);
+	for (int first = 0; first < count; first += LANES) {
 		const void *records[LANES];
 		unrolled (lane, LANES) {
 			records[lane] = vertices[first + lane];
@@ -179,14 +212,20 @@ static int clip_and_project(const struct assembly *assembly, int index, quad *pr
 		project((vf[]){ (vf)fields[0], (vf)fields[1], (vf)fields[2], (vf)fields[3] }, vi_splat(0),
 			projected + first);
 	}
+	shift_vertices(projected, count, assembly->exposure);
 	return count;
 }
 
 INLINE void assemble_as(
 	const struct assembly *assembly, enum raster_primitive primitive, struct shapes *restrict shapes) {
-	static const uint8_t fan[3][CLUSTER_SIZE] = { { 0 }, { 1, 2, 3, 4, 5, 6 }, { 2, 3, 4, 5, 6, 7 } };
+	static const uint8_t fan[3][CLUSTER_SIZE] = { { 0 }, { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 },
+		{ 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13 } };
 	quad projected[CLUSTER_MAX_VERTICES];
-	project_cluster(assembly, projected);
+	struct clip_planes planes;
+	if (assembly->needs_clipping) {
+		draw_find_clip_planes(assembly->draw, assembly->view, &planes);
+	}
+	project_cluster(assembly, assembly->needs_clipping ? &planes : NULL, projected);
 	uint64_t crossing = 0;
 	for (int first = 0; first < assembly->cluster->primitive_count; first += LANES) {
 		unsigned live = assembly->primitives >> first & ALL_LANES;
@@ -203,11 +242,27 @@ INLINE void assemble_as(
 			assembly, &corners, primitive, live, vi_lanes() + first + assembly->first_source, shapes);
 	}
 	each_bit (index, primitive == RASTER_POINTS ? 0 : crossing) {
-		int pieces = clip_and_project(assembly, (int)index, projected) - ((int)primitive - 1);
+		int pieces = clip_and_project(assembly, &planes, (int)index, projected) - ((int)primitive - 1);
 		for (int first = 0; first < pieces; first += LANES) {
 			struct corners corners = gather_corners(projected, fan, first, primitive);
 			append_shapes(assembly, &corners, primitive, lanes_below(pieces - first),
 				vi_splat((int)index + assembly->first_source), shapes);
+		}
+	}
+}
+
+// A unit is a step of a 24-bit depth buffer, but no less than what rounding can do to our floats.
+static void offset_depths(struct shapes *shapes, const struct raster_state *state) {
+	for (int first = 0; first < shapes->count; first += LANES) {
+		vi x[3], y[3];
+		vf depth[3];
+		shapes_load(shapes, first, x, y, depth);
+		struct depth_slopes slopes = find_depth_slopes(x, y, depth);
+		vf unit = vf_max(vf_max(vf_max(depth[0], depth[1]), depth[2]) * 0x1p-21f, vf_splat(0x1p-24f));
+		vf offset =
+			vf_max(vf_abs(slopes.x), vf_abs(slopes.y)) * state->offset_factor + unit * state->offset_units;
+		unrolled (corner, 3) {
+			vf_store(shapes->depth[corner] + first, depth[corner] - vf_clamp(offset, -2, 2));
 		}
 	}
 }
@@ -224,5 +279,25 @@ void assemble_shapes(const struct assembly *assembly, struct shapes *shapes) {
 		break;
 	default:
 		assemble_as(assembly, RASTER_TRIANGLES, shapes);
+		const struct raster_state *state = draw_state(assembly->draw);
+		if (state->offset_factor != 0 || state->offset_units != 0) {
+			offset_depths(shapes, state);
+		}
+	}
+}
+
+void assemble_lengths(const struct assembly *assembly, float lengths[CLUSTER_SIZE]) {
+	quad projected[CLUSTER_MAX_VERTICES];
+	project_cluster(assembly, NULL, projected);
+	for (int first = 0; first < assembly->cluster->primitive_count; first += LANES) {
+		struct corners corners = gather_corners(projected, assembly->cluster->positions, first, RASTER_LINES);
+		const vi *x = corners.x, *y = corners.y;
+		vf run = vf_from(x[1] - x[0]), rise = vf_from(y[1] - y[0]);
+		vi steps = vi_select(vf_less(vf_abs(run), vf_abs(rise)), nearest_border(y[1]) - nearest_border(y[0]),
+			nearest_border(x[1]) - nearest_border(x[0]));
+		vf_store(lengths + first,
+			draw_is_aliased(assembly->draw, assembly->view)
+				? vf_abs(vf_from(steps))
+				: vf_sqrt(run * run + rise * rise) * (1.f / SUBPIXELS));
 	}
 }

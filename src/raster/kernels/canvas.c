@@ -1,11 +1,14 @@
 #include "raster/kernels/canvas.h"
 
-#include "raster/kernels/color.h"
+#include "raster/kernels/factors.h"
 
-static void fill_blocks(struct canvas *canvas, vi color) {
-	for (int block = 0; block < TILE_BLOCKS; block++) {
-		unrolled (part, PARTS) {
-			vi_store(canvas->pixels[block] + part * LANES, color);
+static void fill_blocks(struct canvas *canvas, vi color, const struct depth_buffer *covered) {
+	for (int first = 0; first < TILE_BLOCKS; first += LANES) {
+		if (covered && !vm_any(~depth_hides_blocks(covered, first, vf_splat(DEPTH_FAR)))) {
+			continue;
+		}
+		unrolled (i, LANES * PARTS) {
+			vi_store(canvas->pixels[first + i / PARTS] + i % PARTS * LANES, color);
 		}
 	}
 }
@@ -21,9 +24,11 @@ static void cut_into_blocks(struct canvas *canvas, const int32_t *rows) {
 	}
 }
 
-void canvas_begin_view(struct canvas *canvas, const struct layer *under, float opacity) {
+void canvas_begin_view(
+	struct canvas *canvas, const struct layer *under, float opacity, const struct depth_buffer *covered) {
+	canvas->blending = (struct blending){ 0 };
 	if (under->is_solid) {
-		fill_blocks(canvas, vi_splat(under->color));
+		fill_blocks(canvas, vi_splat(under->color), opacity < 1 ? NULL : covered);
 	} else {
 		cut_into_blocks(canvas, under->pixels);
 	}
@@ -66,20 +71,57 @@ void canvas_end_view(struct canvas *canvas, float opacity) {
 	}
 }
 
+void canvas_accumulate(struct canvas *canvas, int index, int count) {
+	int32_t *pixels = (int32_t *)canvas->pixels;
+	int bits = __builtin_ctz(count);
+	for (size_t at = 0; at < TILE_PIXELS; at += LANES) {
+		int32_t *sums = canvas->sums + 2 * at;
+		struct channels sum = channels_unpack(vi_load(pixels + at));
+		vs rounding = vs_twice(vi_splat(count / 2));
+		sum.blue_red += index ? (vs)vi_load(sums) : rounding;
+		sum.green_alpha += index ? (vs)vi_load(sums + LANES) : rounding;
+		if (index + 1 < count) {
+			vi_store(sums, (vi)sum.blue_red);
+			vi_store(sums + LANES, (vi)sum.green_alpha);
+		} else {
+			vi_store(pixels + at,
+				channels_pack((struct channels){ sum.blue_red >> bits, sum.green_alpha >> bits }));
+		}
+	}
+}
+
+// Always a constant. Only the last looks at canvas->blending.
+enum mixing { MIX_PAINT, MIX_BLEND, MIX_SPECIAL };
+
+INLINE vi mix(const struct canvas *canvas, vi under, vi over, enum mixing mixing) {
+	if (mixing == MIX_SPECIAL && canvas->blending.factors) {
+		return factors_blend(under, over, canvas->blending.factors, canvas->blending.opacity);
+	}
+	return mixing == MIX_PAINT ? over | OPAQUE_BLACK : pixels_blend(under, over);
+}
+
+INLINE vi smooth(
+	const struct canvas *canvas, const struct patch *patch, int part, vi colors, enum mixing mixing) {
+	if (mixing != MIX_SPECIAL || !canvas->blending.smooth_lines) {
+		return colors;
+	}
+	vf area = vf_clamp(lines_area(canvas->blending.smooth_lines, patch, part), 0, 1);
+	return (colors & 0xffffff) | (vi)((vu)vi_round(vf_from(pixels_alpha(colors)) * area) << 24);
+}
+
 // Draws a block's colours over one sample's, where that is covered.
-INLINE void draw_sample(
-	int32_t *to, const int32_t *from, const vi colors[PARTS], uint64_t coverage, int sample, bool blend) {
+INLINE void draw_sample(const struct canvas *canvas, int32_t *to, const int32_t *from, const vi colors[PARTS],
+	uint64_t coverage, int sample, enum mixing mixing) {
 	unrolled (part, PARTS) {
-		int first = sample * BLOCK_PIXELS + part * LANES;
-		vi under = vi_load(from + part * LANES),
-		   over = blend ? pixels_blend(under, colors[part]) : colors[part] | OPAQUE_BLACK;
+		vi under = vi_load(from + part * LANES);
 		vi_store(to + part * LANES,
-			vi_select_bits((uint32_t)(coverage >> first / 32 * 32), first % 32, over, under));
+			select_covered(coverage, sample * BLOCK_PIXELS + part * LANES,
+				mix(canvas, under, colors[part], mixing), under));
 	}
 }
 
 INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, const struct patch *end,
-	const int32_t *colors, int samples, bool blend) {
+	const int32_t *colors, int samples, enum mixing mixing) {
 	for (; patch < end; patch++) {
 		uint64_t coverage = patch->coverage;
 		size_t block = patch->block;
@@ -88,9 +130,8 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 		vi spread[PARTS];
 		if (coverage == full_coverage(samples) && !is_split) {
 			unrolled (part, PARTS) {
-				vi over = vi_load(colors + part * LANES);
-				vi_store(pixels + part * LANES,
-					blend ? pixels_blend(vi_load(pixels + part * LANES), over) : over | OPAQUE_BLACK);
+				vi over = smooth(canvas, patch, part, vi_load(colors + part * LANES), mixing);
+				vi_store(pixels + part * LANES, mix(canvas, vi_load(pixels + part * LANES), over, mixing));
 			}
 			colors += BLOCK_PIXELS;
 			continue;
@@ -98,32 +139,44 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 		unsigned covered = samples > 1 ? covered_pixels(coverage) : (unsigned)coverage;
 		unrolled (part, PARTS) {
 			unsigned bits = covered >> part * LANES & ALL_LANES;
-			spread[part] = vi_permute(vi_load(colors), vorder_expand(bits));
+			spread[part] =
+				smooth(canvas, patch, part, vi_permute(vi_load(colors), vorder_expand(bits)), mixing);
 			colors += lanes_count(bits);
+		}
+		if (mixing == MIX_SPECIAL && samples > 1 && !is_split && coverage == every_sample(covered)) {
+			draw_sample(canvas, pixels, pixels, spread, coverage, 0, mixing);
+			continue;
 		}
 		// A block that was not split starts each sample from the first. A branch would be a toss-up.
 		int32_t *rest = canvas->samples[block][0];
 		const int32_t *starts[] = { pixels, rest }, *from = starts[is_split];
 		unrolled (sample, samples - 1) {
-			draw_sample(rest + sample * BLOCK_PIXELS, from + sample * BLOCK_PIXELS * is_split, spread,
-				coverage, sample + 1, blend);
+			draw_sample(canvas, rest + sample * BLOCK_PIXELS, from + sample * BLOCK_PIXELS * is_split, spread,
+				coverage, sample + 1, mixing);
 		}
-		draw_sample(pixels, pixels, spread, coverage, 0, blend);
+		draw_sample(canvas, pixels, pixels, spread, coverage, 0, mixing);
 		if (samples > 1) {
 			canvas->is_split[block] = true;
 		}
 	}
 }
 
+INLINE void draw_with(struct canvas *canvas, const struct patch *patches, const struct patch *end,
+	const int32_t *colors, int samples, enum mixing mixing) {
+	if (samples == 1) {
+		draw_as(canvas, patches, end, colors, 1, mixing);
+	} else {
+		draw_as(canvas, patches, end, colors, MAX_SAMPLES, mixing);
+	}
+}
+
 void canvas_draw(struct canvas *canvas, const struct patch *patches, const struct patch *end,
 	const int32_t *colors, int samples, bool blend) {
-	if (samples == 1 && blend) {
-		draw_as(canvas, patches, end, colors, 1, true);
-	} else if (samples == 1) {
-		draw_as(canvas, patches, end, colors, 1, false);
-	} else if (blend) {
-		draw_as(canvas, patches, end, colors, MAX_SAMPLES, true);
+	if (!blend) {
+		draw_with(canvas, patches, end, colors, samples, MIX_PAINT);
+	} else if (canvas->blending.factors || canvas->blending.smooth_lines) {
+		draw_with(canvas, patches, end, colors, samples, MIX_SPECIAL);
 	} else {
-		draw_as(canvas, patches, end, colors, MAX_SAMPLES, false);
+		draw_with(canvas, patches, end, colors, samples, MIX_BLEND);
 	}
 }

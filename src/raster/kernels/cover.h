@@ -3,12 +3,16 @@
 
 #include "raster/kernels/tile.h"
 
+// All but the first leave depth alone, and add to tile->pending patches that link to their shapes' lanes.
+enum cover_goal {
+	COVER_OPAQUE, // adds to the patches of tile->depth
+	COVER_BLEND,
+	COVER_CANDIDATES, // also takes samples that are just as near as what is there
+	COVER_UNTESTED, // leaves the depth test to the caller
+};
+
 // These take the vector of tile->shapes that starts at `first`.
 
-// Adds to the patches of tile->depth.
-void cover_opaque(struct tile *tile, int first) PER_ISA(cover_opaque);
-// Leaves depth alone, and adds to tile->pending. Each patch links to its shape's lane.
-// `with_ties` also takes samples that are just as near as what is there.
-void cover_pending(struct tile *tile, int first, bool with_ties) PER_ISA(cover_pending);
-// Makes opaque the patches that the last cover_pending() found, as far as they still pass.
+void cover_shapes(struct tile *tile, int first, enum cover_goal goal) PER_ISA(cover_shapes);
+// Makes opaque the patches that the last cover_shapes() found, as far as they still pass.
 void cover_commit_pending(struct tile *tile, int first) PER_ISA(cover_commit_pending);

@@ -8,29 +8,42 @@ INLINE float *row_samples(struct depth_buffer *buffer, size_t row, int samples) 
 	return buffer->samples + row * samples * BLOCK_PIXELS;
 }
 
-void depth_clear(
-	struct depth_buffer *buffer, int samples, const struct array *visits, const struct draw *draws) {
+void depth_clear(struct depth_buffer *buffer, const struct exposure *exposure, const struct array *visits,
+	const struct draw *draws) {
+	int samples = exposure->samples;
 	for (int block = 0; block < TILE_BLOCKS; block += LANES) {
 		vi_store(buffer->open[0] + block, vi_splat((int32_t)full_coverage(samples)));
 		vi_store(buffer->open[1] + block, vi_splat((int32_t)(full_coverage(samples) >> 32)));
 		vf_store(buffer->farthest + block, vf_splat(INFINITY));
 		vf_store(buffer->nearest + block, vf_splat(DEPTH_FAR));
 	}
-	for (int block = 0; block < TILE_BLOCKS; block++) {
-		buffer->rows[block] = CLEAR_ROW;
-	}
 	for (int i = 0; i < samples * BLOCK_PIXELS; i += LANES) {
 		vf_store(row_samples(buffer, CLEAR_ROW, samples) + i, vf_splat(DEPTH_FAR));
+	}
+	unrolled (sample, MAX_SAMPLES) {
+		buffer->places.x[sample] = (float)exposure->x[sample] / SUBPIXELS;
+		buffer->places.y[sample] = (float)exposure->y[sample] / SUBPIXELS;
+	}
+	buffer->sample_count = samples;
+	buffer->visits = visits;
+	buffer->draws = draws;
+	depth_start_over(buffer, 0);
+}
+
+void depth_start_over(struct depth_buffer *buffer, float depth) {
+	for (int block = 0; block < TILE_BLOCKS; block++) {
+		buffer->rows[block] = CLEAR_ROW;
 	}
 	memset(buffer->contested, 0, sizeof(buffer->contested));
 	buffer->is_contested = buffer->patches.overlap = false;
 	buffer->settled = buffer->patches.count = buffer->patches.linked = 0;
-	buffer->sample_count = samples;
-	buffer->visits = visits;
-	buffer->draws = draws;
+	buffer->ceiling = depth;
 }
 
 bool depth_hides(const struct depth_buffer *buffer, struct area blocks, float depth) {
+	if (depth < buffer->ceiling) {
+		return true;
+	}
 	unsigned columns = (1u << blocks.right) - (1u << blocks.left);
 	for (int row = blocks.top; row < blocks.bottom; row++) {
 		vm hiding[PARTS];
@@ -44,30 +57,16 @@ bool depth_hides(const struct depth_buffer *buffer, struct area blocks, float de
 	return true;
 }
 
-// Every depth comes from here, so that equal planes give equal bits.
-INLINE vf find_depths(const struct depth_plane *plane, size_t block, int samples, int sample, int part) {
-	vf slope_x = vf_splat(plane->slope_x), slope_y = vf_splat(plane->slope_y);
-	vf middle = plane->origin + slope_x * vf_load(block_columns[block % TILE_COLUMNS].real) +
-		slope_y * vf_load(block_rows[block / TILE_COLUMNS].real + part * LANES);
-	if (samples == 1) {
-		return middle;
-	}
-	// The samples are in pairs, on either side of the middle.
-	int first = MIN(sample, samples - 1 - sample);
-	vf offset = slope_x * ((float)sample_x(samples, first) / SUBPIXELS) +
-		slope_y * ((float)sample_y(samples, first) / SUBPIXELS);
-	return sample == first ? middle + offset : middle - offset;
-}
-
 INLINE uint64_t test_as(
-	const float *held, size_t block, const struct depth_plane *plane, bool with_ties, int samples) {
+	struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties, int samples) {
+	const float *held = row_samples(buffer, buffer->rows[block], samples);
 	uint64_t passed = 0;
 	unrolled (sample, samples) {
 		vm nearer[PARTS];
 		unrolled (part, PARTS) {
 			vi old = (vi)vf_load(held + sample * BLOCK_PIXELS + part * LANES);
-			nearer[part] =
-				vf_less((vf)(old - (int)with_ties), find_depths(plane, block, samples, sample, part));
+			nearer[part] = vf_less(
+				(vf)(old - (int)with_ties), plane_at(plane, block, &buffer->places, samples, sample, part));
 		}
 		passed |= (uint64_t)vm_bits16(nearer) << sample * BLOCK_PIXELS;
 	}
@@ -76,9 +75,8 @@ INLINE uint64_t test_as(
 
 static uint64_t test_samples(
 	struct depth_buffer *buffer, size_t block, const struct depth_plane *plane, bool with_ties) {
-	const float *held = row_samples(buffer, buffer->rows[block], buffer->sample_count);
-	return buffer->sample_count == 1 ? test_as(held, block, plane, with_ties, 1)
-									 : test_as(held, block, plane, with_ties, MAX_SAMPLES);
+	return buffer->sample_count == 1 ? test_as(buffer, block, plane, with_ties, 1)
+									 : test_as(buffer, block, plane, with_ties, MAX_SAMPLES);
 }
 
 // Once the patch's depths are stored, it is level with all that it did not lose.
@@ -92,6 +90,7 @@ static uint64_t break_tie(struct depth_buffer *buffer, size_t index, uint64_t wo
 INLINE void settle_patch(struct depth_buffer *buffer, size_t index, bool cuts, int samples) {
 	struct patch *patch = &buffer->patches.items[index];
 	struct depth_plane plane = buffer->planes[index];
+	struct sample_places places = buffer->places;
 	size_t block = patch->block;
 	uint64_t coverage = patch->coverage, won = 0;
 	const float *before = row_samples(buffer, buffer->rows[block], samples);
@@ -102,8 +101,8 @@ INLINE void settle_patch(struct depth_buffer *buffer, size_t index, bool cuts, i
 		vm nearer[PARTS];
 		unrolled (part, PARTS) {
 			int first = sample * BLOCK_PIXELS + part * LANES;
-			vf depth = (vf)vi_select_bits((uint32_t)(coverage >> first / 32 * 32), first % 32,
-				(vi)find_depths(&plane, block, samples, sample, part), vi_splat(0));
+			vf depth = (vf)select_covered(
+				coverage, first, (vi)plane_at(&plane, block, &places, samples, sample, part), vi_splat(0));
 			vf old = vf_load(before + first);
 			nearer[part] = vf_less(old, depth);
 			equal |= vf_equal(old, depth);
@@ -147,6 +146,94 @@ uint64_t depth_test(
 		settle_all(buffer);
 	}
 	return test_samples(buffer, block, plane, with_ties);
+}
+
+// Which outcomes of a comparison pass, each as all ones or none.
+struct verdicts {
+	uint64_t nearer, equal, further;
+};
+
+static struct verdicts find_verdicts(enum raster_depth_test test) {
+	const uint64_t yes = UINT64_MAX;
+	const struct verdicts all[] = {
+		[RASTER_DEPTH_LESS] = { yes, 0, 0 },
+		[RASTER_DEPTH_LEQUAL] = { yes, yes, 0 },
+		[RASTER_DEPTH_EQUAL] = { 0, yes, 0 },
+		[RASTER_DEPTH_GREATER] = { 0, 0, yes },
+		[RASTER_DEPTH_GEQUAL] = { 0, yes, yes },
+		[RASTER_DEPTH_NOTEQUAL] = { yes, 0, yes },
+		[RASTER_DEPTH_ALWAYS] = { yes, yes, yes },
+		[RASTER_DEPTH_NEVER] = { 0, 0, 0 },
+	};
+	return all[test];
+}
+
+INLINE void write_depths(
+	struct depth_buffer *buffer, const struct patch *patch, const vf *depths, int samples) {
+	size_t block = patch->block;
+	const float *before = row_samples(buffer, buffer->rows[block], samples);
+	float *after = row_samples(buffer, block, samples);
+	buffer->rows[block] = (uint16_t)block;
+	vf low = vf_splat(INFINITY), high = vf_splat(DEPTH_FAR);
+	unrolled (i, samples * PARTS) {
+		vf depth =
+			(vf)select_covered(patch->coverage, i * LANES, (vi)depths[i], (vi)vf_load(before + i * LANES));
+		vf_store(after + i * LANES, depth);
+		low = vf_min(depth, low);
+		high = vf_max(depth, high);
+	}
+	vf_range(low, high, &buffer->farthest[block], &buffer->nearest[block]);
+	buffer->open[0][block] &= ~(int32_t)patch->coverage;
+	buffer->open[1][block] &= ~(int32_t)(patch->coverage >> 32);
+}
+
+INLINE void compare_as(struct depth_buffer *buffer, struct patch_range patches,
+	const struct depth_plane *planes, struct verdicts verdicts, bool writes, int samples) {
+	for (struct patch *patch = patches.first; patch < patches.end; patch++) {
+		const float *held = row_samples(buffer, buffer->rows[patch->block], samples);
+		vf depths[BLOCK_VECTORS];
+		uint64_t nearer = 0, equal = 0, further = 0;
+		unrolled (i, samples * PARTS) {
+			vf old = vf_load(held + i * LANES);
+			depths[i] =
+				plane_at(&planes[patch->link], patch->block, &buffer->places, samples, i / PARTS, i % PARTS);
+			nearer |= (uint64_t)vm_bits(vf_less(old, depths[i])) << i * LANES;
+			equal |= (uint64_t)vm_bits(vf_equal(old, depths[i])) << i * LANES;
+			further |= (uint64_t)vm_bits(vf_less(depths[i], old) & vf_less(vf_splat(DEPTH_FAR), depths[i]))
+				<< i * LANES;
+		}
+		patch->coverage &=
+			(nearer & verdicts.nearer) | (equal & verdicts.equal) | (further & verdicts.further);
+		if (writes && patch->coverage) {
+			write_depths(buffer, patch, depths, samples);
+		}
+	}
+}
+
+void depth_compare(struct depth_buffer *buffer, struct patch_range patches, const struct depth_plane *planes,
+	enum raster_depth_test test, bool writes) {
+	settle_all(buffer);
+	buffer->ceiling = writes ? 0 : buffer->ceiling;
+	if (buffer->sample_count == 1) {
+		compare_as(buffer, patches, planes, find_verdicts(test), writes, 1);
+	} else {
+		compare_as(buffer, patches, planes, find_verdicts(test), writes, MAX_SAMPLES);
+	}
+}
+
+void depth_export(struct depth_buffer *buffer, float *depths, size_t stride) {
+	settle_as(buffer, false, false, 1);
+	for (size_t y = 0; y < TILE_SIZE; y++) {
+		const uint16_t *rows = buffer->rows + y / BLOCK_SIZE * TILE_COLUMNS;
+		unrolled (i, TILE_SIZE / LANES) {
+			quad quads[QUADS];
+			unrolled (k, QUADS) {
+				quads[k] =
+					quad_load(row_samples(buffer, rows[i * QUADS + k], 1) + y % BLOCK_SIZE * BLOCK_SIZE);
+			}
+			vf_store(depths + y * stride + i * LANES, (vf)vi_join(quads) - DEPTH_FAR);
+		}
+	}
 }
 
 void depth_make_room(struct depth_buffer *buffer) {

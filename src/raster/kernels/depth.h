@@ -15,6 +15,11 @@ struct depth_plane {
 	float slope_x, slope_y;
 };
 
+// In pixels, from the middle of one.
+struct sample_places {
+	float x[MAX_SAMPLES], y[MAX_SAMPLES];
+};
+
 struct depth_buffer {
 	// For each block: the halves of the coverage that nothing has yet, and bounds on the depths of the rest.
 	ALIGNED int32_t open[2][TILE_BLOCKS];
@@ -24,6 +29,8 @@ struct depth_buffer {
 	float samples[(TILE_BLOCKS + 1) * MAX_SAMPLES * BLOCK_PIXELS]; // by row, then sample, then pixel
 	bool is_contested;
 	int sample_count;
+	struct sample_places places;
+	float ceiling; // some shape covers the whole tile, and is nowhere further than this
 	size_t settled; // so many patches are in `samples`
 	const struct array *visits; // these two say which of two patches is earlier in the scene
 	const struct draw *draws;
@@ -31,13 +38,14 @@ struct depth_buffer {
 	struct depth_plane planes[OPAQUE_PATCH_ROOM]; // for each patch
 };
 
-// The standard positions, in subpixels from the middle of the pixel.
-INLINE int sample_x(int samples, int sample) {
-	return samples == 1 ? 0 : (int[]){ -32, 96, -96, 32 }[sample];
-}
-
-INLINE int sample_y(int samples, int sample) {
-	return samples == 1 ? 0 : (int[]){ -96, -32, 32, 96 }[sample];
+// A plane's values at one sample of part of a block. Every depth comes from here, so that equal planes give
+// equal bits.
+INLINE vf plane_at(const struct depth_plane *plane, size_t block, const struct sample_places *places,
+	int samples, int sample, int part) {
+	vf slope_x = vf_splat(plane->slope_x), slope_y = vf_splat(plane->slope_y);
+	vf middle = plane->origin + slope_x * vf_load(block_columns[block % TILE_COLUMNS].real) +
+		slope_y * vf_load(block_rows[block / TILE_COLUMNS].real + part * LANES);
+	return samples == 1 ? middle : middle + (slope_x * places->x[sample] + slope_y * places->y[sample]);
 }
 
 // Which of a vector of blocks are wholly nearer than `depth`.
@@ -46,7 +54,7 @@ INLINE vm depth_hides_blocks(const struct depth_buffer *buffer, size_t first, vf
 		vf_less(depth, vf_load(buffer->farthest + first));
 }
 
-void depth_clear(struct depth_buffer *buffer, int samples, const struct array *visits,
+void depth_clear(struct depth_buffer *buffer, const struct exposure *exposure, const struct array *visits,
 	const struct draw *draws) PER_ISA(depth_clear);
 // Whether all of `blocks` is nearer than `depth`.
 bool depth_hides(const struct depth_buffer *buffer, struct area blocks, float depth) PER_ISA(depth_hides);
@@ -55,5 +63,15 @@ void depth_make_room(struct depth_buffer *buffer) PER_ISA(depth_make_room);
 // The samples of a block in which a plane is nearer than every patch, or `with_ties`, no further.
 uint64_t depth_test(struct depth_buffer *buffer, size_t block, const struct depth_plane *plane,
 	bool with_ties) PER_ISA(depth_test);
+// Forgets all patches, for a shape that covers the tile in front of them, and is nowhere further than
+// `depth`.
+void depth_start_over(struct depth_buffer *buffer, float depth) PER_ISA(depth_start_over);
+// A plain z-buffer's step, for after depth_finish(): cuts each patch in turn to the samples that pass, and
+// perhaps stores their depths. Each patch links to its plane.
+void depth_compare(struct depth_buffer *buffer, struct patch_range patches, const struct depth_plane *planes,
+	enum raster_depth_test test, bool writes) PER_ISA(depth_compare);
+// Writes the depths of a tile with one sample, in rows that are `stride` apart. Where there is nothing, it is
+// 0.
+void depth_export(struct depth_buffer *buffer, float *depths, size_t stride) PER_ISA(depth_export);
 // Returns the parts of the patches that show. No more may be added.
 struct patch_range depth_finish(struct depth_buffer *buffer) PER_ISA(depth_finish);

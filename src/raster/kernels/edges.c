@@ -7,7 +7,8 @@ enum {
 };
 
 // (x, y) is the edge's start, in subpixels from the tile's corner.
-INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, int samples, bool is_narrow) {
+INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b,
+	const struct exposure *exposure, int samples, bool is_narrow) {
 	// Samples exactly on a top or left edge are inside.
 	vi bias = vi_select(vi_less(vi_splat(0), a * 2 + (vi)((vu)-b >> 31)), vi_splat(1), vi_splat(0));
 	// Whole pixels and subpixels apart, so that neither sum needs more than 32 bits.
@@ -17,8 +18,8 @@ INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, i
 		a * (((x & (SUBPIXELS - 1)) - SUBPIXELS / 2)) + b * ((y & (SUBPIXELS - 1)) - SUBPIXELS / 2) - bias;
 	vi least = { 0 }, most = { 0 }, offsets[MAX_SAMPLES];
 	unrolled (sample, samples) {
-		vi limit = coarse +
-			((fine - a * sample_x(samples, sample) - b * sample_y(samples, sample)) >> SUBPIXEL_BITS);
+		vi moved = samples == 1 ? fine : fine - a * exposure->x[sample] - b * exposure->y[sample];
+		vi limit = coarse + (moved >> SUBPIXEL_BITS);
 		offsets[sample] = ~limit;
 		least = sample ? vi_min(least, limit) : limit;
 		most = sample ? vi_max(most, limit) : limit;
@@ -41,13 +42,8 @@ INLINE void set_up_edge(struct edges *edges, int edge, vi x, vi y, vi a, vi b, i
 
 // Returns twice the area of the first three corners.
 INLINE vf set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const vf depth[3]) {
-	vi x1 = x[1] - x[0], y1 = y[1] - y[0], x2 = x[2] - x[0], y2 = y[2] - y[0];
-	vf estimate;
-	vi exact = saturating_dot(x1, y2, -y1, x2, &estimate);
-	vf scale = (float)SUBPIXELS / vf_select(vf_less(estimate, vf_splat(0x1p30f)), vf_from(exact), estimate);
-	vf rise1 = depth[1] - depth[0], rise2 = depth[2] - depth[0];
-	vf slope_x = (rise1 * vf_from(y2) - rise2 * vf_from(y1)) * scale;
-	vf slope_y = (rise2 * vf_from(x1) - rise1 * vf_from(x2)) * scale;
+	struct depth_slopes found = find_depth_slopes(x, y, depth);
+	vf slope_x = found.x, slope_y = found.y;
 	vf_store(edges->slope_x, slope_x);
 	vf_store(edges->slope_y, slope_y);
 	vf origin = depth[0] -
@@ -61,11 +57,10 @@ INLINE vf set_up_depth(struct edges *edges, const vi x[3], const vi y[3], const 
 	vf_store(edges->farthest,
 		vf_max(vf_min(vf_min(depth[0], depth[1]), depth[2]) * (1 - DEPTH_SLACK), vf_splat(0)));
 	vf_store(edges->nearest, vf_max(vf_max(depth[0], depth[1]), depth[2]) * (1 + DEPTH_SLACK));
-	return estimate;
+	return found.area;
 }
 
-INLINE struct span block_span(const vi corners[3], int sides, int samples, int low, int high) {
-	int shift = sample_shift(samples);
+INLINE struct span block_span(const vi corners[3], int sides, int shift, int low, int high) {
 	struct span span = sample_span(corners, sides, shift);
 	return (struct span){ vi_max(span.first >> (BLOCK_SHIFT - shift), vi_splat(low / BLOCK_SIZE)),
 		vi_min(span.last >> (BLOCK_SHIFT - shift), vi_splat((high - 1) / BLOCK_SIZE)) };
@@ -128,10 +123,10 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	const struct tile_frame *frame, int sides, int samples) {
 	vi x[4], y[4];
 	vf depth[3];
+	shapes_load(shapes, first, x, y, depth);
 	unrolled (corner, 3) {
-		x[corner] = vi_load(shapes->x[corner] + first) - frame->x * SUBPIXELS;
-		y[corner] = vi_load(shapes->y[corner] + first) - frame->y * SUBPIXELS;
-		depth[corner] = vf_load(shapes->depth[corner] + first);
+		x[corner] -= frame->x * SUBPIXELS;
+		y[corner] -= frame->y * SUBPIXELS;
 	}
 	x[3] = x[0] + x[2] - x[1];
 	y[3] = y[0] + y[2] - y[1];
@@ -144,12 +139,14 @@ INLINE void set_up_as(struct edges *restrict edges, const struct shapes *shapes,
 	unsigned live = lanes_below(shapes->count - first);
 	edges->is_narrow = !(live & vm_bits(vi_less(vi_splat(NARROW_LENGTH - 1), longest)));
 	unrolled (edge, sides) {
-		set_up_edge(edges, edge, x[edge], y[edge], a[edge], b[edge], samples, edges->is_narrow);
+		set_up_edge(
+			edges, edge, x[edge], y[edge], a[edge], b[edge], &frame->exposure, samples, edges->is_narrow);
 	}
 	vf area = set_up_depth(edges, x, y, depth);
 
-	struct span across = block_span(x, sides, samples, frame->area.left, frame->area.right);
-	struct span down = block_span(y, sides, samples, frame->area.top, frame->area.bottom);
+	int shift = samples == 1 ? SUBPIXEL_BITS : frame->exposure.step_bits;
+	struct span across = block_span(x, sides, shift, frame->area.left, frame->area.right);
+	struct span down = block_span(y, sides, shift, frame->area.top, frame->area.bottom);
 	vi_store(edges->left, across.first);
 	vi_store(edges->right, across.last);
 	vi_store(edges->top, down.first);

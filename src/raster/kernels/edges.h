@@ -36,6 +36,7 @@ struct tile_frame {
 	struct area area; // of the view in the tile
 	int samples;
 	float shift_x, shift_y; // pixels are shaded this far from their middles
+	struct exposure exposure; // which those three follow
 };
 
 void edges_set_up(struct edges *edges, const struct shapes *shapes, int first, const struct tile_frame *frame)

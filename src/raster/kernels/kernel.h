@@ -32,6 +32,11 @@ INLINE vm block_within(unsigned block, int part, struct area area) {
 		vi_splat(-1), (x - area.left) | (y - area.top) | (area.right - 1 - x) | (area.bottom - 1 - y));
 }
 
+// Selects by the bits of a patch's coverage, from `first` on.
+INLINE vi select_covered(uint64_t coverage, int first, vi yes, vi no) {
+	return vi_select_bits((uint32_t)(coverage >> first / 32 * 32), first % 32, yes, no);
+}
+
 // a * x + b * y + c * z + d, rounded alike on every instruction set.
 INLINE vf transform_row(const float row[4], const vf point[3]) {
 	return row[0] * point[0] + row[1] * point[1] + (row[2] * point[2] + row[3]);

@@ -54,7 +54,7 @@ static void merge_pending(struct tile *tile, size_t live, const struct covering 
 		size_t i = (uint32_t)pairs->live[k], name = (uint32_t)pairs->names[i];
 		size_t block = name % TILE_BLOCKS, lane = name >> PAIR_LANE_SHIFT;
 		uint64_t open = join_halves(buffer->open[0][block], buffer->open[1][block], MAX_SAMPLES);
-		uint64_t coverage = join_halves(pairs->coverage[0][i], pairs->coverage[1][i], MAX_SAMPLES);
+		uint64_t coverage = pairs_coverage(pairs, i);
 		bool reaches_far = pairs->farthest[i] <= DEPTH_FAR;
 		if (!reaches_far && pairs->nearest[i] < buffer->farthest[block]) {
 			coverage &= open;
@@ -66,6 +66,17 @@ static void merge_pending(struct tile *tile, size_t live, const struct covering 
 		next += coverage != 0;
 	}
 	tile->pending_count = next - tile->pending;
+}
+
+static void list_untested(struct tile *tile, size_t live, const struct covering *covering) {
+	struct patch *next = tile->pending + tile->pending_count;
+	for (size_t k = 0; k < live; k++) {
+		size_t i = (uint32_t)tile->pairs.live[k], name = (uint32_t)tile->pairs.names[i],
+			   lane = name >> PAIR_LANE_SHIFT;
+		next[k] = (struct patch){ pairs_coverage(&tile->pairs, i), covering->sources[lane], (uint8_t)name, 0,
+			(uint16_t)lane };
+	}
+	tile->pending_count += live;
 }
 
 // Takes the pixels outside the view from the pairs, and returns how many are still live.
@@ -87,8 +98,15 @@ static size_t trim_pairs(struct pairs *pairs, size_t live, struct area area) {
 
 void merge_pairs(struct tile *tile, size_t count, const struct covering *covering) {
 	size_t live = pairs_measure(&tile->pairs, count, &tile->edges, covering->sides, covering->samples);
+	if (covering->shapes_lines) {
+		live = lines_shape_pairs(tile, live);
+	}
 	if (area_cuts_blocks(tile->frame.area)) {
 		live = trim_pairs(&tile->pairs, live, tile->frame.area);
+	}
+	if (covering->goal == COVER_UNTESTED) {
+		list_untested(tile, live, covering);
+		return;
 	}
 	if (covering->goal != COVER_OPAQUE) {
 		merge_pending(tile, live, covering);

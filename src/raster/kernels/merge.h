@@ -1,13 +1,7 @@
 // Turns pairs into patches, of the z-buffer or pending, as far as they may show.
 #pragma once
 
-#include "raster/kernels/tile.h"
-
-enum cover_goal {
-	COVER_OPAQUE,
-	COVER_BLEND,
-	COVER_CANDIDATES, // keeps ties too
-};
+#include "raster/kernels/cover.h"
 
 // One vector of shapes on its way.
 struct covering {
@@ -15,6 +9,7 @@ struct covering {
 	int samples;
 	int sides; // 0 when the coverage is known
 	const int32_t *sources;
+	bool shapes_lines; // they are stippled or smooth
 };
 
 // Takes the first `count` of tile->pairs, of which only the names need be set.

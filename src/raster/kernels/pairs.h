@@ -15,6 +15,15 @@ struct pairs {
 	int32_t live[PAIR_ROOM]; // the pairs that cover a sample
 };
 
+INLINE uint64_t pairs_coverage(const struct pairs *pairs, size_t i) {
+	return (uint32_t)pairs->coverage[0][i] | (uint64_t)(uint32_t)pairs->coverage[1][i] << 32;
+}
+
+INLINE void pairs_set_coverage(struct pairs *pairs, size_t i, uint64_t coverage) {
+	pairs->coverage[0][i] = (int32_t)coverage;
+	pairs->coverage[1][i] = (int32_t)(coverage >> 32);
+}
+
 // Appends those of `values` that have a bit, and returns the new count.
 INLINE size_t append_lanes(int32_t *list, size_t count, vi values, unsigned bits) {
 	vi_store(list + count, vi_permute(values, vorder_compress(bits)));

@@ -5,12 +5,14 @@
 #include "raster/kernels/order.h"
 #include "raster/kernels/shade.h"
 
-static const uint64_t blended_key = (uint64_t)1 << 63;
+static const uint64_t ordered_key = (uint64_t)1 << 63;
 
-// Opaque clusters from the front, so that they hide the most; then blended draws from the back.
+// The z-buffer's clusters from the front, so that they hide the most; then the ordered draws: those that are
+// not blended as they were given, and the rest from the back.
 static uint64_t visit_key(const struct visit *visit, const struct draw *draw) {
-	if (visit->is_blended) {
-		return blended_key | (uint64_t)(~float_key(draw->distance) >> 1) << 32 | visit->draw;
+	if (visit->is_ordered) {
+		return ordered_key | (uint64_t)(draw->blended ? ~float_key(draw->distance) >> 1 : 0) << 32 |
+			visit->draw;
 	}
 	return (uint64_t)(~float_key(visit->nearest) >> 1) << 32 |
 		(uint32_t)(visit->draw * 0x10001 + visit->cluster);
@@ -71,7 +73,7 @@ INLINE void prefetch_visits(const struct tile *tile, size_t index) {
 
 const struct draw *assemble_visit(struct tile *tile, size_t index) {
 	const struct visit *visit = source_visit(tile->visits, index * CLUSTER_SIZE);
-	const struct draw *draw = &tile->view->draws[visit->draw];
+	const struct draw *draw = tile->draw = &tile->view->draws[visit->draw];
 	uint64_t *counters = tile->worker->stats.counters;
 	counters[RASTER_CLUSTER_VISITS]++;
 	prefetch_visits(tile, index);
@@ -82,13 +84,14 @@ const struct draw *assemble_visit(struct tile *tile, size_t index) {
 		return draw;
 	}
 	struct assembly assembly = {
+		.view = tile->view,
 		.draw = draw,
 		.cluster = &draw->mesh->clusters[visit->cluster],
 		.primitives = visit->primitives,
 		.needs_clipping = visit->needs_clipping,
 		.first_source = (int32_t)(index * CLUSTER_SIZE),
 		.area = area_move(tile->frame.area, tile->frame.x, tile->frame.y),
-		.samples = tile->frame.samples,
+		.exposure = &tile->frame.exposure,
 	};
 	assemble_shapes(&assembly, &tile->shapes);
 	counters[RASTER_PRIMITIVES_SET_UP] += tile->shapes.count;
@@ -105,64 +108,102 @@ static void cover_visit(struct tile *tile, size_t index) {
 		prefetch_span(vertices + first * draw->mesh->vertex_floats, LANES * offsetof(struct vertex, uv2));
 		__builtin_prefetch(cluster->vertices[first % CLUSTER_SIZE]);
 		if (!draw->tests_alpha) {
-			cover_opaque(tile, first);
+			cover_shapes(tile, first, COVER_OPAQUE);
 			continue;
 		}
-		cover_pending(tile, first, true);
+		cover_shapes(tile, first, COVER_CANDIDATES);
 		shade_patches(tile, tile->pending, tile->pending + tile->pending_count, SHADE_TEST_ALPHA);
 		cover_commit_pending(tile, first);
 	}
 }
 
-void blend_pending(struct tile *tile) {
-	shade_patches(tile, tile->pending, tile->pending + tile->pending_count, SHADE_BLEND);
+static void begin_exposure(struct tile *tile, int index) {
+	struct tile_frame *frame = &tile->frame;
+	frame->exposure = sampling_exposure(&tile->view->sampling, index);
+	frame->samples = frame->exposure.samples;
+	frame->shift_x = (float)frame->exposure.shift_x / SUBPIXELS;
+	frame->shift_y = (float)frame->exposure.shift_y / SUBPIXELS;
 	tile->pending_count = 0;
+	tile->has_colorless = false;
+	depth_clear(&tile->depth, &frame->exposure, tile->visits, tile->view->draws);
 }
 
-void blend_shapes(struct tile *tile) {
-	for (int first = 0; first < tile->shapes.count; first += LANES) {
-		cover_pending(tile, first, false);
-		if (tile->pending_count >= PENDING_PATCHES) {
-			blend_pending(tile);
-		}
-	}
-}
-
-static bool draw_visits(struct tile *tile, const struct layer *under) {
-	const struct raster_view *source = tile->view->source;
-	size_t index = 0, count = tile->visits->count;
-	tile->frame.samples = source->samples;
-	tile->pending_count = 0;
-
-	depth_clear(&tile->depth, source->samples, tile->visits, tile->view->draws);
-	for (; index < count && key_at(tile, index) < blended_key && !pass_stopped(tile->pass); index++) {
+// Returns the first of the ordered visits.
+static size_t cover_unordered(struct tile *tile) {
+	size_t index = 0;
+	for (; index < tile->visits->count && key_at(tile, index) < ordered_key && !pass_stopped(tile->pass);
+		 index++) {
 		cover_visit(tile, index);
+		tile->has_colorless |= draw_state(tile->draw)->hides_color;
 	}
-	if (index == count && tile->depth.patches.count == 0) {
-		return false;
-	}
-	canvas_begin_view(&tile->canvas, under, source->opacity);
+	return index;
+}
+
+static void paint_unordered(struct tile *tile, const struct layer *under) {
+	canvas_begin_view(
+		&tile->canvas, under, tile->view->source->opacity, tile->has_colorless ? NULL : &tile->depth);
 	struct patch_range visible = depth_finish(&tile->depth);
+	if (tile->has_colorless) {
+		visible = patches_drop_colorless(&tile->depth.patches, visible, tile->visits, tile->view->draws);
+	}
 	shade_patches(tile, visible.first, visible.end, SHADE_PAINT);
+}
+
+static void draw_ordered(struct tile *tile, size_t index) {
+	size_t count = tile->visits->count;
+	tile->paints_pending = false;
 	for (size_t end = index; index < count && !pass_stopped(tile->pass); index = end) {
 		while (end < count && key_at(tile, end) == key_at(tile, index)) {
 			end++;
 		}
+		blend_begin_draw(tile, &tile->view->draws[source_visit(tile->visits, index * CLUSTER_SIZE)->draw]);
 		blend_draw(tile, index, end);
 	}
 	blend_pending(tile);
-	worker_charge(tile->pass, tile->worker, RASTER_STAGE_COVER);
-	canvas_end_view(&tile->canvas, source->opacity);
-	worker_charge(tile->pass, tile->worker, RASTER_STAGE_STORE);
-	return true;
 }
 
-bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view,
-	struct tile_frame frame, const struct layer *under) {
+static bool begin_tile(
+	struct pass *pass, struct worker *worker, const struct view *view, struct tile_frame frame) {
 	struct tile *tile = worker->tile;
 	tile->pass = pass;
 	tile->worker = worker;
 	tile->view = view;
 	tile->frame = frame;
-	return collect_visits(tile) && draw_visits(tile, under);
+	return collect_visits(tile);
+}
+
+bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view,
+	struct tile_frame frame, const struct layer *under) {
+	struct tile *tile = worker->tile;
+	if (!begin_tile(pass, worker, view, frame)) {
+		return false;
+	}
+	for (int index = 0, count = view->sampling.exposures; index < count; index++) {
+		begin_exposure(tile, index);
+		size_t ordered = cover_unordered(tile);
+		if (count == 1 && ordered == tile->visits->count && tile->depth.patches.count == 0) {
+			return false;
+		}
+		paint_unordered(tile, under);
+		draw_ordered(tile, ordered);
+		worker_charge(pass, worker, RASTER_STAGE_COVER);
+		canvas_end_view(&tile->canvas, view->source->opacity);
+		if (count > 1) {
+			canvas_accumulate(&tile->canvas, index, count);
+		}
+		worker_charge(pass, worker, RASTER_STAGE_STORE);
+	}
+	return true;
+}
+
+bool tile_draw_depths(struct pass *pass, struct worker *worker, const struct view *view,
+	struct tile_frame frame, float *depths, size_t stride) {
+	struct tile *tile = worker->tile;
+	if (!begin_tile(pass, worker, view, frame)) {
+		return false;
+	}
+	begin_exposure(tile, 0);
+	cover_unordered(tile);
+	depth_export(&tile->depth, depths, stride);
+	return true;
 }

@@ -15,9 +15,13 @@ struct tile {
 	struct worker *worker;
 	const struct view *view;
 	const struct array *visits; // struct keyed, in the order of drawing
+	const struct draw *draw; // of the shapes
 	struct tile_frame frame;
 	size_t pending_count;
+	bool paints_pending; // rather than blending them
+	bool has_colorless; // some patches of the z-buffer only hide others
 	struct edges edges;
+	struct line_planes lines;
 	struct pairs pairs;
 	struct group group;
 	struct batch batch;
@@ -31,8 +35,14 @@ struct tile {
 bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view,
 	struct tile_frame frame, const struct layer *under) PER_ISA(tile_draw_view);
 
+// Writes the depths of a view's tile, whose first is at `depths`. Returns false, instead, if it is empty.
+bool tile_draw_depths(struct pass *pass, struct worker *worker, const struct view *view,
+	struct tile_frame frame, float *depths, size_t stride) PER_ISA(tile_draw_depths);
+
 // Fills tile->shapes, with none if the cluster is hidden, and returns its draw.
 const struct draw *assemble_visit(struct tile *tile, size_t index) PER_ISA(assemble_visit);
+// These three are in blend.c. The first readies the tile for an ordered draw.
+void blend_begin_draw(struct tile *tile, const struct draw *draw) PER_ISA(blend_begin_draw);
 // Covers tile->shapes in order. Some of their patches may be left pending.
 void blend_shapes(struct tile *tile) PER_ISA(blend_shapes);
 void blend_pending(struct tile *tile) PER_ISA(blend_pending);
