@@ -40,6 +40,8 @@ static const struct row {
 	[FIGURE_COUNTER + RASTER_PRIMITIVES_SHADED] = { &counts, "primitives_shaded", "primitives shaded", 0 },
 	[FIGURE_COUNTER + RASTER_FRAGMENTS_SHADED] = { &counts, "fragments_shaded", "fragments shaded", 0 },
 	[FIGURE_COUNTER + RASTER_LANES_SHADED] = { &counts, "lanes_shaded", "lanes shaded", 0 },
+	[FIGURE_COUNTER + RASTER_TILES_SURROUNDED] = { &counts, "tiles_surrounded", "tiles surrounded", 0 },
+	[FIGURE_COUNTER + RASTER_SHADOW_MAPS_DRAWN] = { &counts, "shadow_maps_drawn", "shadow maps drawn", 0 },
 	[FIGURE_LANE_USE] = { NULL, "lane_use_percent", "lane use, %", 1 },
 };
 
