@@ -62,7 +62,7 @@ SCENES = [
     ({"textures": {"t": {"src": "no"}}}, 'textures.t.src: cannot read "no": No such file or directory'),
     ({"textures": {"t": {"src": "pipe"}}}, 'textures.t.src: cannot read "pipe": it is not a regular file'),
     (page({"type": "mesh"}), "children[0].type: a mesh node must be inside a view3d"),
-    (page(view(samples=2)), "children[0].samples: must be 1 or 4, not 2"),
+    (page(view(samples=3)), "children[0].samples: must be 1, 2, 4 or 8, not 3"),
     (page(view(id="a"), view(id="a")), 'children[1].id: an earlier node has the id "a"'),
     (page(view(camera="eye")), 'children[0].camera: no camera "eye"'),
     (page(view(id="v", camera="v")), "children[0].camera: must be the id of a camera, not of a view3d"),

@@ -1,6 +1,6 @@
 #include "frame/layout.h"
 
-#include "frame/transform.h"
+#include "scene/transform.h"
 #include "text/text.h"
 
 enum { TOP, RIGHT, BOTTOM, LEFT };

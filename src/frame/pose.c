@@ -2,11 +2,13 @@
 
 #include "base/pool.h"
 #include "base/util.h"
-#include "frame/affine.h"
-#include "frame/transform.h"
+#include "frame/pixels.h"
+#include "scene/affine.h"
+#include "scene/instances.h"
+#include "scene/transform.h"
 
 // Nodes in one task: some tens of microseconds.
-enum { CHUNK = 512 };
+enum { CHUNK = 512, CROWD_CHUNK = 4096 };
 
 struct level {
 	struct pose pose;
@@ -125,6 +127,47 @@ static void turn_looker(struct pose pose, uint32_t looker) {
 	}
 }
 
+struct march {
+	const struct crowd *crowd;
+	const struct raster_affine *transforms; // or NULL
+	struct raster_draw *draws;
+};
+
+static void pose_members(void *context, size_t chunk, int worker) {
+	(void)worker;
+	const struct march *march = context;
+	const struct crowd *crowd = march->crowd;
+	const size_t end = MIN((chunk + 1) * CROWD_CHUNK, crowd->size);
+	for (size_t coat = 0; coat < crowd->coat_count; coat++) {
+		struct raster_draw model = crowd->posed;
+		model.mesh = crowd->is_shown ? crowd->coats[coat].mesh : NULL;
+		model.material = crowd->coats[coat].material;
+		for (size_t i = chunk * CROWD_CHUNK; i < end; i++) {
+			struct raster_draw *draw = &march->draws[coat * crowd->size + i];
+			*draw = model;
+			if (march->transforms) {
+				transform_multiply(&model.to_world, &march->transforms[i], &draw->to_world);
+			}
+		}
+	}
+}
+
+static void pose_crowd(struct pool *pool, struct pose pose, struct crowd *crowd) {
+	const struct placement *placement = roster_placement(pose.roster, crowd->placement);
+	const struct instances *instances = placement->node->instances;
+	struct raster_draw *own = &pose.draws[placement->draw];
+	const bool is_shown = placement->is_visible && own->opacity > 0;
+	if (crowd->is_posed && is_shown == crowd->is_shown &&
+		(!is_shown || same_bytes(own, &crowd->posed, sizeof(*own)))) {
+		return;
+	}
+	crowd->is_posed = true;
+	crowd->is_shown = is_shown;
+	crowd->posed = *own;
+	pool_run(pool, howmany(crowd->size, CROWD_CHUNK), pose_members,
+		&(struct march){ crowd, instances ? instances->transforms : NULL, own + 1 });
+}
+
 void pose_nodes(struct pool *pool, int64_t time_ns, struct pose pose) {
 	const struct roster *roster = pose.roster;
 	for (size_t i = 0; i < roster->views.count; i++) {
@@ -144,5 +187,8 @@ void pose_nodes(struct pool *pool, int64_t time_ns, struct pose pose) {
 			turn_looker(pose, looker);
 			turned_end = roster_placement(roster, looker)->end;
 		}
+	}
+	for (size_t i = 0; i < roster->crowds.count; i++) {
+		pose_crowd(pool, pose, (struct crowd *)roster->crowds.items + i);
 	}
 }

@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "scene/instances.h"
 #include "scene/mesh.h"
 #include "scene/resources.h"
 
 _Static_assert(
 	SCENE_MAX_DEPTH - 1 <= UINT8_MAX && SCENE_MAX_VIEWS - 1 <= UINT8_MAX, "each is kept in a byte");
+
+// As many as the most nodes and the most instances have, with edges.
+enum { MAX_DRAWS = 6 * SCENE_MAX_NODES };
 
 // What comes down the tree to a node.
 struct descent {
@@ -56,13 +60,52 @@ static void borrow(const struct roster *roster, size_t borrower, size_t lender) 
 	}
 }
 
+static bool add_coat(
+	struct mesh *mesh, enum form_kind kind, const struct raster_material *material, struct crowd *crowd) {
+	const struct mesh_form *form = kind == FORM_WHOLE ? mesh->forms[kind] : mesh_form(mesh, kind);
+	if (form) {
+		crowd->coats[crowd->coat_count++] = (struct coat){ form->raster, material };
+	}
+	return form;
+}
+
+// As in OpenGL, the polygon mode means nothing to lines and points.
+static bool choose_coats(struct mesh *mesh, const struct material *material, struct crowd *crowd) {
+	const bool has_edges = material_has_edges(material);
+	const bool has_points = material->polygon_mode == POLYGON_POINT;
+	if (!(has_edges || has_points) || mesh_data(mesh).primitive != RASTER_TRIANGLES) {
+		return add_coat(mesh, FORM_WHOLE, &material->raster, crowd);
+	}
+	if (has_points) {
+		return add_coat(mesh, FORM_POINTS, &material->raster, crowd);
+	}
+	return (material->polygon_mode == POLYGON_LINE || add_coat(mesh, FORM_WHOLE, &material->faces, crowd)) &&
+		add_coat(mesh, FORM_EDGES, &material->edges, crowd);
+}
+
 static bool dress(struct roster *roster, struct placement *placement, struct material *inherited) {
 	const struct node *node = placement->node;
 	struct material *fallback = node->default_material ? node->default_material : roster->default_material;
 	struct material *material = inherited ? inherited : fallback;
-	placement->mesh = node->mesh->mesh->raster;
-	placement->material = &material->raster;
-	return list_material(roster, material, placement->view);
+	struct crowd crowd = { .placement = placement - roster_placement(roster, 0),
+		.size = node->instances ? node->instances->count : 1 };
+	if (!list_material(roster, material, placement->view) ||
+		!choose_coats(node->mesh->mesh, material, &crowd)) {
+		return false;
+	}
+	placement->casts_no_shadow = !material->casts_shadows;
+	if (!node->instances && crowd.coat_count == 1) {
+		placement->mesh = crowd.coats[0].mesh;
+		placement->material = crowd.coats[0].material;
+		return true;
+	}
+	roster->draw_count += (size_t)crowd.size * crowd.coat_count;
+	struct crowd *added =
+		roster->draw_count <= MAX_DRAWS ? array_push(&roster->crowds, sizeof(*added)) : NULL;
+	if (added) {
+		*added = crowd;
+	}
+	return added;
 }
 
 static bool enlist(struct roster *roster, uint32_t index, const struct descent *descent) {
@@ -192,7 +235,7 @@ bool roster_make(struct roster *roster, const struct tree *tree) {
 	static _Atomic uint64_t last_serial;
 	roster->serial = ++last_serial;
 	roster->placements.count = roster->lights.count = roster->lookers.count = 0;
-	roster->repeated.count = roster->materials.count = 0;
+	roster->crowds.count = roster->repeated.count = roster->materials.count = 0;
 	roster->draw_count = roster->level_count = 0;
 	memset(roster->level_starts, 0, sizeof(roster->level_starts));
 	if ((!roster->default_material && !(roster->default_material = material_create())) ||
@@ -210,7 +253,7 @@ bool roster_make(struct roster *roster, const struct tree *tree) {
 
 void roster_finish(struct roster *roster) {
 	struct array *arrays[] = { &roster->placements, &roster->views, &roster->order, &roster->lights,
-		&roster->lookers, &roster->repeated, &roster->materials };
+		&roster->lookers, &roster->crowds, &roster->repeated, &roster->materials };
 	for (size_t i = 0; i < LENGTH(arrays); i++) {
 		array_finish(arrays[i]);
 	}
@@ -224,4 +267,11 @@ struct placement *roster_owner(const struct roster *roster, uint32_t draw) {
 		*(roster_placement(roster, middle)->draw <= draw ? &low : &high) = middle;
 	}
 	return roster_placement(roster, low);
+}
+
+int64_t placement_instance(const struct placement *placement, uint32_t draw) {
+	const struct instances *instances =
+		placement->node->type == NODE_MESH ? placement->node->instances : NULL;
+	return instances && draw > placement->draw ? (int64_t)((draw - placement->draw - 1) % instances->count)
+											   : -1;
 }

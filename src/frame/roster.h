@@ -13,8 +13,22 @@ struct placement {
 	uint32_t end; // its descendants are the placements between it and this
 	uint32_t draw; // has its matrix and opacity; those up to the next placement's are its too
 	uint8_t view, depth;
+	bool casts_no_shadow;
 	bool is_watched; // it matters while hidden: it is a camera or is looked at, or has such a one below it
 	bool is_visible; // with all above it in its view, when last posed
+};
+
+// The draws of a mesh that has instances or edges. They follow its own, coat by coat.
+struct crowd {
+	uint32_t placement;
+	uint32_t size; // of each coat
+	uint32_t coat_count;
+	struct coat {
+		const struct raster_mesh *mesh;
+		const struct raster_material *material;
+	} coats[2];
+	struct raster_draw posed; // the placement's own draw when they were last filled in, or zeros
+	bool is_posed, is_shown;
 };
 
 struct run {
@@ -37,6 +51,7 @@ struct roster {
 	struct array order, lights, lookers;
 	uint32_t level_starts[SCENE_MAX_DEPTH + 1];
 	size_t level_count;
+	struct array crowds;
 	struct array repeated; // of pointers to the nodes that a `use` shows
 	struct array materials; // of pointers, view by view
 	struct material *default_material;
@@ -66,3 +81,5 @@ static inline struct placement *roster_home(const struct roster *roster, const s
 
 // The placement that a draw belongs to.
 struct placement *roster_owner(const struct roster *roster, uint32_t draw);
+// The number of the instance that one of a placement's draws shows, or -1 if it has none.
+int64_t placement_instance(const struct placement *placement, uint32_t draw);

@@ -1,13 +1,12 @@
 #include "frame/world.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/util.h"
-#include "frame/affine.h"
 #include "frame/framing.h"
 #include "frame/instance.h"
+#include "frame/lens.h"
+#include "scene/affine.h"
 
 void worlds_init(struct worlds *worlds, struct tree *tree) {
 	*worlds =
@@ -36,7 +35,8 @@ static bool restructure(struct worlds *worlds) {
 	worlds->pose.draws = worlds->draws.items;
 	for (size_t i = 0; i < roster->placements.count; i++) {
 		const struct placement *placement = roster_placement(roster, i);
-		worlds->pose.draws[placement->draw] = (struct raster_draw){ .material = placement->material };
+		worlds->pose.draws[placement->draw] = (struct raster_draw){ .material = placement->material,
+			.casts_no_shadow = placement->casts_no_shadow };
 	}
 	worlds->tree->is_restructured = false;
 	worlds->is_touched = true;
@@ -174,12 +174,18 @@ static bool find_camera(
 		*camera = framing_camera(content, aspect);
 		return content->radius >= 0;
 	}
-	const struct lens *lens = &placement->node->camera;
-	// Rounding can carry an animation just past its ends.
-	camera->fov = CLAMP(lens->fov, FLT_MIN, nextafterf(180, 0));
-	camera->near = lens->near;
-	camera->far = lens->far;
+	*camera = lens_camera(&placement->node->camera, aspect);
 	return affine_invert(pose_matrix(worlds->pose, placement), &camera->to_eye);
+}
+
+static void list_clip_planes(const struct view_settings *settings, struct raster_view *view) {
+	view->clip_plane_count = 0;
+	for (int i = 0; i < RASTER_MAX_CLIP_PLANES; i++) {
+		const float *plane = settings->clip_planes[i];
+		if (plane[0] != 0 || plane[1] != 0 || plane[2] != 0 || plane[3] < 0) {
+			memcpy(view->clip_planes[view->clip_plane_count++], plane, sizeof(float[4]));
+		}
+	}
 }
 
 bool world_view(const struct worlds *worlds, const struct element *element, struct raster_rect rect,
@@ -187,6 +193,9 @@ bool world_view(const struct worlds *worlds, const struct element *element, stru
 	const struct view_settings *settings = &element->view;
 	const struct roster_view *view = roster_view(&worlds->roster, settings->number);
 	result->samples = (int)settings->samples;
+	result->supersamples = settings->supersamples;
+	result->resolve = settings->resolve;
+	list_clip_planes(settings, result);
 	result->light_count = worlds->each[settings->number].light_count;
 	result->lights =
 		result->light_count ? (struct raster_light *)worlds->lights.items + view->lights.first : NULL;
@@ -196,4 +205,17 @@ bool world_view(const struct worlds *worlds, const struct element *element, stru
 	result->environment = settings->environment;
 	result->environment.has_infinite_viewer = settings->viewer == VIEWER_INFINITE;
 	return find_camera(worlds, element, (double)rect.width / rect.height, &result->camera);
+}
+
+bool world_project(const struct worlds *worlds, const struct element *view, struct raster_rect rect,
+	const struct node *node, const float point[3], struct point *pixel) {
+	const struct placement *placement = roster_home(&worlds->roster, node);
+	struct raster_camera camera;
+	if ((node && !(placement && placement->is_visible)) ||
+		!find_camera(worlds, view, (double)rect.width / rect.height, &camera)) {
+		return false;
+	}
+	const struct vec3 own = vec3_load(point);
+	return lens_project(
+		&camera, rect, node ? affine_point(pose_matrix(worlds->pose, placement), own) : own, pixel);
 }

@@ -3,73 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/node.h"
+#include "scene/resources.h"
 #include "scene/texture.h"
-
-#define MATERIAL(member) FIELD(struct material, member)
-#define MOVES .flags = PROPERTY_ANIMATES
-#define SHARE(initial_value) .initial.floats = { initial_value }, .max = 1, MOVES
-#define WHITE .initial.floats = { 1, 1, 1, 1 }
-
-// clang-format off
-#define MAP(name, kind) \
-	{ name, read_texture, MATERIAL(maps[kind].texture), .flags = PROPERTY_SHARED }, \
-	{ name "_coordinates", read_choice, MATERIAL(maps[kind].coordinates), .choices = coordinate_names }, \
-	{ name "_matrix", read_floats, MATERIAL(maps[kind].matrix), IDENTITY_MATRIX, ANY_FLOAT, MOVES }
-// clang-format on
-
-static const char *const coordinate_names[] = { "uv", "uv2", "object", "eye", "sphere", NULL };
-
-static const struct property pbr_properties[] = {
-	{ "metallic", read_floats, MATERIAL(raster.pbr.metallic), SHARE(0) },
-	{ "roughness", read_floats, MATERIAL(raster.pbr.roughness), SHARE(0.5F) },
-	{ "normal_scale", read_floats, MATERIAL(raster.pbr.normal_scale), .initial.floats = { 1 }, ANY_FLOAT,
-		MOVES },
-	{ "occlusion_strength", read_floats, MATERIAL(raster.pbr.occlusion_strength), SHARE(1) },
-	{ "emission_strength", read_floats, MATERIAL(raster.pbr.emission_strength), .initial.floats = { 1 },
-		.max = FLT_MAX, MOVES },
-	{ "ior", read_floats, MATERIAL(raster.pbr.ior), .initial.floats = { 1.5F }, .max = FLT_MAX, MOVES },
-	{ "specular_strength", read_floats, MATERIAL(raster.pbr.specular), SHARE(1) },
-	{ "specular_color", read_color, MATERIAL(raster.pbr.specular_color), WHITE, MOVES },
-	{ "sheen_color", read_color, MATERIAL(raster.pbr.sheen_color), MOVES },
-	{ "sheen_roughness", read_floats, MATERIAL(raster.pbr.sheen_roughness), SHARE(0) },
-	{ "clearcoat", read_floats, MATERIAL(raster.pbr.clearcoat), SHARE(0) },
-	{ "clearcoat_roughness", read_floats, MATERIAL(raster.pbr.clearcoat_roughness), SHARE(0) },
-	{ "transmission", read_floats, MATERIAL(raster.pbr.transmission), SHARE(0) },
-	MAP("metallic_roughness_texture", RASTER_MAP_METALLIC_ROUGHNESS),
-	MAP("normal_texture", RASTER_MAP_NORMAL),
-	MAP("occlusion_texture", RASTER_MAP_OCCLUSION),
-	MAP("emission_texture", RASTER_MAP_EMISSION),
-};
-static const struct property_table pbr_table = { PROPERTIES(pbr_properties) };
-
-static const struct property material_properties[] = {
-	{ "diffuse", read_color, MATERIAL(raster.diffuse), WHITE, MOVES },
-	{ "ambient", read_color, MATERIAL(ambient), FOLLOWS_ANOTHER, MOVES },
-	{ "specular", read_color, MATERIAL(raster.specular), MOVES },
-	{ "emission", read_color, MATERIAL(raster.emission), MOVES },
-	{ "shininess", read_floats, MATERIAL(raster.shininess), .initial.floats = { 32 }, .max = FLT_MAX, MOVES },
-	{ "lighting", read_choice, MATERIAL(raster.lighting), CHOICES("pixel", "vertex", "none", "pbr") },
-	{ "shading", read_choice, MATERIAL(shading), CHOICES("smooth", "flat") },
-	{ "highlight", read_choice, MATERIAL(raster.highlight), CHOICES("half_vector", "reflection") },
-	{ "cull", read_choice, MATERIAL(raster.cull), CHOICES("back", "front", "none") },
-	{ "two_sided", read_flag, MATERIAL(raster.is_two_sided) },
-	{ "back", read_material, MATERIAL(back), .flags = PROPERTY_SHARED },
-	{ "fog", read_flag, MATERIAL(has_fog), .initial.flag = true },
-	{ "receive_shadows", read_flag, MATERIAL(has_shadows), .initial.flag = true },
-	MAP("texture", MAP_BASE),
-	{ "texture_mode", read_choice, MATERIAL(raster.texture_mode),
-		CHOICES("modulate", "replace", "decal", "blend") },
-	{ "texture_color", read_color, MATERIAL(raster.texture_color), MOVES },
-	{ "blend", read_choice, MATERIAL(raster.blend), CHOICES("auto", "none", "alpha") },
-	{ "alpha_cutoff", read_floats, MATERIAL(raster.alpha_cutoff), SHARE(0) },
-	{ "point_size", read_floats, MATERIAL(raster.point_size), .initial.floats = { 1 },
-		.max = RASTER_MAX_POINT_SIZE, .flags = PROPERTY_ABOVE_MIN | PROPERTY_ANIMATES },
-	{ .name = "animate" },
-	{ .name = "transition" },
-};
-const struct property_table material_table = { "a material", PROPERTIES(material_properties),
-	.base = &pbr_table };
 
 static void material_destroy(void *object) {
 	struct material *material = object;
@@ -110,6 +45,68 @@ static void derive_back(const struct material *from, struct raster_back *back) {
 	back->shininess = from->raster.shininess;
 }
 
+static void derive_state(struct material *material) {
+	static const struct blend_func named[] = {
+		[BLEND_ADD] = { true, RASTER_FACTOR_SRC_ALPHA, RASTER_FACTOR_ONE },
+		[BLEND_MULTIPLY] = { true, RASTER_FACTOR_DST_COLOR, RASTER_FACTOR_ZERO },
+	};
+	const struct blend_func func =
+		material->blend_func.is_set ? material->blend_func : named[material->blend];
+	struct raster_state *state = &material->raster.state;
+	material->raster.blend = func.is_set ? RASTER_BLEND_AUTO : material->blend;
+	state->has_factors = func.is_set;
+	state->source_factor = func.source;
+	state->destination_factor = func.destination;
+	state->hides_color = !material->writes_color;
+	state->offset_factor = material->polygon_offset[0];
+	state->offset_units = material->polygon_offset[1];
+	state->stipple = material->stipple;
+	state->stipple_factor = material->stipple == UINT16_MAX ? 0 : material->stipple_factor;
+}
+
+static bool has_edge_color(const struct material *material) {
+	const struct animation *animation = material->animations;
+	while (
+		animation && !(animation->count > 0 && animation->offset == offsetof(struct material, edge_color))) {
+		animation = animation->next;
+	}
+	return animation || material->edge_color[3] > 0;
+}
+
+bool material_has_edges(const struct material *material) {
+	return material->polygon_mode == POLYGON_FILL ? has_edge_color(material)
+												  : material->polygon_mode != POLYGON_POINT;
+}
+
+static void derive_edges(struct material *material) {
+	const struct raster_material *raster = &material->raster;
+	const float *color = material->edge_color;
+	material->faces = material->edges = *raster;
+	if (material->polygon_mode == POLYGON_HIDDEN_LINE) {
+		material->faces = (struct raster_material){
+			.diffuse = { 0, 0, 0, 1 },
+			.lighting = RASTER_LIGHTING_NONE,
+			.cull = raster->cull,
+			.blend = RASTER_BLEND_NONE,
+			.state.hides_color = true,
+		};
+	}
+	// Far enough behind for the whole width of a line.
+	material->faces.state.offset_factor += 0.5F + 0.75F * raster->state.line_width;
+	material->faces.state.offset_units += 2;
+	if (has_edge_color(material)) {
+		// It glows, since an unlit colour would be multiplied by those of the vertices.
+		material->edges = (struct raster_material){
+			.diffuse = { 0, 0, 0, color[3] },
+			.emission = { color[0], color[1], color[2] },
+			.lighting = RASTER_LIGHTING_VERTEX,
+			.ignores_fog = raster->ignores_fog,
+			.ignores_shadows = true,
+			.state = raster->state,
+		};
+	}
+}
+
 void material_derive(struct material *material) {
 	struct raster_material *raster = &material->raster;
 	color_or(material->ambient, raster->diffuse, raster->ambient);
@@ -124,13 +121,24 @@ void material_derive(struct material *material) {
 	for (int i = 0; i < RASTER_MAP_COUNT; i++) {
 		raster->pbr.maps[i].texture = derive_map(&material->maps[i], &raster->pbr.maps[i].mapping);
 	}
+	derive_state(material);
+	if (material_has_edges(material)) {
+		derive_edges(material);
+	}
+}
+
+// All of it that decides which draws a mesh has.
+static unsigned layout_of(const struct material *material) {
+	return material->polygon_mode << 2 | material_has_edges(material) << 1 | material->casts_shadows;
 }
 
 void material_change(struct change *change, int64_t time_ns) {
 	struct material *material = change->material;
+	const unsigned layout = layout_of(material);
 	animations_change(&material->animations, material, change, time_ns);
 	if (change->kind == CHANGE_MATERIAL) {
 		change->tree->is_restructured |= property_swap(change->property, &change->value, material);
 	}
+	change->tree->is_restructured |= layout_of(material) != layout;
 	change->tree->resources_changed = true;
 }

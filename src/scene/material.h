@@ -4,6 +4,7 @@
 #include "scene/spatial.h"
 
 enum polygon_mode { POLYGON_FILL, POLYGON_LINE, POLYGON_POINT, POLYGON_HIDDEN_LINE };
+enum blend { BLEND_ADD = RASTER_BLEND_ALPHA + 1, BLEND_MULTIPLY }; // beyond those of enum raster_blend
 enum shading { SHADING_SMOOTH, SHADING_FLAT };
 
 // The base texture comes after those of enum raster_map_kind.
@@ -15,6 +16,11 @@ struct material_map {
 	float matrix[16]; // by columns
 };
 
+struct blend_func {
+	bool is_set;
+	enum raster_factor source, destination;
+};
+
 struct material {
 	struct shared shared;
 	struct animation *animations;
@@ -23,8 +29,15 @@ struct material {
 	float ambient[4]; // see color_or()
 	struct material *back; // shared, or NULL
 	enum shading shading;
-	bool has_fog, has_shadows;
+	bool has_fog, has_shadows, casts_shadows, writes_color;
+	uint32_t blend;
+	struct blend_func blend_func;
+	float polygon_offset[2];
+	uint32_t stipple, stipple_factor;
+	enum polygon_mode polygon_mode;
+	float edge_color[4];
 	struct material_map maps[MAP_COUNT];
+	struct raster_material faces, edges; // derived too, for a mesh of triangles if it has edges
 };
 
 extern const struct property_table material_table;
@@ -33,3 +46,5 @@ extern const struct property_table material_table;
 struct material *material_create(void);
 // Brings `raster` up to date with the other fields, and with the textures that they name.
 void material_derive(struct material *material);
+// Whether it draws the edges of faces, now or in an animation.
+bool material_has_edges(const struct material *material);

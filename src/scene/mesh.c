@@ -1,140 +1,234 @@
 #include "scene/mesh.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static const enum raster_primitive primitives[] = { RASTER_TRIANGLES, RASTER_LINES, RASTER_POINTS };
-static const char *const primitive_names[] = { "triangles", "lines", "points", NULL };
+enum { MAX_SEGMENTS = 2048 };
+
+#define SETTING(member) FIELD(struct mesh_settings, member)
+
+const struct array_format mesh_formats[] = {
+	[MESH_POSITIONS] = { 3, 2 },
+	[MESH_NORMALS] = { 3, 3, .is_normalised = true },
+	[MESH_UVS] = { 2, 1, .is_normalised = true },
+	[MESH_UVS2] = { 2, 1, .is_normalised = true },
+	[MESH_UVWS] = { 3, 3, .is_normalised = true },
+	[MESH_COLORS] = { 4, 3, 1, .is_normalised = true },
+	[MESH_FACE_COLORS] = { 4, 3, 1, .is_normalised = true },
+	[MESH_INDICES] = { 1, 1, .is_whole = true },
+	[MESH_FACES] = { 1, 1, .is_whole = true },
+};
 
 static const struct property mesh_properties[] = {
-	[MESH_POSITIONS] = { .name = "positions", .flags = PROPERTY_REQUIRED },
-	[MESH_NORMALS] = { .name = "normals" },
-	[MESH_UVS] = { .name = "uvs" },
-	[MESH_COLORS] = { .name = "colors" },
-	[MESH_INDICES] = { .name = "indices" },
-	{ "primitive", read_choice, FIELD(struct mesh, primitive), .choices = primitive_names },
+	[MESH_POSITIONS] = ARRAY_PROPERTY("positions"),
+	[MESH_NORMALS] = { "normals", CHOICES("flat", "smooth"), .takes = TAKES_NUMBERS | TAKES_OBJECT, ANY_FLOAT,
+		.table = &range_table },
+	[MESH_UVS] = ARRAY_PROPERTY("uvs"),
+	[MESH_UVS2] = ARRAY_PROPERTY("uvs2"),
+	[MESH_UVWS] = ARRAY_PROPERTY("uvws"),
+	[MESH_COLORS] = ARRAY_PROPERTY("colors"),
+	[MESH_FACE_COLORS] = ARRAY_PROPERTY("face_colors"),
+	[MESH_INDICES] = ARRAY_PROPERTY("indices"),
+	[MESH_FACES] = { "faces", .takes = TAKES_ARRAY | TAKES_OBJECT },
+	{ "primitive", read_choice, SETTING(topology),
+		CHOICES("triangles", "lines", "points", "line_strip", "line_loop", "triangle_strip", "triangle_fan",
+			"quads", "quad_strip", "polygon") },
+	{ "crease_angle", read_floats, SETTING(crease_angle), .initial.floats = { 180 }, .max = 180 },
+	{ "shape", read_choice, SETTING(shape), .initial.index = NO_SHAPE,
+		CHOICES("box", "sphere", "cylinder", "cone", "torus", "plane") },
+	{ "size", read_floats, SETTING(size), .initial.floats = { -1 }, .max = FLT_MAX,
+		.flags = PROPERTY_UNIFORM },
+	{ "segments", read_floats, SETTING(segments), .initial.floats = { -1 }, .min = 1, .max = MAX_SEGMENTS,
+		.flags = PROPERTY_UNIFORM },
+	{ "first", read_whole, .max = UINT32_MAX },
 };
 const struct property_table mesh_table = { "a mesh", PROPERTIES(mesh_properties) };
 
 static void mesh_destroy(void *object) {
 	struct mesh *mesh = object;
-	for (int i = 0; i < MESH_ATTRIBUTE_COUNT; i++) {
+	for (size_t i = 0; i < LENGTH(mesh->arrays); i++) {
 		shared_unref(mesh->arrays[i]);
 	}
-	if (mesh->raster) {
-		raster_mesh_destroy(mesh->raster);
+	for (size_t i = 0; i < LENGTH(mesh->drawn); i++) {
+		shared_unref(mesh->drawn[i]);
+	}
+	for (int i = 0; i < FORM_COUNT; i++) {
+		mesh_form_destroy(mesh->forms[i]);
 	}
 	free(mesh);
 }
 
-static bool read_arrays(struct reader *reader, const struct place *place, const json_t *json,
-	struct mesh *base, struct mesh *mesh) {
+static void replace(struct mesh *mesh, enum mesh_attribute attribute, struct mesh_array *array) {
+	shared_unref(mesh->arrays[attribute]);
+	mesh->arrays[attribute] = array;
+}
+
+static bool are_nested(const json_t *faces) {
+	return json_is_array(json_array_get(faces, 0));
+}
+
+static bool read_nested_faces(
+	struct reader *reader, const struct place *place, json_t *json, struct mesh *mesh) {
+	static const struct property index = { .max = UINT32_MAX };
+	size_t total = 0;
+	for (size_t i = 0; i < json_array_size(json); i++) {
+		total += json_array_size(json_array_get(json, i));
+	}
+	struct mesh_array *runs = mesh_array_create(reader, place, json_array_size(json), 1);
+	struct mesh_array *indices = runs ? mesh_array_create(reader, place, total, 1) : NULL;
+	replace(mesh, MESH_FACES, runs);
+	replace(mesh, MESH_INDICES, indices);
+	for (size_t i = 0, next = 0; indices && i < runs->count; i++) {
+		const struct place *here = PLACE_INDEX(place, i);
+		const json_t *face = json_array_get(json, i);
+		if (!reader_expect(reader, here, face, json_is_array(face), "an array of indices")) {
+			return false;
+		}
+		runs->numbers[i].index = json_array_size(face);
+		for (size_t j = 0; j < json_array_size(face); j++) {
+			union value value;
+			if (!read_count(reader, PLACE_INDEX(here, j), json_array_get(face, j), &index, &value)) {
+				return false;
+			}
+			indices->numbers[next++].index = value.index;
+		}
+	}
+	return indices;
+}
+
+static bool read_array(struct reader *reader, const struct place *place, json_t *json,
+	enum mesh_attribute attribute, struct mesh *mesh) {
+	replace(mesh, attribute, NULL);
+	if (attribute == MESH_NORMALS) {
+		union value source = { .index = NORMALS_GIVEN };
+		if (json_is_string(json) && !read_choice(reader, place, json, &mesh_properties[attribute], &source)) {
+			return false;
+		}
+		mesh->settings.normals = source.index;
+		if (json_is_string(json)) {
+			return true;
+		}
+	}
+	if (attribute == MESH_FACES && are_nested(json)) {
+		return read_nested_faces(reader, place, json, mesh);
+	}
+	return json_is_null(json) ||
+		(mesh->arrays[attribute] = mesh_array_read(reader, place, json, &mesh_formats[attribute]));
+}
+
+// Fails if `json` has any of the keys, which end in NULL.
+static bool refuse(struct reader *reader, const struct place *place, const json_t *json, const char *cause,
+	const char *const *keys) {
+	for (; *keys; keys++) {
+		if (member_of(json, *keys)) {
+			return reader_invalid(reader, PLACE_KEY(place, *keys), "%s", cause);
+		}
+	}
+	return true;
+}
+
+#define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static bool read_shape(
+	struct reader *reader, const struct place *place, const json_t *json, struct mesh *mesh) {
+	if (mesh->settings.shape == NO_SHAPE) {
+		return refuse(reader, place, json, "needs a \"shape\"", KEYS("size", "segments"));
+	}
+	bool is_named =
+		json_object_get(json, "shape") || json_object_get(json, "size") || json_object_get(json, "segments");
+	return refuse(reader, place, json, "cannot be used with a \"shape\"",
+			   KEYS("positions", "indices", "faces", "primitive")) &&
+		(!is_named || mesh_make_shape(reader, place, mesh));
+}
+
+static bool read_whole_mesh(
+	struct reader *reader, const struct place *place, json_t *json, struct mesh *mesh, struct mesh *base) {
+	const bool are_faces_nested = are_nested(json_object_get(json, "faces"));
+	if (json_object_get(json, "primitive")) {
+		mesh->settings.has_topology = member_of(json, "primitive");
+	}
+	if (!read_shape(reader, place, json, mesh) ||
+		(are_faces_nested &&
+			!refuse(reader, place, json, "cannot be used with \"faces\" that list their corners",
+				KEYS("indices")))) {
+		return false;
+	}
 	for (int i = 0; i < MESH_ATTRIBUTE_COUNT; i++) {
 		const char *name = mesh_properties[i].name;
 		json_t *member = json_object_get(json, name);
-		if (!member) {
-			mesh->arrays[i] = base ? shared_ref(base->arrays[i]) : NULL;
-		} else if (!json_is_null(member)) {
-			mesh->arrays[i] = mesh_array_read(reader, PLACE_KEY(place, name), member, i);
-			if (!mesh->arrays[i] || !reader_proceed(reader)) {
-				return false;
-			}
+		if (member &&
+			(!read_array(reader, PLACE_KEY(place, name), member, i, mesh) || !reader_proceed(reader))) {
+			return false;
 		}
 	}
-	return true;
+	if (!mesh->arrays[MESH_POSITIONS]) {
+		return json_object_get(json, "positions")
+			? reader_invalid(reader, PLACE_KEY(place, "positions"), "has no default, so it cannot be null")
+			: property_missing(reader, place, mesh_table.noun, "positions");
+	}
+	return mesh_check(reader, place, mesh, are_faces_nested) && mesh_build(reader, place, mesh, base);
 }
 
-static const void *numbers_of(const struct mesh *mesh, enum mesh_attribute attribute) {
-	return mesh->arrays[attribute] ? mesh->arrays[attribute]->numbers : NULL;
+static bool patch_array(struct reader *reader, const struct place *place, json_t *json, size_t first,
+	enum mesh_attribute attribute, struct mesh *mesh) {
+	const struct mesh_array *old = mesh->arrays[attribute];
+	if (!old) {
+		return reader_invalid(reader, place, "the mesh has none, so no part of them can be replaced");
+	}
+	const size_t width = mesh_formats[attribute].width;
+	struct mesh_array *part = mesh_array_read(reader, place, json, &mesh_formats[attribute]);
+	bool fits = part &&
+		((uint64_t)first + part->count <= old->count ||
+			reader_invalid(reader, place, "has %zu %s from number %zu on, but the mesh has only %zu",
+				part->count, attribute == MESH_FACE_COLORS ? "faces" : "vertices", first, old->count));
+	struct mesh_array *copy = fits ? mesh_array_create(reader, place, old->count, width) : NULL;
+	if (copy) {
+		memcpy(copy->numbers, old->numbers, old->count * width * sizeof(float));
+		memcpy(copy->numbers + first * width, part->numbers, part->count * width * sizeof(float));
+		replace(mesh, attribute, copy);
+	}
+	shared_unref(part);
+	return copy;
 }
 
-static size_t count_of(const struct mesh *mesh, enum mesh_attribute attribute) {
-	return mesh->arrays[attribute] ? mesh->arrays[attribute]->count : 0;
-}
-
-static bool check_arrays(struct reader *reader, const struct place *place, const struct mesh *mesh) {
-	size_t vertex_count = count_of(mesh, MESH_POSITIONS);
-	for (int i = MESH_NORMALS; i <= MESH_COLORS; i++) {
-		if (mesh->arrays[i] && count_of(mesh, i) != vertex_count) {
-			return reader_invalid(reader, PLACE_KEY(place, mesh_properties[i].name),
-				"has %zu vertices, but positions has %zu", count_of(mesh, i), vertex_count);
+static bool read_part(
+	struct reader *reader, const struct place *place, json_t *json, struct mesh *mesh, struct mesh *base) {
+	if (!base) {
+		return reader_invalid(reader, PLACE_KEY(place, "first"), "is only for resource.update");
+	}
+	const size_t first = (size_t)json_number_value(json_object_get(json, "first"));
+	const char *key;
+	json_t *member;
+	json_object_foreach(json, key, member) {
+		const struct place *here = PLACE_KEY(place, key);
+		ptrdiff_t attribute = property_named(&mesh_table, key) - mesh_properties;
+		if (attribute > MESH_FACE_COLORS && strcmp(key, "first") != 0) {
+			return reader_invalid(reader, here, "cannot be used with \"first\"");
+		}
+		if (attribute <= MESH_FACE_COLORS && !patch_array(reader, here, member, first, attribute, mesh)) {
+			return false;
 		}
 	}
-	const uint32_t *indices = numbers_of(mesh, MESH_INDICES);
-	enum mesh_attribute corners = indices ? MESH_INDICES : MESH_POSITIONS;
-	const struct place *here = PLACE_KEY(place, mesh_properties[corners].name);
-	size_t count = count_of(mesh, corners);
-	size_t each = primitives[mesh->primitive];
-	const char *plural = primitive_names[mesh->primitive];
-	if (count % each != 0) {
-		return reader_invalid(reader, here, "has %zu %s, but %s take %zu each", count,
-			indices ? "indices" : "vertices", plural, each);
-	}
-	if (count / each > RASTER_MAX_PRIMITIVES) {
-		return reader_fail(reader, here, SCENE_ERROR_LIMIT_EXCEEDED, "a mesh may have at most %d %s",
-			RASTER_MAX_PRIMITIVES, plural);
-	}
-	for (size_t i = 0; indices && i < count; i++) {
-		if (indices[i] >= vertex_count) {
-			return reader_invalid(reader, PLACE_INDEX(here, i), "index %u is out of range for %zu vertices",
-				indices[i], vertex_count);
-		}
-	}
-	return true;
-}
-
-static struct volume measure(const struct raster_mesh_data *data, struct raster_box box) {
-	struct volume volume = { .radius = -1 };
-	if (box.min[0] > box.max[0]) {
-		return volume;
-	}
-	for (int axis = 0; axis < 3; axis++) {
-		volume.min[axis] = box.min[axis];
-		volume.max[axis] = box.max[axis];
-		volume.center[axis] = (volume.min[axis] + volume.max[axis]) / 2;
-	}
-	double farthest = 0;
-	for (size_t i = 0; i < (data->indices ? data->index_count : data->vertex_count); i++) {
-		const float *position = data->positions + 3 * (data->indices ? data->indices[i] : i);
-		double x = position[0] - volume.center[0];
-		double y = position[1] - volume.center[1];
-		double z = position[2] - volume.center[2];
-		farthest = MAX(farthest, x * x + y * y + z * z);
-	}
-	volume.radius = sqrt(farthest);
-	return volume;
-}
-
-static bool build(struct reader *reader, struct mesh *mesh) {
-	struct raster_mesh_data data = {
-		.primitive = primitives[mesh->primitive],
-		.vertex_count = count_of(mesh, MESH_POSITIONS),
-		.positions = numbers_of(mesh, MESH_POSITIONS),
-		.normals = numbers_of(mesh, MESH_NORMALS),
-		.uvs = numbers_of(mesh, MESH_UVS),
-		.colors = numbers_of(mesh, MESH_COLORS),
-		.index_count = count_of(mesh, MESH_INDICES),
-		.indices = numbers_of(mesh, MESH_INDICES),
-	};
-	mesh->raster = raster_mesh_create(&data, reader->cancel);
-	if (!mesh->raster) {
-		return reader_out_of_memory(reader);
-	}
-	mesh->volume = measure(&data, raster_mesh_bounds(mesh->raster));
-	return true;
+	return mesh_refit(reader, place, mesh, base);
 }
 
 void *mesh_read(struct reader *reader, const struct place *place, json_t *json, void *base) {
-	struct mesh *mesh = malloc(sizeof(*mesh));
+	struct mesh *mesh = reader_allocate(reader, sizeof(*mesh), mesh_destroy);
+	struct mesh *old = base;
 	if (!mesh) {
-		(void)reader_out_of_memory(reader);
 		return NULL;
 	}
-	struct mesh *old = base;
-	*mesh = (struct mesh){ .shared.destroy = mesh_destroy, .primitive = old ? old->primitive : 0 };
-	if (!(old ? properties_update : properties_read)(reader, place, json, &mesh_table, mesh) ||
-		!read_arrays(reader, place, json, old, mesh) || !check_arrays(reader, place, mesh) ||
-		!build(reader, mesh)) {
+	if (old) {
+		mesh->settings = old->settings;
+		for (int i = 0; i < MESH_ATTRIBUTE_COUNT; i++) {
+			mesh->arrays[i] = shared_ref(old->arrays[i]);
+		}
+	} else {
+		properties_reset(&mesh_table, &mesh->settings);
+		mesh->settings.normals = NORMALS_GIVEN;
+	}
+	if (!properties_update(reader, place, json, &mesh_table, &mesh->settings) ||
+		!(member_of(json, "first") ? read_part : read_whole_mesh)(reader, place, json, mesh, old)) {
 		mesh_destroy(mesh);
 		return NULL;
 	}

@@ -9,8 +9,14 @@ struct committed_lens {
 	struct lens lens;
 };
 
+static const char *const checked[] = { "near", "far", "projection" };
+
+static bool names_checked(const json_t *json) {
+	return json_object_get(json, checked[0]) || json_object_get(json, checked[1]) ||
+		json_object_get(json, checked[2]);
+}
+
 static bool read_lens(struct reader *reader, const struct place *place, json_t *json, struct lens *lens) {
-	static const char *const checked[] = { "near", "far" };
 	struct node camera = { .camera = *lens };
 	for (size_t i = 0; i < LENGTH(checked); i++) {
 		const struct property *property = property_named(&node_tables[NODE_CAMERA], checked[i]);
@@ -24,13 +30,18 @@ static bool read_lens(struct reader *reader, const struct place *place, json_t *
 		}
 	}
 	*lens = camera.camera;
+	if (!lens_is_parallel(lens) && lens->near <= 0) {
+		const json_t *near = json_object_get(json, "near");
+		return reader_invalid(reader, PLACE_KEY(place, "near"), "must be above 0, not %g",
+			near ? json_number_value(near) : lens->near);
+	}
 	return lens->near < lens->far ||
 		reader_invalid(reader, place, "near (%g) must be less than far (%g)", lens->near, lens->far);
 }
 
 static bool check_camera(
 	const struct edit *edit, const struct place *place, json_t *json, struct node *camera) {
-	if (edit->transaction && !json_object_get(json, "near") && !json_object_get(json, "far")) {
+	if (edit->transaction && !names_checked(json)) {
 		return true;
 	}
 	void **latest = edit_slot(edit, &camera->committed);

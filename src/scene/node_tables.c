@@ -1,6 +1,7 @@
 // The properties of each type of 3D node.
 #include <math.h>
 
+#include "scene/instances.h"
 #include "scene/node.h"
 
 #define NODE(member) FIELD(struct node, member)
@@ -46,6 +47,14 @@ bool read_aim(struct reader *reader, const struct place *place, const json_t *js
 		read_numbers(reader, place, json, &any_float, value->aim.point);
 }
 
+static bool read_window(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	const float *edges = value->floats;
+	return read_floats(reader, place, json, property, value) &&
+		((edges[0] != edges[1] && edges[2] != edges[3]) ||
+			reader_invalid(reader, place, "is empty; it is left, right, bottom and top"));
+}
+
 static const struct property node_properties[] = {
 	{ .name = "type", .flags = PROPERTY_FIXED },
 	{ .name = "id", .flags = PROPERTY_FIXED },
@@ -77,6 +86,9 @@ static const struct property_table spatial_table = { PROPERTIES(spatial_properti
 
 static const struct property mesh_properties[] = {
 	{ "mesh", read_mesh, NODE(mesh), .flags = PROPERTY_REQUIRED | PROPERTY_REFRAMES | PROPERTY_SHARED },
+	{ "instances", read_instances, NODE(instances),
+		.flags = PROPERTY_REFRAMES | PROPERTY_SHARED | PROPERTY_SLOW, .takes = TAKES_OBJECT,
+		.table = &instances_table },
 	{ "default_material", read_material, NODE(default_material), .flags = PROPERTY_SHARED },
 };
 
@@ -88,10 +100,17 @@ static const struct property use_properties[] = {
 static const struct property camera_properties[] = {
 	{ "fov", read_floats, NODE(camera.fov), .initial.floats = { 45 }, .max = 180,
 		.flags = PROPERTY_ANIMATES | PROPERTY_ABOVE_MIN | PROPERTY_BELOW_MAX },
-	{ "near", read_floats, NODE(camera.near), .initial.floats = { 0.1F }, .max = FLT_MAX,
-		.flags = PROPERTY_ABOVE_MIN },
-	{ "far", read_floats, NODE(camera.far), .initial.floats = { 1000 }, .max = FLT_MAX,
-		.flags = PROPERTY_ABOVE_MIN },
+	{ "near", read_floats, NODE(camera.near), .initial.floats = { 0.1F }, ANY_FLOAT, MOVES },
+	{ "far", read_floats, NODE(camera.far), .initial.floats = { 1000 }, ANY_FLOAT, MOVES },
+	{ "projection", read_choice, NODE(camera.projection),
+		CHOICES("perspective", "frustum", "orthographic", "oblique") },
+	{ "height", read_floats, NODE(camera.height), .initial.floats = { 2 }, .max = FLT_MAX,
+		.flags = PROPERTY_ANIMATES | PROPERTY_ABOVE_MIN },
+	{ "window", read_window, NODE(camera.window), ANY_FLOAT, MOVES, .takes = TAKES_NUMBERS },
+	{ "oblique_angle", read_floats, NODE(camera.oblique_angle), .initial.floats = { 45 }, ANY_FLOAT, MOVES },
+	{ "oblique_scale", read_floats, NODE(camera.oblique_scale), .initial.floats = { 0.5F }, ANY_FLOAT,
+		MOVES },
+	{ "oblique_distance", read_floats, NODE(camera.oblique_distance), ANY_FLOAT, MOVES },
 };
 
 static const struct property light_properties[] = {

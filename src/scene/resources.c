@@ -165,7 +165,14 @@ static bool read_name(struct reader *reader, const struct place *place, const js
 bool read_mesh(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value) {
 	(void)property;
-	return read_name(reader, place, json, RESOURCE_MESH, value);
+	const char *name = json_string_value(json);
+	struct resource *built_in = NULL;
+	if (name && !json_object_get(reader->library->names[RESOURCE_MESH], name) &&
+		!mesh_find_built_in(reader, name, &built_in)) {
+		return false;
+	}
+	value->shared = shared_ref(built_in);
+	return built_in || read_name(reader, place, json, RESOURCE_MESH, value);
 }
 
 bool read_texture(struct reader *reader, const struct place *place, const json_t *json,

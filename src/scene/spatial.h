@@ -23,6 +23,10 @@ struct lens {
 	float oblique_angle, oblique_scale, oblique_distance;
 };
 
+static inline bool lens_is_parallel(const struct lens *lens) {
+	return lens->projection >= PROJECTION_ORTHOGRAPHIC;
+}
+
 struct lamp {
 	enum raster_light_kind kind;
 	float color[4], ambient[4];
@@ -30,13 +34,6 @@ struct lamp {
 	float intensity, direction[3], attenuation[3], cone, penumbra, exponent;
 	bool casts_shadows;
 	uint32_t shadow_size; // 0 follows the view's
-};
-
-// The transforms of a mesh node's instances. Immutable.
-struct instances {
-	struct shared shared;
-	size_t count;
-	struct raster_affine transforms[];
 };
 
 // Pointers to resources and to other nodes hold references.

@@ -10,6 +10,9 @@ struct view_settings {
 	struct node *camera; // shared, or NULL for the first
 	uint32_t number; // among the tree's views
 	uint32_t samples;
+	bool supersamples;
+	enum raster_resolve resolve;
+	float clip_planes[RASTER_MAX_CLIP_PLANES][4]; // zeros cut nothing
 	float ambient[4];
 	enum viewer viewer;
 	struct raster_environment environment;

@@ -1,6 +1,6 @@
-#include "frame/affine.h"
+#include "scene/affine.h"
 
-#include "frame/transform.h"
+#include "scene/transform.h"
 
 bool affine_invert(const struct raster_affine *affine, struct raster_affine *inverse) {
 	const float(*m)[4] = affine->rows;
@@ -94,11 +94,34 @@ static void follow_with(struct raster_affine *affine, struct raster_affine next)
 	transform_multiply(&next, affine, affine);
 }
 
+// All that acts before the turn about an axis.
+static struct raster_affine first_parts(const float *matrix, const float rotation[3], const float scale[3]) {
+	struct raster_affine affine;
+	transform_compose(NULL, (float[3]){ 0 }, rotation, scale, &affine);
+	if (matrix) {
+		const struct raster_affine first = affine_of_columns(matrix);
+		transform_multiply(&affine, &first, &affine);
+	}
+	return affine;
+}
+
+static struct raster_affine moved(struct raster_affine affine, const float offset[3]) {
+	for (int i = 0; i < 3; i++) {
+		affine.rows[i][3] += offset[i];
+	}
+	return affine;
+}
+
+struct raster_affine affine_of_parts(const struct transform_parts *parts) {
+	struct raster_affine affine = first_parts(parts->matrix, parts->rotation, parts->scale);
+	if (parts->quaternion) {
+		follow_with(&affine, affine_of_quaternion(parts->quaternion));
+	}
+	return moved(affine, parts->position);
+}
+
 struct raster_affine affine_of_node(const struct node *node, const float target[3]) {
-	struct raster_affine affine = affine_of_columns(node->matrix);
-	struct raster_affine plain;
-	transform_compose(NULL, (float[3]){ 0 }, node->rotation, node->scale, &plain);
-	follow_with(&affine, plain);
+	struct raster_affine affine = first_parts(node->matrix, node->rotation, node->scale);
 	if (node->angle != 0) {
 		follow_with(&affine, affine_about_axis(node->axis, node->angle));
 	}
@@ -107,8 +130,5 @@ struct raster_affine affine_of_node(const struct node *node, const float target[
 		struct vec3 forward = vec3_subtract(vec3_load(target), vec3_load(node->position));
 		follow_with(&affine, affine_looking(forward, vec3_load(node->up)));
 	}
-	for (int i = 0; i < 3; i++) {
-		affine.rows[i][3] += node->position[i];
-	}
-	return affine;
+	return moved(affine, node->position);
 }
