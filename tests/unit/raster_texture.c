@@ -1,5 +1,6 @@
 // Filters and wrapping, against a reference in double precision.
 #include <math.h>
+#include <string.h>
 
 #include "support/shapes.h"
 
@@ -56,7 +57,7 @@ static void add_texel(
 	double rgb[3], const struct raster_texture_data *data, int level, int x, int y, double weight) {
 	int side = 1 << level;
 	int left = side * wrap_index(x, data->width >> level, data->wrap[0]);
-	int top = side * wrap_index(y, data->height >> level, data->wrap[0]);
+	int top = side * wrap_index(y, data->height >> level, data->wrap[1]);
 	for (int i = 0; i < side * side; i++) {
 		const uint8_t *texel = &data->rgba[(size_t)4 * ((top + i / side) * data->width + left + i % side)];
 		for (int c = 0; c < 3; c++) {
@@ -75,20 +76,40 @@ static void add_bilinear(
 	}
 }
 
+// Returns false on the border of two texels.
+static bool add_nearest(
+	double rgb[3], const struct raster_texture_data *data, int level, double x, double y, double weight) {
+	x = ldexp(x, -level);
+	y = ldexp(y, -level);
+	add_texel(rgb, data, level, (int)floor(x), (int)floor(y), weight);
+	return fabs(x - round(x)) > 0.02 && fabs(y - round(y)) > 0.02;
+}
+
+static bool takes_nearest(const struct raster_texture_data *data, double step) {
+	if (step <= 1 && data->mag_filter != RASTER_MAG_AUTO) {
+		return data->mag_filter == RASTER_MAG_NEAREST;
+	}
+	return data->filter == RASTER_FILTER_NEAREST || data->filter == RASTER_FILTER_NEAREST_MIPMAP_NEAREST ||
+		data->filter == RASTER_FILTER_NEAREST_MIPMAP_LINEAR;
+}
+
+static double find_detail(enum raster_filter filter, double step) {
+	if (filter == RASTER_FILTER_LINEAR || filter == RASTER_FILTER_NEAREST || step <= 1) {
+		return 0;
+	}
+	bool blends = filter == RASTER_FILTER_TRILINEAR || filter == RASTER_FILTER_NEAREST_MIPMAP_LINEAR;
+	return blends ? log2(step) : round(log2(step));
+}
+
 static uint32_t sample(const struct raster_texture_data *data, double x, double y, double step) {
-	double rgb[3] = { 0 };
-	if (data->filter == RASTER_FILTER_NEAREST) {
-		if (fabs(x - round(x)) < 0.02 || fabs(y - round(y)) < 0.02) {
+	double rgb[3] = { 0 }, detail = find_detail(data->filter, step);
+	for (int level = (int)detail; level < detail + 1; level++) {
+		double weight = 1 - fabs(detail - level);
+		if (!takes_nearest(data, step)) {
+			add_bilinear(rgb, data, level, x, y, weight);
+		} else if (!add_nearest(rgb, data, level, x, y, weight)) {
 			return UNKNOWN;
 		}
-		add_texel(rgb, data, 0, (int)floor(x), (int)floor(y), 1);
-		return color_pack(rgb);
-	}
-	double detail = data->filter == RASTER_FILTER_TRILINEAR ? MAX(log2(step), 0) : 0;
-	int level = (int)detail;
-	add_bilinear(rgb, data, level, x, y, 1 - (detail - level));
-	if (detail > level) {
-		add_bilinear(rgb, data, level + 1, x, y, detail - level);
 	}
 	return color_pack(rgb);
 }
@@ -111,7 +132,8 @@ static void every_size_filter_and_wrap_at_both_ends(void **state) {
 		struct raster_texture_data data = noise(SIZES[i][0], SIZES[i][1]);
 		for (int mode = 0; mode < 9; mode++) {
 			data.filter = mode / 3;
-			data.wrap[0] = data.wrap[1] = mode % 3;
+			data.wrap[0] = mode % 3;
+			data.wrap[1] = (mode + i) % 3;
 			int levels = data.filter == RASTER_FILTER_NEAREST ? 0 : 3;
 			assert_sampled(&data, (struct window){ -9.3, data.height - 11.1, 0.37 }, levels);
 			assert_sampled(&data, (struct window){ data.width - 20.2, -30.6, 0.83 }, levels);
@@ -127,14 +149,31 @@ static void one_texel_to_a_pixel_is_a_copy(void **state) {
 	}
 }
 
-static void only_trilinear_blends_mip_levels(void **state) {
-	static const double steps[] = { 1.3, 2, 2.9, 4, 5.1 };
+static void every_pair_of_filters_chooses_its_levels(void **state) {
+	static const double steps[] = { 0.43, 1.3, 2, 2.9, 4, 5.1 };
 	struct raster_texture_data data = noise(64, 32);
-	for (size_t i = 0; i < 3 * LENGTH(steps); i++) {
-		data.filter = i % 3;
-		data.wrap[0] = data.wrap[1] = (i + i / 3) % 3;
-		assert_sampled(&data, (struct window){ -20.3, -10.4, steps[i / 3] }, 4);
+	for (size_t i = 0; i < 6 * LENGTH(steps); i++) {
+		data.filter = i % 6;
+		data.wrap[0] = random_int(RASTER_WRAP_REPEAT, RASTER_WRAP_MIRROR);
+		data.wrap[1] = random_int(RASTER_WRAP_REPEAT, RASTER_WRAP_MIRROR);
+		for (data.mag_filter = RASTER_MAG_LINEAR; data.mag_filter <= RASTER_MAG_NEAREST; data.mag_filter++) {
+			assert_sampled(&data, (struct window){ -20.3, -10.4, steps[i / 6] }, 4);
+		}
 	}
+}
+
+static void supplied_levels_show_and_the_rest_follow_from_them(void **state) {
+	struct raster_texture_data data = noise(8, 8);
+	uint8_t second[4 * 4][4], third[2 * 2][4];
+	for (int i = 0; i < 16; i++) {
+		memcpy(second[i], (uint8_t[]){ 255, 0, 0, 255 }, 4);
+		memcpy(third[i / 4], (uint8_t[]){ 0, 0, 255, 255 }, 4);
+	}
+	data.levels = (const uint8_t *[]){ second[0], third[0] };
+	data.level_count = 2;
+	assert_filled(render_window(&data, (struct window){ 0, 0, 2 }, 1), RED, 1);
+	assert_filled(render_window(&data, (struct window){ 0, 0, sqrt(8) }, 1), 0x800080, 2);
+	assert_filled(render_window(&data, (struct window){ 0, 0, 9 }, 1), BLUE, 0);
 }
 
 static void from_afar_every_size_is_its_mean(void **state) {
@@ -173,7 +212,8 @@ int main(void) {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(every_size_filter_and_wrap_at_both_ends),
 		RIG_TEST(one_texel_to_a_pixel_is_a_copy),
-		RIG_TEST(only_trilinear_blends_mip_levels),
+		RIG_TEST(every_pair_of_filters_chooses_its_levels),
+		RIG_TEST(supplied_levels_show_and_the_rest_follow_from_them),
 		RIG_TEST(from_afar_every_size_is_its_mean),
 		RIG_TEST(uvs_follow_perspective),
 	};
