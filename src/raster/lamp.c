@@ -11,7 +11,7 @@ static const struct softbox studio[STUDIO_SOFTBOXES] = {
 	{ { 0.82f, 0.28f, 0.50f }, 3.0f },
 	{ { 0.40f, 0.52f, -0.75f }, 4.0f },
 	{ { -0.85f, 0.22f, -0.48f }, 2.5f },
-	{ { 0.05f, 0.10f, 0.99f }, 1.2f },
+	{ { 0.05f, 0.10f, 0.99f }, 1.6f },
 };
 
 static void turn(const struct raster_affine *to_eye, const float from[3], float to[3]) {

@@ -8,6 +8,8 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
+static _Atomic uint64_t last_version;
+
 // Each row of a large texture is on another small page, and a tile reads hundreds of rows.
 void *texels_allocate(size_t size) {
 	void *texels;
@@ -60,6 +62,7 @@ static struct raster_texture *allocate_like(const struct raster_texture *model) 
 		return NULL;
 	}
 	*texture = *model;
+	texture->version = ++last_version;
 	texture->texels = texels_allocate(size_of_texels(model));
 	if (!texture->texels) {
 		free(texture);
@@ -180,6 +183,7 @@ void raster_texture_refill(struct raster_texture *texture, const void *pixels, s
 		memcpy(texture_row(texture, 0, y, 0), (const char *)pixels + y * pitch,
 			texture_width(texture, 0) * sizeof(uint32_t));
 	}
+	texture->version = ++last_version;
 	texture->translucent = texture->is_premultiplied = has_translucent_texel(texture);
 	spread_change(texture, 0, whole_level(texture, 0));
 }

@@ -17,6 +17,7 @@ struct raster_texture {
 	bool needs_level; // to choose a level or a filter
 	bool translucent;
 	bool is_premultiplied; // once refilled: the colour of what is clear is lost, and must not be mixed in
+	uint64_t version; // no other texture has had it, nor this one with other texels
 	int level_count;
 	int depth;
 	int32_t stride, slice_stride; // in texels

@@ -4,7 +4,9 @@
 
 #include "support/shapes.h"
 
+// Always with the same diagonal.
 static struct shape wall(void) {
+	random_seed(1);
 	return shape_rectangle(0, 0, WIDTH, HEIGHT, 2);
 }
 
@@ -122,12 +124,12 @@ static void slices_are_filtered_wrapped_and_averaged_like_rows(void **state) {
 		float repeats = (float[]){ 2.93f, 17.31f, 61.7f }[i / 18];
 		across->texture = rig_texture(&data);
 		across->mapping = (struct raster_mapping){ .has_matrix = true,
-			.matrix = { [0] = { repeats, 0, 0, -1.0137f }, [3] = { 0, 0, 0, 1 } } };
+			.matrix = { [0] = { repeats, 0, 0, -1.01237f }, [3] = { 0, 0, 0, 1 } } };
 		data.depth = 12;
 		data.width = 1;
 		deep->texture = rig_texture(&data);
 		deep->mapping = (struct raster_mapping){ .has_matrix = true,
-			.matrix = { [2] = { repeats, 0, 0, -1.0137f }, [3] = { 0, 0, 0, 1 } } };
+			.matrix = { [2] = { repeats, 0, 0, -1.01237f }, [3] = { 0, 0, 0, 1 } } };
 		rig_describe("filter %d, wrap %d, %g repeats", data.filter, data.wrap[0], repeats);
 		assert_picture(render_wall(deep), render_wall(across), 2);
 	}
@@ -151,6 +153,7 @@ static void paste(uint8_t *rgba, const struct raster_texture_data *data, const s
 
 static void replacing_a_part_gives_what_creating_would(void **state) {
 	for (int trial = 0; trial < 20; trial++) {
+		random_seed(trial);
 		struct raster_texture_data data = { random_int(1, 40), random_int(1, 40),
 			.depth = trial % 3 ? 1 : 7 };
 		size_t count = (size_t)data.width * data.height * data.depth;

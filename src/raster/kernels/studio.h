@@ -8,7 +8,7 @@
 // The mean radiance in the lobe that a surface of this roughness reflects about a unit vector. At a roughness
 // of 1 that is also what a matte surface with this normal gathers.
 INLINE vf studio_radiance(const struct lamps *lamps, const vf direction[3], vf roughness) {
-	const float radius = 0.32f, floor = 0.22f, walls = 0.56f;
+	const float radius = 0.32f, floor = 0.28f, walls = 0.66f;
 	vf alpha = roughness * roughness, blur = vf_madd(alpha, 2.9f - 1.45f * alpha, vf_splat(0.02f)); // radians
 	// One minus the cosine to a softbox measures solid angle. It is even out to `inner`, and then falls as a
 	// square to nothing at `outer`. `dimming` keeps its power the same at any blur.
