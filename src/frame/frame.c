@@ -17,6 +17,7 @@ struct frame {
 	bool is_placed;
 	struct passes passes;
 	struct array endings; // of struct frame_ending
+	json_t *expired; // its keys are the layers that were last reported so
 };
 
 // An empty variable counts as unset.
@@ -82,6 +83,7 @@ void frame_destroy(struct frame *frame) {
 	painting_finish(&frame->painting);
 	passes_finish(&frame->passes);
 	array_finish(&frame->endings);
+	json_decref(frame->expired);
 	if (frame->passes.raster) {
 		raster_destroy(frame->passes.raster);
 	}
@@ -113,6 +115,35 @@ struct painting *frame_painting(struct frame *frame) {
 	return frame->is_placed ? &frame->painting : NULL;
 }
 
+// What there is no memory for waits for the next draw.
+static void report_layer(struct frame *frame, const struct tree *tree, bool has_expired) {
+	if (has_expired == (json_object_get(frame->expired, tree->layer) != NULL) ||
+		!array_reserve(&frame->endings, frame->endings.count + 1, sizeof(struct frame_ending))) {
+		return;
+	}
+	frame->expired = frame->expired ? frame->expired : json_object();
+	if ((has_expired ? json_object_set_nocheck(frame->expired, tree->layer, json_true())
+					 : json_object_del(frame->expired, tree->layer)) == 0) {
+		*(struct frame_ending *)array_push(&frame->endings, sizeof(struct frame_ending)) =
+			(struct frame_ending){ .layer = tree->layer, .is_undone = !has_expired };
+	}
+}
+
+static void report(struct frame *frame, uint64_t time_ns) {
+	bool has_any_expired = false;
+	for (size_t i = 0; i < frame->stack.count; i++) {
+		struct tree *tree = frame->stack.trees[i];
+		const bool has_expired = tree_has_expired(tree, tree_time(tree, time_ns));
+		timeline_report(tree, tree_time(tree, time_ns), &frame->endings);
+		report_layer(frame, tree, has_expired);
+		has_any_expired |= has_expired;
+	}
+	// Forgets the layers that have been removed.
+	if (!has_any_expired && json_object_size(frame->expired) > 0) {
+		json_object_clear(frame->expired);
+	}
+}
+
 int frame_draw(struct frame *frame, const struct frame_job *job) {
 	uint64_t start_ns = clock_now_ns();
 	frame->endings.count = 0;
@@ -123,9 +154,8 @@ int frame_draw(struct frame *frame, const struct frame_job *job) {
 		job->stats->animate_ns += clock_now_ns() - start_ns;
 	}
 	int status = passes_draw(&frame->passes, &frame->painting, job);
-	for (size_t i = 0; status == 0 && job->age > 0 && i < frame->stack.count; i++) {
-		struct tree *tree = frame->stack.trees[i];
-		timeline_report(tree, tree_time(tree, job->time_ns), &frame->endings);
+	if (status == 0 && job->age > 0) {
+		report(frame, job->time_ns);
 	}
 	return status;
 }

@@ -75,9 +75,11 @@ bool frame_is_animating(const struct frame *frame);
 uint64_t frame_next_change_ns(const struct frame *frame);
 
 struct frame_ending {
-	const char *layer, *id, *property;
+	const char *layer, *id, *property; // an expiry has no property, and that of a layer no id
+	bool is_undone; // what had expired is back
 };
 
-// The animations of nodes with an id, hidden ones too, that the last frame_draw() was the first counted one
-// to see ended. They last until the next frame_update() or frame_draw().
+// The expiries of layers, and the animations and expiries of nodes with an id, hidden ones too, that the last
+// frame_draw() was the first counted one to see ended. They last until the next frame_update() or
+// frame_draw().
 const struct frame_ending *frame_endings(const struct frame *frame, size_t *count);

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 
 #include "frame/artwork.h"
+#include "frame/placing.h"
 #include "frame/wrapping.h"
 
 enum { MAX_SIBLINGS = 8, TEXT_WEIGHT = 8 };
 
 void instance_mark(struct instance *instance, unsigned marks) {
-	const unsigned on_the_way = MARK_VISIT | MARK_MEASURE | (marks & MARK_GROW);
+	const unsigned on_the_way = MARK_VISIT | MARK_MEASURE | MARK_SPILL | (marks & MARK_GROW);
 	atomic_fetch_or_explicit(&instance->marks, marks | on_the_way, memory_order_relaxed);
 	for (struct instance *above = instance->parent;
 		 above && (instance_marks(above) & on_the_way) != on_the_way; above = above->parent) {
@@ -34,7 +35,7 @@ static void init(struct instance *instance, enum role role, struct element *elem
 	instance->element = element;
 	instance->period = instance->artwork.period = PERIOD_ALWAYS;
 	instance->still_until = INT64_MAX;
-	instance_add_marks(instance, MARK_VISIT | MARK_MEASURE | MARK_PLACE | MARK_GROW);
+	instance_add_marks(instance, MARK_VISIT | MARK_MEASURE | MARK_SPILL | MARK_PLACE | MARK_GROW);
 	if (!element) {
 		return;
 	}
@@ -56,15 +57,51 @@ struct litter {
 	struct instance *owner;
 	struct element *next;
 	const struct element *first_view;
+	const struct brood *old; // whose instances are taken over, or NULL
 };
+
+static struct instance *find_old(const struct litter *litter, enum role role, const struct element *element) {
+	if (litter->old && element) {
+		FOR_EACH_INSTANCE(twin, element) {
+			if (twin->from == &litter->old->setting && twin->role == role) {
+				return twin;
+			}
+		}
+	}
+	return NULL;
+}
+
+// Leaves an empty one behind.
+static void move(struct instance *to, struct instance *from) {
+	memcpy(to, from, sizeof(*to));
+	memset(from, 0, sizeof(*from));
+	*to->twin_link = to;
+	if (to->next_twin) {
+		to->next_twin->twin_link = &to->next_twin;
+	}
+	FOR_EACH_CHILD(child, to) {
+		child->parent = to;
+	}
+	instance_add_marks(to, MARK_VISIT);
+}
 
 static struct instance *adopt(
 	struct instance *parent, const struct litter *litter, enum role role, struct element *element) {
 	struct instance *child = &parent->brood->children[parent->brood->count++];
+	struct instance *old = find_old(litter, role, element);
+	if (old) {
+		move(child, old);
+	} else {
+		init(child, role, element);
+	}
 	child->parent = parent;
 	child->from = &litter->owner->brood->setting;
 	child->is_under_view = litter->owner->is_under_view;
-	init(child, role, element);
+	if (litter->old && role == ROLE_BUNDLE) {
+		// Or all its members would be placed again.
+		child->is_shown = true;
+		instance_clear_marks(child, MARK_PLACE);
+	}
 	return child;
 }
 
@@ -105,7 +142,8 @@ static bool adopt_children(struct instance *parent, struct litter *litter, size_
 	return true;
 }
 
-static bool make_children(struct instance *instance, const struct element *first_view) {
+static bool make_children(
+	struct instance *instance, const struct element *first_view, const struct brood *old) {
 	struct element *element = instance->element;
 	struct element *used = element->type == ELEMENT_USE ? element->used : NULL;
 	struct drawing *drawing = element->type == ELEMENT_IMAGE ? element->image.picture->drawing : NULL;
@@ -120,7 +158,11 @@ static bool make_children(struct instance *instance, const struct element *first
 	if (!make_brood(instance, capacity)) {
 		return false;
 	}
-	struct litter litter = { instance, element->first_child, first_view };
+	if (old) {
+		instance->brood->setting = old->setting;
+		instance->brood->layout = old->layout;
+	}
+	struct litter litter = { instance, element->first_child, first_view, old };
 	if (used) {
 		adopt(instance, &litter, ROLE_CHILD, used);
 	} else if (drawing) {
@@ -142,7 +184,7 @@ bool instance_grow(struct instance *instance, const struct element *first_view) 
 	}
 	// What is hidden, like the definitions of a drawing, may never be needed.
 	if (!instance->is_grown && instance->element->visible) {
-		if (!make_children(instance, first_view)) {
+		if (!make_children(instance, first_view, NULL)) {
 			instance_prune(instance);
 			return false;
 		}
@@ -169,6 +211,21 @@ static void drop_brood(struct instance *instance, bool has_elements) {
 	shared_unref(instance->brood->drawing);
 	free(instance->brood);
 	instance->brood = NULL;
+}
+
+void instance_regrow(
+	struct instance *instance, const struct element *first_view, const struct scenery *scenery) {
+	struct instance *leftovers = &(struct instance){ .brood = instance->brood };
+	instance->brood = NULL;
+	if (!make_children(instance, first_view, leftovers->brood)) {
+		placing_erase(scenery, instance);
+		instance_prune(instance);
+	}
+	FOR_EACH_CHILD(child, leftovers) {
+		placing_erase(scenery, child);
+	}
+	drop_brood(leftovers, true);
+	instance_mark(instance, MARK_GROW);
 }
 
 void instance_prune(struct instance *instance) {

@@ -7,6 +7,8 @@
 #include "frame/damage.h"
 #include "scene/element.h"
 
+struct scenery;
+
 enum role {
 	ROLE_CHILD,
 	ROLE_BUNDLE, // has no element
@@ -22,6 +24,7 @@ enum mark {
 	MARK_RESTYLE = 1 << 3, // place all below it too
 	MARK_GROW = 1 << 4, // it, or one below it, lacks its children
 	MARK_REWRAPPED = 1 << 5, // its groups have changed, so all its area has, once that is known
+	MARK_SPILL = 1 << 6, // like MARK_MEASURE, for its spill
 };
 
 // Where and how things are drawn.
@@ -33,17 +36,25 @@ struct space {
 	double alpha; // opacity that no group has applied
 };
 
-// How a row or column lines up its children.
+// How a row or column lines up its children, and how far those or a group scroll them.
 struct flow {
 	enum { FLOW_NONE, FLOW_ROW, FLOW_COLUMN } direction;
 	float start, gap; // along it
 	float side, room, share; // across: a child goes this share of its spare room from the side
+	struct point scroll;
+	int culls; // it may well have children that are out of sight
+};
+
+// The children that a group with slides shows. The next is NULL unless it is fading in.
+struct showing {
+	const struct element *current, *next;
 };
 
 // What an instance hands down.
 struct setting {
 	struct space space;
 	struct flow flow;
+	struct showing showing; // all show if it is zeroed
 	struct style style;
 	const struct ink *tint; // the own fill of the image whose drawing it is in, or NULL
 };
@@ -61,6 +72,11 @@ struct period {
 };
 
 #define PERIOD_ALWAYS ((struct period){ INT64_MIN, INT64_MAX })
+
+// For what changes all the time.
+static inline struct period period_moment(int64_t time_ns) {
+	return (struct period){ time_ns, time_ns + 1 };
+}
 
 static inline struct period period_intersect(struct period a, struct period b) {
 	return (struct period){ MAX(a.from, b.from), MIN(a.until, b.until) };
@@ -104,6 +120,7 @@ struct instance {
 	struct bounds box; // of a bundle, that of its members together
 	struct bounds swept; // the box, but in a group or a bundle its children count as turned and scaled
 	uint32_t members; // visible ones, in a bundle
+	float spill; // how far outside its box it may draw; see culling.h
 	float cursor; // where it starts along a row or column
 
 	struct artwork artwork;
@@ -114,17 +131,18 @@ struct brood {
 	struct setting setting;
 	struct layout layout;
 	struct drawing *drawing; // kept alive, since instances are linked to its elements
+	float fade; // of its next slide
 	size_t count;
 	struct instance children[];
 };
 
-#define FOR_EACH_CHILD(child, instance) \
-	for (struct instance *child = (instance)->brood ? (instance)->brood->children : NULL, \
-						 *end_ = child ? child + (instance)->brood->count : NULL; \
+#define FOR_EACH_CHILD(child, owner) \
+	for (struct instance *child = (owner)->brood ? (owner)->brood->children : NULL, \
+						 *end_ = child ? child + (owner)->brood->count : NULL; \
 		 child != end_; child++)
 
-#define FOR_EACH_INSTANCE(instance, element) \
-	for (struct instance *instance = (element)->instances; instance; instance = instance->next_twin)
+#define FOR_EACH_INSTANCE(twin, element) \
+	for (struct instance *twin = (element)->instances; twin; twin = twin->next_twin)
 
 static inline unsigned instance_marks(const struct instance *instance) {
 	return atomic_load_explicit(&instance->marks, memory_order_relaxed);
@@ -147,6 +165,9 @@ void element_mark(const struct element *element, unsigned marks);
 void instance_init_root(struct instance *root, struct element *element, const struct setting *from);
 // Makes the children that MARK_GROW asks for. `first_view` may be NULL. Returns false when out of memory.
 bool instance_grow(struct instance *instance, const struct element *first_view);
+// For one whose element has other children now. Those that stay keep their places, and do no damage.
+void instance_regrow(
+	struct instance *instance, const struct element *first_view, const struct scenery *scenery);
 // Drops all below it, to be grown again.
 void instance_prune(struct instance *instance);
 // `has_elements` is false once the tree has been freed.

@@ -11,9 +11,13 @@ static bool is_stack(const struct element *element) {
 	return element->type == ELEMENT_ROW || element->type == ELEMENT_COLUMN;
 }
 
-static struct bounds transformed_box(const struct element *element, struct bounds box) {
+static bool has_transform(const struct element *element) {
 	static const float identity[6] = { 1, 0, 0, 1, 0, 0 };
-	if (same_bytes(element->transform, identity, sizeof(identity))) {
+	return !same_bytes(element->transform, identity, sizeof(identity));
+}
+
+static struct bounds transformed_box(const struct element *element, struct bounds box) {
+	if (!has_transform(element)) {
 		return box;
 	}
 	return matrix_apply_bounds(matrix_from_floats(element->transform), box);
@@ -251,7 +255,49 @@ struct layout layout_measure(struct instance *instance, struct point page_size) 
 		struct bounds all = sweep_children(instance, layout.box);
 		layout.holds_children = same_bytes(&all, &layout.box, sizeof(all));
 	}
+	if (element_is_container(element)) {
+		const float *offset = element->scroll_offset;
+		layout.flow.scroll = (struct point){ offset[0], offset[1] };
+		layout.flow.culls = element->clip.kind != CLIP_NONE || offset[0] != 0 || offset[1] != 0;
+	}
 	return layout;
+}
+
+bool layout_is_transformed(const struct element *element) {
+	return has_pivot(element) || has_transform(element);
+}
+
+struct bounds layout_content(struct instance *instance, struct point page_size) {
+	measure(instance, FLOW_NONE, page_size);
+	struct bounds content = content_of(instance, page_size);
+	if (element_is_container(instance->element)) {
+		return content;
+	}
+	// What is in an image stays within its box.
+	content = instance->element->type == ELEMENT_IMAGE ? instance->box : content;
+	return bounds_union(content, measure_children(instance, FLOW_NONE, page_size).box);
+}
+
+struct point layout_scroll_limit(struct instance *instance, struct point page_size) {
+	const struct bounds content = layout_content(instance, page_size);
+	return (struct point){ MAX(content.right - instance->box.right, 0),
+		MAX(content.bottom - instance->box.bottom, 0) };
+}
+
+struct bounds layout_bundle_bounds(struct instance *bundle, struct point page_size) {
+	const struct flow *flow = &bundle->from->flow;
+	measure(bundle, (int)flow->direction, page_size);
+	struct bounds box = bundle->box;
+	if (flow->direction != FLOW_NONE) {
+		const float gaps = fabsf(flow->gap) * (float)bundle->members;
+		const float start = bundle->cursor - (flow->gap < 0 ? gaps : 0);
+		const float end = bundle->cursor + box.right + gaps;
+		const float breadth = fabsf(flow->side) + fabsf(flow->room) + box.bottom;
+		box = flow->direction == FLOW_ROW ? (struct bounds){ start, -breadth, end, breadth }
+										  : (struct bounds){ -breadth, start, breadth, end };
+	}
+	const struct point by = flow->scroll;
+	return (struct bounds){ box.left - by.x, box.top - by.y, box.right - by.x, box.bottom - by.y };
 }
 
 void layout_line_up(struct instance *instance) {
@@ -291,8 +337,9 @@ struct matrix layout_matrix(const struct instance *instance, struct bounds box) 
 		own = layout_fit(image->image.picture->size, image->image.fit, instance->parent->box);
 	}
 	struct point slot = slot_of(instance, box);
-	own.e += slot.x;
-	own.f += slot.y;
+	struct point scroll = instance->role == ROLE_CHILD ? instance->from->flow.scroll : (struct point){ 0 };
+	own.e += (double)slot.x - scroll.x;
+	own.f += (double)slot.y - scroll.y;
 	return matrix_multiply(instance->from->space.matrix, own);
 }
 

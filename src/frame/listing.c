@@ -17,7 +17,7 @@ static void add(struct listing *listing, const struct raster_item *item) {
 }
 
 void listing_add_color(struct listing *listing, struct area area, const float color[4]) {
-	if (color[3] == 1) {
+	if (color[3] == 1 && listing->fades == 0) {
 		listing->items.count = 0;
 	}
 	if (color[3] > 0) {
@@ -25,6 +25,30 @@ void listing_add_color(struct listing *listing, struct area area, const float co
 			&(struct raster_item){
 				.rect = area_rect(area), .color = { color[0], color[1], color[2], color[3] } });
 	}
+}
+
+static void add_mark(
+	struct listing *listing, enum raster_item_kind kind, struct area area, struct raster_group group) {
+	add(listing, &(struct raster_item){ .kind = kind, .rect = area_rect(area), .group = group });
+}
+
+void listing_begin_fade(struct listing *listing, struct area area, float share) {
+	listing->fades++;
+	add_mark(
+		listing, RASTER_ITEM_BEGIN_GROUP, area, (struct raster_group){ .opacity = 1, .is_isolated = true });
+	add_mark(listing, RASTER_ITEM_BEGIN_GROUP, area, (struct raster_group){ .opacity = 1 - share });
+}
+
+void listing_turn_fade(struct listing *listing, struct area area, float share) {
+	add_mark(listing, RASTER_ITEM_END_GROUP, area, (struct raster_group){ 0 });
+	add_mark(listing, RASTER_ITEM_BEGIN_GROUP, area,
+		(struct raster_group){ .opacity = share, .is_isolated = true, .is_added = true });
+}
+
+void listing_end_fade(struct listing *listing, struct area area) {
+	listing->fades--;
+	add_mark(listing, RASTER_ITEM_END_GROUP, area, (struct raster_group){ 0 });
+	add_mark(listing, RASTER_ITEM_END_GROUP, area, (struct raster_group){ 0 });
 }
 
 // A view that covers the colour before it shares its coat.
@@ -55,8 +79,32 @@ static void add_artwork(
 	}
 }
 
+static void add_slide(struct listing *listing, const struct instance *group, const struct element *slide,
+	const struct tile_choice *choice) {
+	FOR_EACH_INSTANCE(instance, slide) {
+		if (instance->from == &group->brood->setting && instance->role == ROLE_CHILD) {
+			listing_add_tree(listing, instance, choice);
+		}
+	}
+}
+
+static void add_slides(
+	struct listing *listing, const struct instance *group, const struct tile_choice *choice) {
+	const struct brood *brood = group->brood;
+	const struct area area = brood->setting.space.clip;
+	listing_begin_fade(listing, area, brood->fade);
+	add_slide(listing, group, brood->setting.showing.current, choice);
+	listing_turn_fade(listing, area, brood->fade);
+	add_slide(listing, group, brood->setting.showing.next, choice);
+	listing_end_fade(listing, area);
+}
+
 static void add_content(
 	struct listing *listing, const struct instance *instance, const struct tile_choice *choice) {
+	if (instance->brood && instance->brood->setting.showing.next) {
+		add_slides(listing, instance, choice);
+		return;
+	}
 	add_artwork(listing, instance, choice);
 	FOR_EACH_CHILD(child, instance) {
 		if (child->role != ROLE_MASK) {

@@ -24,7 +24,8 @@ static void restart(struct instance *instance) {
 	instance_mark(instance, MARK_PLACE | MARK_GROW);
 }
 
-void page_fit(struct page *page) {
+// Starts afresh.
+static void page_fit(struct page *page) {
 	const struct area surface = page->scenery.damage->surface;
 	const float *size = page->tree->size;
 	struct space space = { .matrix = MATRIX_IDENTITY, .clip = surface, .alpha = 1 };
@@ -39,7 +40,7 @@ void page_fit(struct page *page) {
 	}
 	page->setting.space = space;
 	restart(&page->root);
-	page->root.is_shown = false;
+	page->root.is_shown = page->is_misfit = false;
 }
 
 struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_cache *glyphs) {
@@ -49,7 +50,7 @@ struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_
 	}
 	worlds_init(&page->worlds, tree);
 	page->tree = tree;
-	page->serial = tree->serial;
+	page->first_view = first_view(tree);
 	memcpy(page->background, tree->background, sizeof(page->background));
 	page->flat_end = find_flat_end(tree->page);
 	page->scenery = (struct scenery){ .damage = damage, .glyphs = glyphs, .worlds = &page->worlds };
@@ -67,6 +68,11 @@ void page_destroy(struct page *page) {
 	}
 }
 
+void page_erase(struct page *page) {
+	placing_erase(&page->scenery, &page->root);
+	instance_mark(&page->root, MARK_PLACE);
+}
+
 static void mark_views(const struct tree *tree) {
 	for (size_t i = 0; i < tree->view_count; i++) {
 		element_mark(tree->views[i], MARK_PLACE);
@@ -74,9 +80,17 @@ static void mark_views(const struct tree *tree) {
 }
 
 void page_set_in_backdrop(struct page *page, bool is_in_backdrop) {
-	if (page->scenery.is_in_backdrop != is_in_backdrop) {
+	const struct element *view = first_view(page->tree);
+	if (page->first_view != view) {
+		// Every instance knows whether it is under that.
+		page->first_view = view;
+		page->is_misfit = true;
+		damage_add(page->scenery.damage, page->scenery.damage->surface, true);
+	}
+	view = is_in_backdrop ? view : NULL;
+	if (page->scenery.is_in_backdrop != is_in_backdrop || page->scenery.backdrop_view != view) {
 		page->scenery.is_in_backdrop = is_in_backdrop;
-		page->scenery.backdrop_view = is_in_backdrop ? first_view(page->tree) : NULL;
+		page->scenery.backdrop_view = view;
 		mark_views(page->tree);
 	}
 }
@@ -90,6 +104,8 @@ static void take_touch(struct page *page, struct element *element, unsigned touc
 		if (touches & TOUCH_STRUCTURE) {
 			placing_erase(&page->scenery, instance);
 			instance_prune(instance);
+		} else if ((touches & TOUCH_CHILDREN) && instance->is_grown) {
+			instance_regrow(instance, first_view(page->tree), &page->scenery);
 		}
 		instance_mark(instance,
 			MARK_PLACE | (touches & TOUCH_STYLE ? MARK_RESTYLE : 0) | (instance->is_grown ? 0 : MARK_GROW));
@@ -100,6 +116,9 @@ bool page_update(struct page *page, const struct page_context *context) {
 	struct tree *tree = page->tree;
 	struct scenery *scenery = &page->scenery;
 	scenery->time_ns = tree_time(tree, context->time_ns);
+	if (page->is_misfit) {
+		page_fit(page);
+	}
 	unsigned touches;
 	for (struct element *element; (element = tree_take_touched(tree, &touches));) {
 		take_touch(page, element, touches);

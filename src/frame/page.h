@@ -6,8 +6,14 @@
 #include "frame/world.h"
 
 struct page {
-	struct tree *tree; // freed when it is replaced, which `serial` tells
-	uint64_t serial;
+	struct page *next; // of its painting
+	struct tree *tree; // freed, unless it is in the stack
+	bool is_in_stack;
+	bool is_misfit; // the surface has changed since it was updated
+	bool is_leaving; // it has been replaced, and is fading out
+	float fade; // how far it has faded in
+	size_t fades_from; // so many pages before it
+	const struct element *first_view;
 	float background[4];
 	uint32_t flat_end; // the index after that of the last element that draws in 2D, or 0
 	struct scenery scenery;
@@ -30,8 +36,8 @@ struct page_context {
 struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_cache *glyphs);
 // It reads nothing of the tree, which may have gone.
 void page_destroy(struct page *page);
-// For when the damage has another surface. Starts afresh.
-void page_fit(struct page *page);
+// Takes it off the surface, until its next update. It reads nothing of the tree either.
+void page_erase(struct page *page);
 // Says whether no layer under it has a view.
 void page_set_in_backdrop(struct page *page, bool is_in_backdrop);
 // Brings it up to date. Returns false when out of memory.

@@ -2,22 +2,23 @@
 
 #include "text/text.h"
 
-static bool is_current(const struct page *page, const struct tree *tree) {
-	return page && page->serial == tree->serial;
-}
+// The pages that a stack shows, as they are being gathered.
+struct lineup {
+	struct page *pages[PAINTING_MAX_PAGES];
+	size_t count;
+	uint64_t time_ns, next_change_ns;
+	bool is_fading;
+};
 
-static bool follow_surface(
-	struct painting *painting, const struct tree_stack *stack, const struct frame_job *job) {
+static bool follow_surface(struct painting *painting, const struct frame_job *job) {
 	struct damage *damage = &painting->damage;
 	const struct area surface = { 0, 0, job->surface.width, job->surface.height };
 	if (!same_bytes(&surface, &damage->surface, sizeof(surface))) {
 		if (!damage_resize(damage, surface)) {
 			return false;
 		}
-		for (size_t i = 0; i < painting->count; i++) {
-			if (is_current(painting->pages[i], stack->trees[i])) {
-				page_fit(painting->pages[i]);
-			}
+		for (struct page *page = painting->kept; page; page = page->next) {
+			page->is_misfit = true;
 		}
 	}
 	if (painting->has_alpha != job->surface.has_alpha ||
@@ -29,45 +30,137 @@ static bool follow_surface(
 	return true;
 }
 
-static bool replace_page(struct painting *painting, size_t position, struct tree *tree, bool is_in_backdrop) {
-	static const float clear[4];
-	struct page *old = painting->pages[position];
-	struct page *page = page_create(tree, &painting->damage, painting->glyphs);
-	if (!page) {
-		return false;
+static bool keep_page(struct painting *painting, struct tree *tree) {
+	if (!tree->shown) {
+		tree->shown = page_create(tree, &painting->damage, painting->glyphs);
+		if (!tree->shown) {
+			return false;
+		}
+		tree->shown->next = painting->kept;
+		painting->kept = tree->shown;
 	}
-	if (!same_bytes(old ? old->background : clear, page->background, sizeof(page->background))) {
-		damage_add(&painting->damage, painting->damage.surface, is_in_backdrop);
-	}
-	if (old) {
-		placing_erase(&old->scenery, &old->root);
-		page_destroy(old);
-		// It may have been sized for a far larger page.
-		array_finish(&painting->listing.items);
-	}
-	painting->pages[position] = page;
-	painting->count = MAX(painting->count, position + 1);
+	tree->shown->is_in_stack = true;
 	return true;
 }
 
-static bool follow_stack(struct painting *painting, const struct tree_stack *stack) {
-	uint64_t backdrop_serial = 0;
-	painting->lowest = 0;
+// Adds a tree's page, after those that it is fading in from.
+// NOLINTNEXTLINE(misc-no-recursion): `room` bounds it.
+static bool line_up(
+	struct painting *painting, struct lineup *lineup, struct tree *tree, bool shows, int room) {
+	const int64_t time_ns = tree_time(tree, lineup->time_ns);
+	shows = shows && !tree_has_expired(tree, time_ns);
+	const bool is_fading = shows && room > 1 && tree->fade_ns > MAX(time_ns, 0);
+	const size_t first = lineup->count;
+	if (!is_fading) {
+		tree->fading = NULL;
+		tree->fade_ns = 0;
+	}
+	if (!keep_page(painting, tree) ||
+		(tree->fading && !line_up(painting, lineup, tree->fading, true, room - 1))) {
+		return false;
+	}
+	if (!shows) {
+		return true;
+	}
+	struct page *page = tree->shown;
+	page->fade = is_fading ? (float)((double)MAX(time_ns, 0) / (double)tree->fade_ns) : 1;
+	page->fades_from = lineup->count - first;
+	page->is_leaving = room < PAINTING_LAYER_PAGES;
+	lineup->is_fading |= is_fading;
+	lineup->pages[lineup->count++] = page;
+	if (tree->expires_ns > 0) {
+		lineup->next_change_ns = MIN(lineup->next_change_ns, frame_time(tree, tree->expires_ns));
+	}
+	return true;
+}
+
+static bool line_up_stack(struct painting *painting, struct lineup *lineup, const struct tree_stack *stack) {
+	for (struct page *page = painting->kept; page; page = page->next) {
+		page->is_in_stack = false;
+	}
+	size_t lowest = 0;
 	for (size_t i = 0; i < stack->count; i++) {
 		struct tree *tree = stack->trees[i];
-		if (!is_current(painting->pages[i], tree) && !replace_page(painting, i, tree, backdrop_serial == 0)) {
+		const size_t first = lineup->count;
+		if (!line_up(painting, lineup, tree, !tree->is_hidden, PAINTING_LAYER_PAGES)) {
 			return false;
 		}
-		page_set_in_backdrop(painting->pages[i], backdrop_serial == 0);
-		if (backdrop_serial == 0 && tree->view_count > 0) {
-			backdrop_serial = tree->serial;
-		}
-		painting->lowest = tree->background[3] == 1 ? i : painting->lowest;
+		bool is_opaque = lineup->count > first && tree->background[3] == 1 && tree->fade_ns == 0;
+		lowest = is_opaque ? first : lowest;
 	}
-	if (painting->backdrop_serial != backdrop_serial) {
-		painting->backdrop_serial = backdrop_serial;
+	lineup->count -= lowest;
+	memmove((void *)lineup->pages, (void *)(lineup->pages + lowest), lineup->count * sizeof(*lineup->pages));
+	return true;
+}
+
+// Takes off the pages that have gone or changed places. Those that are still shown are placed afresh.
+static void follow_lineup(struct painting *painting, const struct lineup *lineup) {
+	static const float clear[4];
+	size_t old_end = painting->count;
+	size_t new_end = lineup->count;
+	while (old_end > 0 && new_end > 0 && painting->pages[old_end - 1] == lineup->pages[new_end - 1]) {
+		old_end--;
+		new_end--;
+	}
+	for (size_t i = 0; i < MAX(old_end, new_end); i++) {
+		struct page *old = i < old_end ? painting->pages[i] : NULL;
+		const struct page *new = i < new_end ? lineup->pages[i] : NULL;
+		if (!same_bytes(old ? old->background : clear, new ? new->background : clear, sizeof(clear))) {
+			damage_add(&painting->damage, painting->damage.surface, true);
+		}
+		if (old && old != new) {
+			page_erase(old);
+		}
+	}
+	painting->count = lineup->count;
+	memcpy((void *)painting->pages, (void *)lineup->pages, lineup->count * sizeof(*lineup->pages));
+}
+
+static void drop_pages(struct painting *painting, bool drops_all) {
+	for (struct page **link = &painting->kept; *link;) {
+		struct page *page = *link;
+		if (page->is_in_stack && !drops_all) {
+			link = &page->next;
+			continue;
+		}
+		*link = page->next;
+		page_destroy(page);
+		// It may have been sized for a far larger page.
+		array_finish(&painting->listing.items);
+	}
+}
+
+// A fade changes every pixel, and leaves nothing still to keep in a backdrop.
+static void choose_backdrop(struct painting *painting, bool is_fading) {
+	uint64_t backdrop_serial = 0;
+	for (size_t i = 0; i < painting->count; i++) {
+		struct page *page = painting->pages[i];
+		page_set_in_backdrop(page, backdrop_serial == 0 && !is_fading);
+		if (backdrop_serial == 0 && !is_fading && page->tree->view_count > 0) {
+			backdrop_serial = page->tree->serial;
+		}
+	}
+	if (painting->backdrop_serial != backdrop_serial || is_fading || painting->is_fading) {
 		damage_add(&painting->damage, painting->damage.surface, true);
 	}
+	painting->backdrop_serial = backdrop_serial;
+	painting->is_fading = is_fading;
+}
+
+static bool follow_stack(struct painting *painting, const struct tree_stack *stack, uint64_t time_ns) {
+	struct lineup lineup;
+	lineup.count = 0;
+	lineup.time_ns = time_ns;
+	lineup.next_change_ns = UINT64_MAX;
+	lineup.is_fading = false;
+	if (!line_up_stack(painting, &lineup, stack)) {
+		return false;
+	}
+	follow_lineup(painting, &lineup);
+	drop_pages(painting, false);
+	choose_backdrop(painting, lineup.is_fading);
+	painting->is_animating = lineup.is_fading;
+	painting->next_change_ns = lineup.next_change_ns;
 	return true;
 }
 
@@ -76,42 +169,58 @@ bool painting_update(struct painting *painting, struct pool *pool, const struct 
 	if (!painting->glyphs && !(painting->glyphs = glyph_cache_create())) {
 		return false;
 	}
-	if (!follow_surface(painting, stack, job) || !follow_stack(painting, stack)) {
+	if (!follow_surface(painting, job) || !follow_stack(painting, stack, job->time_ns)) {
 		return false;
 	}
 	struct page_context context = {
 		.pool = pool, .placing = &painting->placing, .stats = job->stats, .time_ns = job->time_ns
 	};
-	painting->is_animating = false;
-	painting->next_change_ns = UINT64_MAX;
-	for (size_t i = painting->count; i-- > painting->lowest;) {
+	for (size_t i = painting->count; i-- > 0;) {
 		struct page *page = painting->pages[i];
 		if (!page_update(page, &context)) {
 			return false;
 		}
+		const uint64_t until_ns = frame_time(page->tree, page->root.period.until);
 		context.is_overlaid |= page->flat_end > 0 || page->background[3] > 0;
-		painting->is_animating |= page->root.is_animating;
-		painting->next_change_ns =
-			MIN(painting->next_change_ns, frame_time(page->tree, page->root.period.until));
+		painting->is_animating |= page->root.is_animating || until_ns == job->time_ns + 1;
+		painting->next_change_ns = MIN(painting->next_change_ns, until_ns);
 	}
 	return true;
 }
 
-bool painting_list(struct painting *painting, const struct tile_choice *choice) {
+// Lists a page together with those before it that it fades in from.
+// NOLINTNEXTLINE(misc-no-recursion): PAINTING_LAYER_PAGES bounds it.
+static void list_page(struct painting *painting, size_t index, const struct tile_choice *choice) {
 	struct listing *listing = &painting->listing;
-	listing_begin(listing);
-	listing_add_color(listing, painting->damage.surface, painting->background);
-	for (size_t i = painting->lowest; i < painting->count; i++) {
-		listing_add_color(listing, painting->damage.surface, painting->pages[i]->background);
-		listing_add_tree(listing, &painting->pages[i]->root, choice);
+	const struct area surface = painting->damage.surface;
+	const struct page *page = painting->pages[index];
+	if (page->fade < 1) {
+		listing_begin_fade(listing, surface, page->fade);
+		if (page->fades_from > 0) {
+			list_page(painting, index - 1, choice);
+		}
+		listing_turn_fade(listing, surface, page->fade);
 	}
-	return !listing->has_failed;
+	listing_add_color(listing, surface, page->background);
+	listing_add_tree(listing, &page->root, choice);
+	if (page->fade < 1) {
+		listing_end_fade(listing, surface);
+	}
+}
+
+bool painting_list(struct painting *painting, const struct tile_choice *choice) {
+	listing_begin(&painting->listing);
+	listing_add_color(&painting->listing, painting->damage.surface, painting->background);
+	for (size_t i = 0; i < painting->count; i++) {
+		if (!painting->pages[i]->is_leaving) {
+			list_page(painting, i, choice);
+		}
+	}
+	return !painting->listing.has_failed;
 }
 
 void painting_finish(struct painting *painting) {
-	for (size_t i = 0; i < painting->count; i++) {
-		page_destroy(painting->pages[i]);
-	}
+	drop_pages(painting, true);
 	if (painting->glyphs) {
 		glyph_cache_destroy(painting->glyphs);
 	}

@@ -4,10 +4,13 @@
 #include "frame/listing.h"
 #include "frame/page.h"
 
+// A layer has more than one while it fades, for its scene may be replaced again before a fade ends.
+enum { PAINTING_LAYER_PAGES = 3, PAINTING_MAX_PAGES = PAINTING_LAYER_PAGES * SCENE_MAX_LAYERS };
+
 struct painting {
-	struct page *pages[SCENE_MAX_LAYERS];
+	struct page *pages[PAINTING_MAX_PAGES]; // those that show, from the bottom up
 	size_t count;
-	size_t lowest; // nothing shows from under it, and what is there is not kept up to date
+	struct page *kept; // a list of all; those that do not show are not kept up to date
 	uint64_t backdrop_serial; // of the first page with a view, or 0
 	float background[4];
 	bool has_alpha;
@@ -15,7 +18,7 @@ struct painting {
 	struct glyph_cache *glyphs;
 	struct placing placing;
 	struct listing listing;
-	bool is_animating;
+	bool is_animating, is_fading;
 	uint64_t next_change_ns;
 };
 

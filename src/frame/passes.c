@@ -134,7 +134,7 @@ int passes_draw(struct passes *passes, struct painting *painting, const struct f
 	struct draw draw = { .passes = passes, .painting = painting, .job = job };
 	drop_outdated_backdrop(passes, painting->backdrop_serial, job->surface);
 	int status = 0;
-	for (size_t i = painting->lowest; status == 0 && i < painting->count; i++) {
+	for (size_t i = 0; status == 0 && i < painting->count; i++) {
 		status = prepare_views(&draw, painting->pages[i]->tree);
 	}
 	if (status == 0 && draw.kept) {

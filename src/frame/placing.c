@@ -2,7 +2,9 @@
 
 #include "base/pool.h"
 #include "frame/artwork.h"
+#include "frame/culling.h"
 #include "frame/layout.h"
+#include "frame/slides.h"
 #include "frame/viewport.h"
 #include "frame/world.h"
 #include "frame/wrapping.h"
@@ -65,6 +67,7 @@ static void hand_down(const struct draft *draft, unsigned marks) {
 	const struct setting *setting = &draft->setting;
 	// A drawing is fitted to its image's box.
 	if ((marks & MARK_RESTYLE) || brood->drawing ||
+		!same_bytes(&setting->showing, &brood->setting.showing, sizeof(setting->showing)) ||
 		!same_bytes(&setting->space, &brood->setting.space, sizeof(setting->space)) ||
 		!same_bytes(&setting->flow, &brood->setting.flow, sizeof(setting->flow))) {
 		mark_children(draft->instance, marks);
@@ -105,7 +108,8 @@ static bool place(const struct scenery *scenery, struct instance *instance, cons
 	const struct area old_area = instance->artwork.area;
 	const bool was_wrapped = instance->is_wrapped;
 	bool ok = wrapping_plan(&draft) && artwork_paint(&draft) && apply_alpha(&draft);
-	if (was_wrapped || instance->is_wrapped) {
+	const bool fades = instance->brood && slides_plan(&draft);
+	if (was_wrapped || instance->is_wrapped || fades) {
 		add_damage(scenery, instance, instance->area);
 		instance_add_marks(instance, MARK_REWRAPPED);
 	}
@@ -136,6 +140,12 @@ static void finish_visit(struct instance *instance) {
 	instance_clear_marks(instance, MARK_VISIT | MARK_PLACE | MARK_RESTYLE | MARK_REWRAPPED);
 }
 
+static bool pass_over(const struct scenery *scenery, struct instance *instance) {
+	placing_erase(scenery, instance);
+	finish_visit(instance);
+	return false;
+}
+
 // On the way down. Returns whether to go on to its children, and then to leave it.
 static bool enter(struct walk *walk, struct instance *instance) {
 	const struct scenery *scenery = walk->scenery;
@@ -143,18 +153,23 @@ static bool enter(struct walk *walk, struct instance *instance) {
 	const unsigned marks = instance_marks(instance);
 	walk->visited++;
 	if (instance->role == ROLE_BUNDLE) {
-		if (marks & MARK_PLACE) {
-			mark_children(instance, marks);
+		if (instance->from->flow.culls && culling_hides(instance, scenery->page_size)) {
+			return pass_over(scenery, instance);
 		}
-	} else if (!element->visible || !(element->opacity > 0)) {
-		placing_erase(scenery, instance);
-		instance->is_animating = element->visible && instance->is_running;
-		instance->period.until = element->visible ? instance->still_until : INT64_MAX;
-		finish_visit(instance);
+		if ((marks & MARK_PLACE) || !instance->is_shown) {
+			mark_children(instance, instance->is_shown ? marks : MARK_RESTYLE);
+		}
+	} else if (!element->visible || (instance->from->showing.current && slides_hide(instance))) {
+		return pass_over(scenery, instance);
+	} else if (!(element->opacity > 0)) {
+		pass_over(scenery, instance);
+		instance->is_animating = instance->is_running;
+		instance->period.until = instance->still_until;
 		return false;
 	} else {
 		struct layout layout = layout_measure(instance, scenery->page_size);
-		if ((marks & MARK_PLACE) || !instance->is_shown ||
+		// Any change below may be one of which slides are visible.
+		if ((marks & MARK_PLACE) || !instance->is_shown || element_has_slides(element) ||
 			!is_within(instance->artwork.period, scenery->time_ns) ||
 			(instance->brood && !same_bytes(&layout, &instance->brood->layout, sizeof(layout)))) {
 			walk->placed++;
@@ -176,8 +191,13 @@ static void leave(const struct scenery *scenery, struct instance *instance) {
 	footprint_add(&footprint, damage_tiles(scenery->damage, area_widen(area, instance->reach)));
 	instance->period = instance->artwork.period;
 	instance->period.until = MIN(instance->period.until, instance->still_until);
-	instance->is_animating = instance->is_running ||
-		(instance->artwork.viewport && world_is_animating(scenery->worlds, instance->element));
+	instance->is_animating = instance->is_running;
+	if (instance->artwork.viewport && world_is_animating(scenery->worlds, instance->element)) {
+		instance->is_animating = true;
+	} else if (instance->artwork.viewport) {
+		instance->period.until =
+			MIN(instance->period.until, world_holds_until(scenery->worlds, instance->element));
+	}
 	FOR_EACH_CHILD(child, instance) {
 		footprint_join(&footprint, &child->footprint);
 		instance->period = period_intersect(instance->period, child->period);

@@ -132,10 +132,17 @@ void timeline_finish(struct timeline *timeline) {
 void timeline_report(struct tree *tree, int64_t time_ns, struct array *endings) {
 	for (struct animation *animation = LIST_FIRST(&tree->awaited), *next; animation; animation = next) {
 		next = LIST_NEXT(animation, awaited_link);
-		struct frame_ending *ending =
-			animation_end(animation) <= time_ns ? array_push(endings, sizeof(*ending)) : NULL;
-		if (ending) {
-			*ending = (struct frame_ending){ tree->layer, animation->id, animation->property->name };
+		const bool has_ended = animation_end(animation) <= time_ns;
+		if (has_ended != animation->is_reported) {
+			struct frame_ending *ending = array_push(endings, sizeof(*ending));
+			if (!ending) {
+				continue;
+			}
+			const char *property = animation->kind == ANIMATION_EXPIRY ? NULL : animation->property->name;
+			*ending = (struct frame_ending){ tree->layer, animation->id, property, !has_ended };
+			animation->is_reported = has_ended;
+		}
+		if (has_ended) {
 			animation_unlist(animation);
 		}
 	}

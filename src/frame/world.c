@@ -150,7 +150,7 @@ uint64_t world_version(const struct worlds *worlds, const struct element *view) 
 }
 
 bool world_is_animating(const struct worlds *worlds, const struct element *view) {
-	return world_holds_until(worlds, view) != INT64_MAX;
+	return world_holds_until(worlds, view) <= worlds->time_ns;
 }
 
 int64_t world_holds_until(const struct worlds *worlds, const struct element *view) {

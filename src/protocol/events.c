@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const names[EVENT_KIND_COUNT] = { "touch", "pointer", "key", "frame", "output",
-	"animation" };
+	"animation", "expiry" };
 
 static const struct {
 	enum event_kind kind;

@@ -71,20 +71,24 @@ bool protocol_is_subscribed_to(const struct protocol *protocol, enum event_kind 
 	return false;
 }
 
-void protocol_animation_ended(
-	struct protocol *protocol, const char *layer, const char *id, const char *property) {
-	if (!protocol_is_subscribed_to(protocol, EVENT_ANIMATION)) {
+void protocol_animation_ended(struct protocol *protocol, const struct frame_ending *ending) {
+	enum event_kind kind = ending->property ? EVENT_ANIMATION : EVENT_EXPIRY;
+	if (!protocol_is_subscribed_to(protocol, kind)) {
 		return;
 	}
-	json_t *params = json_pack("{s:s, s:s, s:s}", "layer", layer, "id", id, "property", property);
+	json_t *params = json_pack("{s:s, s:s?, s:o}", "layer", ending->layer, "id", ending->id,
+		ending->property ? "property" : "expired",
+		ending->property ? json_string(ending->property) : json_boolean(!ending->is_undone));
 	if (json_array_append_new(protocol->endings, params) < 0) {
-		protocol_broadcast(protocol, EVENT_ANIMATION, NULL); // counts as missed
+		protocol_broadcast(protocol, kind, NULL); // counts as missed
 	}
 }
 
 void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *frame) {
 	for (size_t i = 0; i < json_array_size(protocol->endings); i++) {
-		protocol_broadcast(protocol, EVENT_ANIMATION, json_incref(json_array_get(protocol->endings, i)));
+		json_t *params = json_incref(json_array_get(protocol->endings, i));
+		protocol_broadcast(
+			protocol, json_object_get(params, "property") ? EVENT_ANIMATION : EVENT_EXPIRY, params);
 	}
 	json_array_clear(protocol->endings);
 	if (protocol_is_subscribed_to(protocol, EVENT_FRAME)) {

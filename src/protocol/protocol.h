@@ -6,6 +6,7 @@
 #include <systemd/sd-event.h>
 
 #include "display/display.h"
+#include "frame/frame.h"
 #include "input/input.h"
 
 struct frame;
@@ -52,8 +53,7 @@ struct shown_frame {
 };
 
 // Clients hear of it once the next frame is shown.
-void protocol_animation_ended(
-	struct protocol *protocol, const char *layer, const char *id, const char *property);
+void protocol_animation_ended(struct protocol *protocol, const struct frame_ending *ending);
 void protocol_frame_shown(struct protocol *protocol, const struct shown_frame *frame);
 // What has been committed will not be shown for now. `reason` is static.
 void protocol_frame_failed(struct protocol *protocol, const char *reason);

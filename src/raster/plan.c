@@ -141,7 +141,8 @@ static void dissolve_groups(struct plan *plan, const struct raster_job *job) {
 		}
 		const struct step *group = plan_step(plan, step->group);
 		const struct raster_group *effects = &job->items[step->group].group;
-		if (group->mask == group->end && effects->opacity >= 1 && !(effects->grayscale > 0)) {
+		if (group->mask == group->end && effects->opacity >= 1 && !(effects->grayscale > 0) &&
+			!effects->is_isolated) {
 			step->group = group->group;
 		}
 	}

@@ -167,6 +167,9 @@ struct raster_group {
 		struct point offset;
 		float blur, color[4];
 	} shadow; // none if its alpha is 0
+	// These are for a group with no blur or shadow. An isolated one is drawn by itself whatever its opacity,
+	// and may then be added to what is under it rather than laid over that.
+	bool is_isolated, is_added;
 };
 
 enum { RASTER_MAX_BLUR = 512 }; // of a group; more counts as this

@@ -132,7 +132,7 @@ static void report_endings(struct screen *screen) {
 	size_t count;
 	const struct frame_ending *endings = frame_endings(screen->frame, &count);
 	for (size_t i = 0; i < count; i++) {
-		protocol_animation_ended(screen->protocol, endings[i].layer, endings[i].id, endings[i].property);
+		protocol_animation_ended(screen->protocol, &endings[i]);
 	}
 }
 

@@ -158,6 +158,9 @@ struct animation *animations_admit(
 	}
 	while (*list) {
 		if (is_replaced(*list, change->property)) {
+			if ((*list)->kind == ANIMATION_EXPIRY && change->animation) {
+				change->animation->is_reported = (*list)->is_reported;
+			}
 			animation_run(*list, time_ns, node);
 			drop(list);
 		} else {

@@ -47,6 +47,7 @@ struct animation {
 	const char *id; // of the node, or empty
 	bool has_from, is_transition;
 	bool has_hidden; // an expiry has hidden a node that was visible
+	bool is_reported; // its end has been, and its return has not
 	bool is_awaited; // whether it is on that list of its tree
 	LIST_ENTRY(animation) awaited_link;
 	float storage[];

@@ -100,6 +100,9 @@ struct element {
 			float gap, padding[4];
 			enum alignment align, justify;
 		} stack; // a row or a column
+		struct slides {
+			float duration, fade; // there are none if the first is 0
+		} slides; // of a group
 		struct element *used; // in the same drawing
 		struct {
 			float start, sweep;
@@ -146,6 +149,10 @@ struct drawing {
 static inline bool element_is_container(const struct element *element) {
 	return element->type == ELEMENT_GROUP || element->type == ELEMENT_ROW ||
 		element->type == ELEMENT_COLUMN || element->type == ELEMENT_USE;
+}
+
+static inline bool element_has_slides(const struct element *element) {
+	return element->type == ELEMENT_GROUP && element->slides.duration > 0;
 }
 
 // Tells the frame, whose function this is, that an element may be freed before the next draw.

@@ -66,12 +66,29 @@ static const struct property box_properties[] = {
 };
 const struct property_table box_table = { PROPERTIES(box_properties), .base = &common_table };
 
-static const struct property group_properties[] = {
+static const struct property container_properties[] = {
 	{ "scroll_offset", read_floats, ELEMENT(scroll_offset), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 };
-static const struct property_table container_table = { PROPERTIES(group_properties), .base = &box_table };
+static const struct property_table container_table = { PROPERTIES(container_properties), .base = &box_table };
 static const struct property_table group_table = { PROPERTIES(font_properties), .base = &container_table };
 static const struct property_table font_table = { PROPERTIES(font_properties), .base = &common_table };
+
+static const struct property slide_properties[] = {
+	{ "duration", read_floats, FIELD(struct slides, duration), .min = 0.001, .max = 1e6,
+		.flags = PROPERTY_REQUIRED },
+	{ "fade", read_floats, FIELD(struct slides, fade), .initial.floats = { 0.5F }, .max = 1e6 },
+};
+static const struct property_table slides_table = { "a slide show", PROPERTIES(slide_properties) };
+
+static bool read_slides(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	(void)property;
+	return properties_read(reader, place, (json_t *)json, &slides_table, value->floats);
+}
+
+static const struct property group_properties[] = {
+	{ "slides", read_slides, ELEMENT(slides) },
+};
 
 static const struct property stack_properties[] = {
 	{ "gap", read_floats, ELEMENT(stack.gap), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
@@ -119,7 +136,7 @@ static const struct property image_properties[] = {
 };
 
 const struct property_table element_tables[] = {
-	[ELEMENT_GROUP] = { "a group", .base = &group_table },
+	[ELEMENT_GROUP] = { "a group", PROPERTIES(group_properties), .base = &group_table },
 	[ELEMENT_ROW] = { "a row", PROPERTIES(stack_properties), .base = &group_table },
 	[ELEMENT_COLUMN] = { "a column", PROPERTIES(stack_properties), .base = &group_table },
 	[ELEMENT_USE] = { "a use", PROPERTIES(use_properties), .base = &common_table },

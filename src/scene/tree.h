@@ -30,6 +30,7 @@ struct tree {
 	int64_t fade_ns; // when that ends, on its clock, like the next
 	int64_t expires_ns; // from then on it is not shown; 0 is never, like INT64_MAX
 	bool is_hidden;
+	struct page *shown; // the frame's own; it starts as NULL
 	bool resources_changed; // since the views were touched
 	bool is_restructured; // the views, their nodes' links or their meshes have changed since the frame looked
 	bool is_derived; // whether the materials are up to date
@@ -38,6 +39,10 @@ struct tree {
 
 static inline int64_t tree_time(const struct tree *tree, uint64_t time_ns) {
 	return (int64_t)(time_ns - tree->epoch_ns);
+}
+
+static inline bool tree_has_expired(const struct tree *tree, int64_t time_ns) {
+	return tree->expires_ns > 0 && time_ns >= tree->expires_ns;
 }
 
 // Returns NULL once there are no more.

@@ -89,7 +89,7 @@ static void draw_group(
 		has_mask = !mask->is_solid;
 		opacity *= has_mask ? 1 : (float)((uint32_t)mask->color >> 24) / 255;
 	}
-	if (opacity == 1 && !has_mask && !(grayscale > 0)) {
+	if (opacity == 1 && !has_mask && !(grayscale > 0) && !items[group].group.is_isolated) {
 		struct area outer = easel->clip;
 		easel->clip = area;
 		draw_contents(easel, content, group, layer, spare);
@@ -102,7 +102,7 @@ static void draw_group(
 		if (grayscale > 0) {
 			layer_turn_gray(own, grayscale);
 		}
-		lay_over(layer, own, opacity);
+		(items[group].group.is_added ? layer_add : lay_over)(layer, own, opacity);
 	}
 }
 

@@ -58,3 +58,27 @@ void layer_mask(struct layer *layer, const struct layer *mask) {
 		vi_store(pixels + at, pixels_scale(vi_load(pixels + at), share));
 	}
 }
+
+// Rounding may take a sum one past the top.
+INLINE vs add_share(vs under, vs over, vs fraction) {
+	vs sum = under + vs_scale(over, fraction);
+	return (sum | (sum > 255)) & 255;
+}
+
+void layer_add(struct layer *layer, struct layer *over, float share) {
+	int32_t *pixels = layer_pixels(layer);
+	const int32_t *added = layer_pixels(over);
+	struct area area = over->area;
+	for (int x = area.left & -LANES; x < area.right; x += LANES) {
+		vi columns = vi_lanes() + x;
+		vm is_within = vi_less(vi_splat(-1), (columns - area.left) | (area.right - 1 - columns));
+		vs fraction = vs_twice(quantize(vf_keep(is_within, vf_splat(share)), FRACTION_ONE));
+		each_place (at, ((struct area){ x, area.top, x + 1, area.bottom })) {
+			struct channels a = channels_unpack(vi_load(pixels + at)),
+							b = channels_unpack(vi_load(added + at));
+			vi_store(pixels + at,
+				channels_pack((struct channels){ add_share(a.blue_red, b.blue_red, fraction),
+					add_share(a.green_alpha, b.green_alpha, fraction) }));
+		}
+	}
+}

@@ -16,3 +16,5 @@ void layer_turn_gray(struct layer *layer, float share) PER_ISA(layer_turn_gray);
 void layer_take_luminance(struct layer *layer) PER_ISA(layer_take_luminance);
 // By the alpha of `mask`, which has the same area and is not solid.
 void layer_mask(struct layer *layer, const struct layer *mask) PER_ISA(layer_mask);
+// Adds a share of `over`, whose area is within the layer's.
+void layer_add(struct layer *layer, struct layer *over, float share) PER_ISA(layer_add);
