@@ -15,7 +15,7 @@ static float length_of(const float pair[2]) {
 	return fabsf(pair[0]) + fabsf(pair[1]);
 }
 
-static float stroke_reach(const struct style *style) {
+static float pen_reach(const struct style *style) {
 	return style->stroke_width * style->miter_limit;
 }
 
@@ -39,7 +39,7 @@ static float own_spill(struct instance *instance, float below, struct point page
 		content = bounds_union(content, text_layout_ink(element->text->layout));
 	}
 	float spill = below + distance_beyond(instance->box, content) + length_of(element->scroll_offset) +
-		stroke_reach(&element->style);
+		pen_reach(&element->style);
 	spill = element->clip.kind == CLIP_BOX ? 0 : spill;
 	spill += 4 * (element->blur + element->shadow.blur) + length_of(element->shadow.offset);
 	spill = layout_is_transformed(element) ? spill_when_transformed(element, instance->box, spill) : spill;
@@ -68,7 +68,7 @@ static float find_spill(struct instance *instance, struct point page_size) {
 
 bool culling_hides(struct instance *bundle, struct point page_size) {
 	const struct setting *from = bundle->from;
-	const float spill = find_spill(bundle, page_size) + stroke_reach(&from->style);
+	const float spill = find_spill(bundle, page_size) + pen_reach(&from->style);
 	if (!isfinite(spill)) {
 		return false;
 	}

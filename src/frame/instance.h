@@ -73,6 +73,10 @@ struct period {
 
 #define PERIOD_ALWAYS ((struct period){ INT64_MIN, INT64_MAX })
 
+static inline bool period_holds(struct period period, int64_t time_ns) {
+	return period.from <= time_ns && time_ns < period.until;
+}
+
 // For what changes all the time.
 static inline struct period period_moment(int64_t time_ns) {
 	return (struct period){ time_ns, time_ns + 1 };

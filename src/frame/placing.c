@@ -128,12 +128,8 @@ static bool place(const struct scenery *scenery, struct instance *instance, cons
 	return ok;
 }
 
-static bool is_within(struct period period, int64_t time_ns) {
-	return period.from <= time_ns && time_ns < period.until;
-}
-
 static bool needs_visit(const struct walk *walk, const struct instance *instance) {
-	return (instance_marks(instance) & MARK_VISIT) || !is_within(instance->period, walk->scenery->time_ns);
+	return (instance_marks(instance) & MARK_VISIT) || !period_holds(instance->period, walk->scenery->time_ns);
 }
 
 static void finish_visit(struct instance *instance) {
@@ -170,7 +166,7 @@ static bool enter(struct walk *walk, struct instance *instance) {
 		struct layout layout = layout_measure(instance, scenery->page_size);
 		// Any change below may be one of which slides are visible.
 		if ((marks & MARK_PLACE) || !instance->is_shown || element_has_slides(element) ||
-			!is_within(instance->artwork.period, scenery->time_ns) ||
+			!period_holds(instance->artwork.period, scenery->time_ns) ||
 			(instance->brood && !same_bytes(&layout, &instance->brood->layout, sizeof(layout)))) {
 			walk->placed++;
 			walk->has_failed |= !place(scenery, instance, &layout);
