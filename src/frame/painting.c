@@ -102,13 +102,15 @@ static void follow_lineup(struct painting *painting, const struct lineup *lineup
 		old_end--;
 		new_end--;
 	}
+	bool is_in_backdrop = true;
 	for (size_t i = 0; i < MAX(old_end, new_end); i++) {
 		struct page *old = i < old_end ? painting->pages[i] : NULL;
-		const struct page *new = i < new_end ? lineup->pages[i] : NULL;
-		if (!same_bytes(old ? old->background : clear, new ? new->background : clear, sizeof(clear))) {
-			damage_add(&painting->damage, painting->damage.surface, true);
+		const struct page *fresh = i < new_end ? lineup->pages[i] : NULL;
+		if (!same_bytes(old ? old->background : clear, fresh ? fresh->background : clear, sizeof(clear))) {
+			damage_add(&painting->damage, painting->damage.surface, is_in_backdrop);
 		}
-		if (old && old != new) {
+		is_in_backdrop &= !(fresh && old == fresh && fresh->tree->view_count > 0);
+		if (old && old != fresh) {
 			page_erase(old);
 		}
 	}

@@ -14,7 +14,9 @@ static void set_slide(double seconds, const char *timing) {
 
 static void runs_from_the_first_frame_and_holds_the_end(void **state) {
 	set_slide(100, JSON("duration": 2, "repeat": 2));
-	const double expected[][2] = { { 99, 10 }, { 100, 10 }, { 100.5, 12.5 }, { 102, 10 }, { 103, 15 } };
+	assert_exact(x_at(99), 10);
+	assert_int_equal(fixture.painting.next_change_ns, SECONDS(100));
+	const double expected[][2] = { { 100, 10 }, { 100.5, 12.5 }, { 102, 10 }, { 103, 15 } };
 	for (size_t i = 0; i < LENGTH(expected); i++) {
 		assert_exact(x_at(expected[i][0]), expected[i][1]);
 		assert_true(fixture.painting.is_animating);
