@@ -118,6 +118,7 @@ static const struct method methods[] = {
 
 	{ "blob.put", PARAMS("name", "size", "fd"), .has_payload = true, .check = upload_check,
 		.receive = upload_begin_blob, .result = blob_result },
+	{ "blob.drop", PARAMS("name"), .check = upload_check_name, .act = upload_drop_blob },
 	{ "stream.open", PARAMS("name", "format", "width", "height", "buffers", "matrix", "range"),
 		.receive = stream_open_receive, .act = stream_open },
 	{ "stream.present", PARAMS("stream", "buffer", "node", "texture", "layer", "wait"),

@@ -24,7 +24,7 @@ struct call {
 	void *made; // by the method, or NULL; it starts with a struct shared
 	json_t *src, *update; // stream.present: the frame's name, and the change that it stands for
 	struct blob *blob; // blob.put: the one in the connection's set
-	struct blob *displaced; // blob.put: what that held before, if the name was in use
+	struct blob *displaced; // blob.put: what that held before, if the name was in use; or the one dropped
 };
 
 // Zeroed is empty.

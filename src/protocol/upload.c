@@ -30,17 +30,25 @@ static const char *call_blob_name(const struct call *call) {
 	return json_string_value(json_object_get(call->params, "name"));
 }
 
-bool upload_check(struct request *request, struct call *call) {
+bool upload_check_name(struct request *request, struct call *call) {
 	json_t *name = json_object_get(call->params, "name");
+	if (!name) {
+		return request_fail(
+			request, call, fault_create(FAULT_MISSING_PROPERTY, "name", "a blob needs a name"));
+	}
+	return (json_string_length(name) > 0 && json_string_length(name) <= BLOB_MAX_NAME) ||
+		request_fail(request, call,
+			fault_create(FAULT_INVALID_VALUE, "name", "expected a string of 1 to %d bytes", BLOB_MAX_NAME));
+}
+
+bool upload_check(struct request *request, struct call *call) {
+	if (!upload_check_name(request, call)) {
+		return false;
+	}
 	json_t *size = json_object_get(call->params, "size");
 	json_t *fd = json_object_get(call->params, "fd");
 	json_t *fault;
-	if (!name) {
-		fault = fault_create(FAULT_MISSING_PROPERTY, "name", "a blob needs a name");
-	} else if (json_string_length(name) == 0 || json_string_length(name) > BLOB_MAX_NAME) {
-		fault =
-			fault_create(FAULT_INVALID_VALUE, "name", "expected a string of 1 to %d bytes", BLOB_MAX_NAME);
-	} else if (fd && !json_is_boolean(fd)) {
+	if (fd && !json_is_boolean(fd)) {
 		fault = fault_create(FAULT_INVALID_VALUE, "fd", "expected true or false");
 	} else if (size && json_is_true(fd)) {
 		fault = fault_create(FAULT_INVALID_VALUE, "size", "give \"size\" or \"fd\", not both");
@@ -166,4 +174,13 @@ void upload_undo(struct request *request, struct blob_set *blobs) {
 		}
 		call->blob = NULL;
 	}
+}
+
+json_t *upload_drop_blob(struct session *session, struct call *call) {
+	call->displaced = blob_set_find(&session->blobs, call_blob_name(call));
+	if (call->displaced) {
+		blob_set_remove(&session->blobs, call->displaced);
+		session->upload.bytes += call->displaced->size;
+	}
+	return json_object();
 }

@@ -23,7 +23,9 @@ bool upload_receive(struct session *session);
 // Returns the next descriptor, if it is safe to map; else fails the call and returns -1.
 int upload_take_memfd(struct session *session, struct call *call, bool may_change, uint64_t *size);
 
+bool upload_check_name(struct request *request, struct call *call);
 bool upload_check(struct request *request, struct call *call);
 bool upload_begin_blob(struct session *session, struct call *call);
+json_t *upload_drop_blob(struct session *session, struct call *call);
 // Leaves the request's own blobs for request_finish() to free.
 void upload_undo(struct request *request, struct blob_set *blobs);

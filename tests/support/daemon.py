@@ -8,6 +8,7 @@
 With `pytest_plugins = ["support.daemon"]`, a module has the fixtures `daemon` and `client`.
 """
 
+import contextlib
 import io
 import json
 import os
@@ -15,6 +16,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -178,6 +180,27 @@ def daemon():
 @pytest.fixture
 def client(daemon):
     return daemon.connect()
+
+
+@pytest.fixture
+def socket_path():
+    """For one daemon after another."""
+    with tempfile.TemporaryDirectory(prefix="rasterd-") as folder:
+        yield Path(folder) / "socket"
+
+
+@contextlib.contextmanager
+def running(*command, env=None, **options):
+    """A program that is killed at the end of the block, or after TIMEOUT so that reading from it ends."""
+    environment = os.environ | {name: str(value) for name, value in (env or {}).items()}
+    with subprocess.Popen(list(map(str, command)), env=environment, **options) as process:
+        timer = threading.Timer(TIMEOUT, process.kill)
+        timer.start()
+        try:
+            yield process
+        finally:
+            timer.cancel()
+            process.kill()
 
 
 def brief(error):

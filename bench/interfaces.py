@@ -1,0 +1,196 @@
+"""The tables for the ways to talk to the daemon: raw JSON, C, Python and rasterctl."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import rasterd
+from bench import programs
+from bench.reports import Run, heading, row
+
+TIMER = programs.BUILD / "bench/interfaces"
+TRIPS_PER_FRAME = 50  # so that --frames sets the length of both tables
+TRANSFORMS = 10_000
+PROPERTIES = ("position", "rotation", "scale")
+FLOATS = TRANSFORMS * 9
+
+DOT = {"children": [{"type": "rect", "id": "dot", "size": [16, 16]}]}
+
+
+@dataclass
+class Daemon:
+    path: Path
+    pid: int
+    client: rasterd.Client
+
+    def control(self, *arguments: object) -> None:
+        programs.run(programs.BUILD / "rasterctl", "--socket", self.path, *arguments)
+
+    def cpu_seconds(self) -> float:
+        return time.clock_gettime(~self.pid << 3 | 2)  # what clock_getcpuclockid() gives
+
+
+@contextmanager
+def start_daemon(run: Run) -> Iterator[Daemon]:
+    run.folder.mkdir(parents=True, exist_ok=True)
+    path = run.folder / "socket"
+    size = "{}x{}".format(*run.size or (1920, 1080))
+    command = [str(programs.BUILD / "rasterd"), "--socket", str(path), "--headless", size]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stderr
+            if not any("listening" in line for line in process.stderr):
+                sys.exit("bench: the daemon did not start")
+            with rasterd.connect(path) as client:
+                yield Daemon(path, process.pid, client)
+        finally:
+            process.terminate()
+
+
+def endless_work() -> rasterd.Json:
+    """Turning panes of glass over the whole display, each frame of which takes many refreshes."""
+    spin = {"rotation": {"to": [0, 0, 360], "duration": 10, "repeat": "forever"}}
+    nodes = [
+        {"type": "camera", "position": [0, 0, 1]},
+        {"type": "mesh", "mesh": "panes", "material": "glass", "animate": spin},
+    ]
+    return {
+        "meshes": {"panes": {"positions": [-9, -9, 0, 9, -9, 0, 0, 9, 0] * 400}},
+        "materials": {"glass": {"diffuse": [0.2, 0.4, 0.8, 0.1]}},
+        "children": [{"type": "view3d", "children": nodes}],
+    }
+
+
+def time_each(count: int, trip: Callable[[float], object]) -> list[int]:
+    times = []
+    for number in range(count):
+        start = time.perf_counter_ns()
+        trip(0.5 + number % 2 / 4)
+        times.append(time.perf_counter_ns() - start)
+    return times
+
+
+@contextmanager
+def python_echo() -> Iterator[Callable[[float], object]]:
+    """The least that Python can do with a line of JSON: write it, and read it back from cat(1)."""
+    ours, theirs = socket.socketpair()
+    with theirs, subprocess.Popen("cat", stdin=theirs.fileno(), stdout=theirs.fileno()), ours:
+
+        def trip(opacity: float) -> object:
+            params = {"nodes": {"dot": {"opacity": opacity}}}
+            ours.send(
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": "node.update", "params": params}).encode()
+            )
+            return json.loads(ours.recv(4096))
+
+        yield trip
+
+
+def trip_rows(daemon: Daemon, frames: int, load: str) -> None:
+    count = frames * TRIPS_PER_FRAME
+    lines = programs.run(TIMER, daemon.path, "trips", count).splitlines()
+    from_c = {name: list(map(int, times)) for name, *times in map(str.split, lines)}
+    with python_echo() as echo:
+        python_echoes = time_each(count, echo)
+    results = {
+        "raw JSON": (from_c["raw"], from_c["echo"]),
+        "C": (from_c["library"], from_c["echo"]),
+        "Python": (time_each(count, lambda value: daemon.client.update("dot", opacity=value)), python_echoes),
+        "rasterctl": (
+            time_each(frames, lambda value: daemon.control("set", "dot", f"opacity={value}")),
+            None,
+        ),
+    }
+    for name, (times, echoes) in results.items():
+        median, p99 = map(float, np.percentile(times, [50, 99]) / 1e3)
+        if echoes:
+            echo_median, echo_p99 = map(float, np.percentile(echoes, [50, 99]) / 1e3)
+            row(name, load, median, echo_median, median / echo_median, p99, echo_p99)
+        else:
+            row(name, load, median, "", "", p99, "")
+
+
+def round_trips(run: Run, daemon: Daemon) -> None:
+    caption = (
+        "Microseconds to update one property, beside an echo of the same line from the same language.\n"
+        "rasterctl's time is that of a whole process."
+    )
+    heading(run, caption, "interface", "cores", "median", "echo", "ratio", "99th", "echo's 99th")
+    daemon.client.show(DOT, wait=True)
+    trip_rows(daemon, run.frames, "idle")
+    daemon.client.show(endless_work(), layer="work", wait=True)
+    trip_rows(daemon, run.frames, "drawing")
+    daemon.client.show({}, layer="work", wait=True)
+
+
+def at_60_hz(frames: int, send: Callable[[], object]) -> None:
+    start = time.monotonic()
+    for frame in range(frames):
+        send()
+        time.sleep(max(start + (frame + 1) / 60 - time.monotonic(), 0))
+
+
+def intake(run: Run, daemon: Daemon) -> None:
+    caption = (
+        f"The daemon's CPU time, on all its threads, to take in and apply {TRANSFORMS:,} transforms a frame.\n"
+        "Each is a position, a rotation and a scale, of a mesh that is hidden so that drawing does not count."
+    )
+    heading(run, caption, "interface", "ms a frame", "of a core at 60 Hz")
+    ids = [f"n{number}" for number in range(TRANSFORMS)]
+    nodes = [{"type": "mesh", "id": id, "mesh": "triangle"} for id in ids]
+    view = {"type": "view3d", "visible": False, "children": nodes}
+    daemon.client.show(
+        {"meshes": {"triangle": {"positions": [0, 0, 0, 1, 0, 0, 0, 1, 0]}}, "children": [view]}
+    )
+    daemon.client.bind("swarm", ids, PROPERTIES, wait=True)
+
+    values = 1 + np.random.default_rng(run.seed).random((TRANSFORMS, 3, 3), np.float32)
+    file = run.folder / "transforms"
+    values.tofile(file)
+    header = [
+        {"jsonrpc": "2.0", "method": "blob.put", "params": {"name": "v", "size": values.nbytes}},
+        {
+            "jsonrpc": "2.0",
+            "method": "node.update_packed",
+            "params": {"binding": "swarm", "src": "v"},
+            "id": 1,
+        },
+    ]
+    message = json.dumps(header).encode() + b"\n" + values.tobytes()
+    with socket.socket(socket.AF_UNIX) as raw:
+        raw.connect(os.fspath(daemon.path))
+
+        def send_raw() -> None:
+            raw.sendall(message)
+            if b"error" in (reply := raw.recv(4096)):
+                sys.exit(f"bench: {reply.decode()}")
+
+        command = "call", "node.update_packed", "binding=swarm", f"src={file}"
+        senders: dict[str, Callable[[], object]] = {
+            "raw JSON": lambda: at_60_hz(run.frames, send_raw),
+            "C": lambda: programs.run(TIMER, daemon.path, "packed", run.frames, FLOATS),
+            "Python": lambda: at_60_hz(run.frames, lambda: daemon.client.update_packed("swarm", values)),
+            "rasterctl": lambda: at_60_hz(run.frames, lambda: daemon.control(*command)),
+        }
+        for name, send in senders.items():
+            before = daemon.cpu_seconds()
+            send()
+            daemon.client.wait()
+            seconds = (daemon.cpu_seconds() - before) / run.frames
+            row(name, seconds * 1e3, f"{seconds * 60:.1%}")
+
+
+def report(run: Run) -> None:
+    with start_daemon(run) as daemon:
+        round_trips(run, daemon)
+        print()
+        intake(run, daemon)
