@@ -38,7 +38,7 @@ def fill(fd, buffer, red, green, blue):
 
 def released(client):
     event = client.event()
-    assert (event["method"], event["params"]["stream"]) == ("release", "s")
+    assert (event["method"], event["params"]["stream"]) == ("stream.release", "s")
     return event["params"]["buffer"]
 
 

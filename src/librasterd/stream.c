@@ -163,7 +163,7 @@ static bool hear_release(struct rasterd *daemon, const char *params) {
 bool rasterd_streams_hear(void *context, const struct rasterd_letter *letter) {
 	struct rasterd *daemon = context;
 	if (letter->event) {
-		return strcmp(letter->event, "release") == 0 && hear_release(daemon, letter->json);
+		return strcmp(letter->event, "stream.release") == 0 && hear_release(daemon, letter->json);
 	}
 	// A frame that was refused gets no release.
 	struct rasterd_stream *stream;

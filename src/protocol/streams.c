@@ -36,7 +36,7 @@ static int report_releases(sd_event_source *source, int fd, uint32_t events, voi
 	eventfd_read(fd, &(eventfd_t){ 0 });
 	for (int buffer = 0; buffer < stream->ring->buffer_count; buffer++) {
 		for (unsigned count = atomic_exchange(&stream->ring->releases[buffer], 0); count; count--) {
-			reply_notify(stream->session, "release",
+			reply_notify(stream->session, "stream.release",
 				json_pack("{s:O, s:i}", "stream", stream->name, "buffer", buffer));
 		}
 	}

@@ -141,7 +141,7 @@ class Client(Changes[Json]):
         return self._link.use(take)
 
     def events(self, *names: str, every: float | None = None, **params: Any) -> Iterator[Event]:
-        """Subscribes, if there are names, and yields events for ever; and a "timer" `every` so many seconds."""
+        """Subscribes to any names, then yields events for ever, with a "timer" `every` so many seconds."""
         if names:
             self.subscribe(*names, **params)
         return self._follow(every)

@@ -135,7 +135,7 @@ class Wire:
         self.scanned = 0
         if "method" not in message:
             self.take_reply(message)
-        elif message["method"] == "release":
+        elif message["method"] == "stream.release":
             self.released.append(message["params"])
         else:
             self.events.append(message)
