@@ -151,6 +151,9 @@ bool scene_file_blame(
 		// The path of a bare file is in a scene that the user never sees.
 		bool has_path = length > 0 && strncmp(message, path, length) == 0 && message[length] == ':';
 		error_set(error, "%s: %s", file->path, has_path ? message + length + strlen(": ") : message);
+	} else if (!file->bytes.items) {
+		error_set(
+			error, "%s: %s", file->path, message); // a document with no text, such as a command's arguments
 	} else {
 		error_set(error, "%s:%d: %s", file->path, file_text_line(&file->bytes, path), message);
 	}
