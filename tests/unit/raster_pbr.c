@@ -160,6 +160,7 @@ static void a_white_metal_loses_no_light(void **state) {
 static void the_studio_shows_a_colour_as_itself_from_the_front_and_lights_from_above(void **state) {
 	struct stage *stage = stage_create(0xb06030);
 	stage->material->pbr.specular = 1;
+	stage->material->pbr.roughness = 0.6f;
 	stage->view.light_count = 0;
 	stage->view.environment.studio = 1;
 	assert_filled(render_view(&stage->view), 0xb06030, 8);

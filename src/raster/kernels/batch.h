@@ -50,9 +50,12 @@ INLINE void batch_store(struct batch *batch, int attribute, int count, size_t pl
 }
 
 // A finished colour is a tint if a texture is still to multiply it, and else a pixel.
-INLINE void batch_store_color(
-	struct batch *batch, struct tints *tints, size_t place, const vf rgba[4], bool textured) {
-	struct channels color = channels_quantize(rgba, textured ? FRACTION_ONE : 255);
+INLINE float color_one(bool textured) {
+	return textured ? FRACTION_ONE : 255;
+}
+
+INLINE void batch_store_channels(
+	struct batch *batch, struct tints *tints, size_t place, struct channels color, bool textured) {
 	if (textured) {
 		vf_store(tints->halves[0] + place, (vf)color.blue_red);
 		vf_store(tints->halves[1] + place, (vf)color.green_alpha);

@@ -28,9 +28,17 @@ INLINE vi quantize(vf value, float one) {
 	return vi_round(vf_clamp(value * one, 0, one));
 }
 
+// For values that run to `one` already.
+INLINE struct channels channels_round(const vf rgba[4], float one) {
+	vi whole[4];
+	unrolled (i, 4) {
+		whole[i] = vi_round(vf_clamp(rgba[i], 0, one));
+	}
+	return (struct channels){ vs_pair(whole[2], whole[0]), vs_pair(whole[1], whole[3]) };
+}
+
 INLINE struct channels channels_quantize(const vf rgba[4], float one) {
-	return (struct channels){ vs_pair(quantize(rgba[2], one), quantize(rgba[0], one)),
-		vs_pair(quantize(rgba[1], one), quantize(rgba[3], one)) };
+	return channels_round((vf[]){ rgba[0] * one, rgba[1] * one, rgba[2] * one, rgba[3] * one }, one);
 }
 
 INLINE vi pixels_alpha(vi pixels) {

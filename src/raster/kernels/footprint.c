@@ -55,15 +55,14 @@ static void plan_nearest(
 }
 
 // `base` is the finer level of every place, or -1 if they differ.
-INLINE void plan_as(const struct batch *batch, const struct raster_texture *texture, int base,
-	bool two_levels, struct sample_plan *restrict plan) {
+INLINE void plan_wrapped(const struct batch *batch, const struct raster_texture *texture, int base,
+	bool two_levels, const enum raster_wrap modes[2], struct sample_plan *restrict plan) {
 	struct level fine, coarse;
 	if (base >= 0) {
 		fine = level_from(vi_splat(texture->sizes[base]), vi_splat(texture->origins[base]));
 		coarse = level_from(vi_splat(texture->sizes[base + 1]), vi_splat(texture->origins[base + 1]));
 	}
 	int32_t stride = texture->stride;
-	enum raster_wrap modes[2] = { texture->wrap[0], texture->wrap[1] };
 	for (size_t i = 0, count = batch->count; i < count; i++) {
 		vf uv[2];
 		load_uv(batch, i, modes, uv);
@@ -78,6 +77,20 @@ INLINE void plan_as(const struct batch *batch, const struct raster_texture *text
 			locate(uv, coarse, stride, &plan->coarse[i]);
 			plan->coarseness[i] = fraction_of(level);
 		}
+	}
+}
+
+INLINE void plan_as(const struct batch *batch, const struct raster_texture *texture, int base,
+	bool two_levels, struct sample_plan *plan) {
+	enum raster_wrap u = texture->wrap[0], v = texture->wrap[1];
+	if (u == RASTER_WRAP_REPEAT && v == RASTER_WRAP_REPEAT) {
+		plan_wrapped(batch, texture, base, two_levels,
+			(enum raster_wrap[2]){ RASTER_WRAP_REPEAT, RASTER_WRAP_REPEAT }, plan);
+	} else if (u == RASTER_WRAP_CLAMP && v == RASTER_WRAP_CLAMP) {
+		plan_wrapped(batch, texture, base, two_levels,
+			(enum raster_wrap[2]){ RASTER_WRAP_CLAMP, RASTER_WRAP_CLAMP }, plan);
+	} else {
+		plan_wrapped(batch, texture, base, two_levels, (enum raster_wrap[2]){ u, v }, plan);
 	}
 }
 

@@ -48,23 +48,27 @@ struct rays {
 
 enum color_goal { TO_FLOATS, TO_TINTS, TO_PIXELS };
 
-// With three channels, alpha is the given one.
+// With three channels, alpha is the given one. Finished pixels need nothing else, and so find their own
+// scale.
 INLINE void interpolate_colors(struct run run, int channels, float alpha, enum color_goal goal) {
-	struct linear linears[4];
+	struct linear linears[4], divisor = linear_open(run, &run.group->divisor);
 	unrolled (i, channels) {
 		linears[i] = linear_open(run, &run.group->attributes[i]);
 	}
 	struct tints *tints = run.batch->tints;
+	float one = goal == TO_FLOATS ? 1 : color_one(goal == TO_TINTS);
 	for (size_t at = run.begin; at < run.end; at += LANES) {
 		struct window window = open_window(run, at);
-		vf scale = vf_load(run.batch->scale + at), rgba[4] = { [3] = vf_splat(alpha) };
+		vf scale = goal == TO_PIXELS ? one / linear_at(&divisor, &window, true)
+									 : one * vf_load(run.batch->scale + at);
+		vf rgba[4] = { [3] = vf_splat(alpha * one) };
 		unrolled (i, channels) {
 			rgba[i] = linear_at(&linears[i], &window, i == 3) * scale;
 		}
 		if (goal == TO_FLOATS) {
 			batch_store(run.batch, ATTRIBUTE_COLOR, channels, at, rgba);
 		} else {
-			batch_store_color(run.batch, tints, at, rgba, goal == TO_TINTS);
+			batch_store_channels(run.batch, tints, at, channels_round(rgba, one), goal == TO_TINTS);
 		}
 	}
 }
@@ -129,7 +133,7 @@ INLINE void interpolate_run(struct run run, const struct recipe *recipe, const s
 		interpolate_coordinates(run, map, &run.group->divisor, 2, true);
 	} else if (recipe->texture) {
 		interpolate_coordinates(run, map, &run.group->divisor, 2, false);
-	} else if (!recipe->is_flat && (recipe->interpolates_color || recipe->needs_position)) {
+	} else if (recipe_lights_pixels(recipe) && (recipe->interpolates_color || recipe->needs_position)) {
 		interpolate_coordinates(run, map, &run.group->divisor, 0, false);
 	}
 	float alpha = recipe->side.diffuse[3];

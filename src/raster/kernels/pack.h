@@ -56,10 +56,11 @@ INLINE struct patch *pack_fragments(
 	do {
 		size_t place = patch->place, block = patch->block;
 		unsigned pixels = covered_pixels(patch->coverage);
-		vi values[PARTS];
+		size_t x = block % TILE_COLUMNS * BLOCK_SIZE, y = block / TILE_COLUMNS * BLOCK_SIZE;
+		vi values[PARTS], corner = vi_splat((int)(x | y << FRAGMENT_Y_SHIFT | place << FRAGMENT_PLACE_SHIFT));
 		unrolled (part, PARTS) {
-			values[part] = block_x(block) | block_y(block, part) << FRAGMENT_Y_SHIFT |
-				(int)place << FRAGMENT_PLACE_SHIFT;
+			vi pixel = vi_lanes() + part * LANES;
+			values[part] = corner | pixel % BLOCK_SIZE | pixel / BLOCK_SIZE << FRAGMENT_Y_SHIFT;
 		}
 		if (pixels == WHOLE_BLOCK) {
 			unrolled (part, PARTS) {

@@ -156,7 +156,7 @@ static void store_colors(struct tile *tile, const struct pbr_batch *pbr, const s
 		if (transmits) {
 			make_clear(rgba, pbr->clearness[i] * (1 - finish_reflectance(&pbr->finish, i)), material);
 		}
-		batch_store_color(&tile->batch, NULL, i * LANES, rgba, false);
+		vi_store(tile->batch.colors + i * LANES, channels_pack(channels_quantize(rgba, 255)));
 	}
 }
 

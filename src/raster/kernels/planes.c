@@ -111,7 +111,7 @@ static void store_flat_colors(struct tile *tile, const struct recipe *recipe, in
 			? vf_load(tile->batch.values[ATTRIBUTE_COLOR + i] + corner_place(first, 0))
 			: vf_splat(diffuse[i]);
 	}
-	struct channels color = channels_quantize(rgba, recipe->texture ? FRACTION_ONE : 255);
+	struct channels color = channels_quantize(rgba, color_one(recipe->texture));
 	vf_store(tile->group.tints[0] + first, (vf)color.blue_red);
 	vf_store(tile->group.tints[1] + first, (vf)color.green_alpha);
 	vi_store(tile->group.colors + first, channels_pack(color));

@@ -51,7 +51,7 @@ INLINE void quantize_as(
 	vf rgba[4] = { vf_splat(diffuse[0]), vf_splat(diffuse[1]), vf_splat(diffuse[2]), vf_splat(diffuse[3]) };
 	for (size_t at = 0, end = (size_t)batch->count * LANES; at < end; at += LANES) {
 		batch_load(batch, ATTRIBUTE_COLOR, alpha_varies ? 4 : 3, at, rgba);
-		batch_store_color(batch, tints, at, rgba, textured);
+		batch_store_channels(batch, tints, at, channels_quantize(rgba, color_one(textured)), textured);
 	}
 }
 
