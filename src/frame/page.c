@@ -62,6 +62,7 @@ struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_
 void page_destroy(struct page *page) {
 	if (page) {
 		instance_finish(&page->root, false);
+		murals_finish(&page->murals);
 		worlds_finish(&page->worlds);
 		timeline_finish(&page->timeline);
 		free(page);
@@ -130,7 +131,8 @@ bool page_update(struct page *page, const struct page_context *context) {
 	}
 	if (!instance_grow(&page->root, first_view(tree)) ||
 		!timeline_run(&page->timeline, tree, context->pool, scenery->time_ns) ||
-		!worlds_pose(&page->worlds, context->pool, scenery->time_ns)) {
+		!worlds_pose(&page->worlds, context->pool, scenery->time_ns) ||
+		!murals_update(&page->murals, &page->worlds, scenery, context->pool)) {
 		return false;
 	}
 	if (placing_run(context->placing, context->pool, scenery, &page->root, context->stats)) {

@@ -1,6 +1,7 @@
 // One layer's tree as it lies on a surface, kept from one draw to the next.
 #pragma once
 
+#include "frame/murals.h"
 #include "frame/placing.h"
 #include "frame/timeline.h"
 #include "frame/world.h"
@@ -20,6 +21,7 @@ struct page {
 	struct setting setting; // of the root
 	struct instance root;
 	struct worlds worlds;
+	struct murals murals;
 	struct timeline timeline;
 };
 

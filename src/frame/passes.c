@@ -135,7 +135,9 @@ int passes_draw(struct passes *passes, struct painting *painting, const struct f
 	drop_outdated_backdrop(passes, painting->backdrop_serial, job->surface);
 	int status = 0;
 	for (size_t i = 0; status == 0 && i < painting->count; i++) {
-		status = prepare_views(&draw, painting->pages[i]->tree);
+		struct page *page = painting->pages[i];
+		status = murals_draw(&page->murals, passes->raster, plain_job(job), &passes->pixels);
+		status = status == 0 ? prepare_views(&draw, page->tree) : status;
 	}
 	if (status == 0 && draw.kept) {
 		status = draw_over_backdrop(&draw);

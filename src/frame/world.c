@@ -140,9 +140,26 @@ bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
 		}
 		world->is_touched = false;
 	}
+	worlds->listing += is_restructured || !tree->is_derived;
 	tree->is_framed = tree->is_derived = true;
 	worlds->is_touched = false;
 	return true;
+}
+
+void world_follow_texture(struct worlds *worlds, size_t view, bool has_changed, int64_t holds_until) {
+	if (holds_until != INT64_MAX) {
+		motion_add(&worlds->motions[view], holds_until);
+	}
+	if (has_changed) {
+		worlds->each[view].version = ++worlds->version;
+		element_mark(worlds->tree->views[view], MARK_PLACE);
+	}
+}
+
+void worlds_derive(struct worlds *worlds) {
+	for (size_t i = 0; i < worlds->roster.materials.count; i++) {
+		material_derive(((struct material **)worlds->roster.materials.items)[i]);
+	}
 }
 
 uint64_t world_version(const struct worlds *worlds, const struct element *view) {

@@ -19,6 +19,7 @@ struct worlds {
 	struct world each[SCENE_MAX_VIEWS]; // by the views' numbers, like the next
 	struct motion motions[SCENE_MAX_VIEWS];
 	uint64_t version;
+	uint64_t listing; // goes up when a view may have other materials or textures
 	int64_t time_ns;
 	bool is_touched;
 };
@@ -31,6 +32,11 @@ void worlds_touch(struct worlds *worlds, const struct element *view);
 // Marks the instances of each view whose world changes. Returns false when out of memory.
 // What follows is for after this, and before the next delivery.
 bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns);
+
+// For a texture of the view with that number that is drawn anew, now or at a later time.
+void world_follow_texture(struct worlds *worlds, size_t view, bool has_changed, int64_t holds_until);
+// Comes after a texture has been given other pixels.
+void worlds_derive(struct worlds *worlds);
 
 // It goes up with every change.
 uint64_t world_version(const struct worlds *worlds, const struct element *view);

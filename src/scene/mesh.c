@@ -116,27 +116,14 @@ static bool read_array(struct reader *reader, const struct place *place, json_t 
 		(mesh->arrays[attribute] = mesh_array_read(reader, place, json, &mesh_formats[attribute]));
 }
 
-// Fails if `json` has any of the keys, which end in NULL.
-static bool refuse(struct reader *reader, const struct place *place, const json_t *json, const char *cause,
-	const char *const *keys) {
-	for (; *keys; keys++) {
-		if (member_of(json, *keys)) {
-			return reader_invalid(reader, PLACE_KEY(place, *keys), "%s", cause);
-		}
-	}
-	return true;
-}
-
-#define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 static bool read_shape(
 	struct reader *reader, const struct place *place, const json_t *json, struct mesh *mesh) {
 	if (mesh->settings.shape == NO_SHAPE) {
-		return refuse(reader, place, json, "needs a \"shape\"", KEYS("size", "segments"));
+		return properties_refuse(reader, place, json, "needs a \"shape\"", KEYS("size", "segments"));
 	}
 	bool is_named =
 		json_object_get(json, "shape") || json_object_get(json, "size") || json_object_get(json, "segments");
-	return refuse(reader, place, json, "cannot be used with a \"shape\"",
+	return properties_refuse(reader, place, json, "cannot be used with a \"shape\"",
 			   KEYS("positions", "indices", "faces", "primitive")) &&
 		(!is_named || mesh_make_shape(reader, place, mesh));
 }
@@ -149,7 +136,7 @@ static bool read_whole_mesh(
 	}
 	if (!read_shape(reader, place, json, mesh) ||
 		(are_faces_nested &&
-			!refuse(reader, place, json, "cannot be used with \"faces\" that list their corners",
+			!properties_refuse(reader, place, json, "cannot be used with \"faces\" that list their corners",
 				KEYS("indices")))) {
 		return false;
 	}

@@ -125,3 +125,13 @@ bool properties_read(struct reader *reader, const struct place *place, json_t *j
 	return properties_update(reader, place, json, table, object) &&
 		properties_check_required(reader, place, json, table);
 }
+
+bool properties_refuse(struct reader *reader, const struct place *place, const json_t *json,
+	const char *cause, const char *const *keys) {
+	for (; *keys; keys++) {
+		if (member_of(json, *keys)) {
+			return reader_invalid(reader, PLACE_KEY(place, *keys), "%s", cause);
+		}
+	}
+	return true;
+}

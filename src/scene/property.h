@@ -132,3 +132,8 @@ bool properties_check_required(
 // Stores every property, and checks that none is missing.
 bool properties_read(struct reader *reader, const struct place *place, json_t *json,
 	const struct property_table *table, void *object);
+// Fails, with that cause, if `json` has any of the keys.
+bool properties_refuse(struct reader *reader, const struct place *place, const json_t *json,
+	const char *cause, const char *const *keys);
+
+#define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
