@@ -83,6 +83,7 @@ struct kernels {
 	void (*bin_run)(
 		struct pass *pass, struct worker *worker, const struct view *view, struct cluster_run run);
 	void (*draw_tile)(struct pass *pass, struct worker *worker, int column, int row);
+	void (*draw_shadow_tile)(struct pass *pass, struct worker *worker, const struct view *view, size_t index);
 	void (*cover_mask)(
 		struct raster_mask *mask, int column, int row, const struct pen_memory *memory, struct trace trace);
 };

@@ -7,6 +7,7 @@
 #include "base/pool.h"
 #include "raster/effects.h"
 #include "raster/isa.h"
+#include "raster/views.h"
 #include "raster/worker.h"
 
 enum {
@@ -20,7 +21,8 @@ struct raster {
 	const struct isa *isa;
 	struct effects *effects;
 	struct pass pass;
-	struct array views, draws, lights, brushes;
+	struct views views;
+	struct array brushes;
 	const struct view *binning;
 };
 
@@ -61,9 +63,7 @@ void raster_destroy(struct raster *raster) {
 	for (int i = 0; i < raster->pass.worker_count; i++) {
 		worker_finish(&raster->workers[i]);
 	}
-	array_finish(&raster->views);
-	array_finish(&raster->draws);
-	array_finish(&raster->lights);
+	views_finish(&raster->views);
 	array_finish(&raster->brushes);
 	plan_finish(&raster->pass.plan);
 	effects_destroy(raster->effects);
@@ -74,59 +74,18 @@ const char *raster_isa(const struct raster *raster) {
 	return raster->isa->name;
 }
 
-static bool reserve_lists(struct raster *raster) {
-	const struct plan *plan = &raster->pass.plan;
-	const uint32_t *items = plan->views.items;
-	size_t draws = 1, lights = 1;
-	for (size_t i = 0; i < plan->views.count; i++) {
-		draws += raster->pass.job->items[items[i]].view->draw_count;
-		lights += raster->pass.job->items[items[i]].view->light_count;
-	}
-	return array_reserve(&raster->views, plan->views.count, sizeof(struct view)) &&
-		array_reserve(&raster->draws, draws, sizeof(struct draw)) &&
-		array_reserve(&raster->lights, lights, sizeof(struct lamp)) &&
-		array_reserve(&raster->brushes, plan->brush_count, sizeof(struct brush));
-}
-
-// Returns the number of bins.
-static size_t prepare_views(struct raster *raster) {
-	const struct plan *plan = &raster->pass.plan;
-	const uint32_t *items = plan->views.items;
-	struct draw *draws = raster->draws.items;
-	struct lamp *lights = raster->lights.items;
-	size_t bins = 0;
-	for (size_t i = 0; i < plan->views.count; i++) {
-		const struct raster_item *item = &raster->pass.job->items[items[i]];
-		struct area area = plan_step(plan, items[i])->area;
-		struct view *view = &raster->pass.views[i];
-		*view = (struct view){
-			.source = item->view,
-			.area = area,
-			.tiles = area_cells(area, TILE_SIZE),
-			.first_bin = bins,
-			.draws = draws,
-			.lamps.items = lights,
-		};
-		view_prepare(view, item->rect);
-		draws += item->view->draw_count;
-		lights += item->view->light_count;
-		bins += (size_t)(view->tiles.right - view->tiles.left) * (view->tiles.bottom - view->tiles.top);
-	}
-	return bins;
-}
-
 static bool begin_pass(struct raster *raster, const struct raster_job *job) {
 	struct pass *pass = &raster->pass;
 	pass->job = job;
 	pass->out_of_memory = false;
-	if (!plan_make(&pass->plan, job) || !reserve_lists(raster)) {
+	if (!plan_make(&pass->plan, job) || !views_prepare(&raster->views, &pass->plan, job) ||
+		!array_reserve(&raster->brushes, pass->plan.brush_count, sizeof(struct brush))) {
 		return false;
 	}
-	pass->views = raster->views.items;
+	pass->views = raster->views.items.items;
 	pass->brushes = raster->brushes.items;
-	size_t bins = prepare_views(raster);
 	for (int i = 0; i < pass->worker_count; i++) {
-		if (!worker_begin(&raster->workers[i], pass, bins)) {
+		if (!worker_begin(&raster->workers[i], pass, raster->views.bin_count)) {
 			return false;
 		}
 	}
@@ -199,6 +158,22 @@ static void draw_tiles(struct raster *raster) {
 	}
 }
 
+static void draw_shadow_tile(void *context, size_t task, int worker_index) {
+	struct raster *raster = context;
+	if (!pass_stopped(&raster->pass)) {
+		raster->isa->kernels->draw_shadow_tile(
+			&raster->pass, &raster->workers[worker_index], raster->binning, task);
+	}
+}
+
+// Follows the binning of the view.
+static void draw_shadow(struct raster *raster, const struct view *view) {
+	view->shadow->drawn = 0;
+	pool_run(raster->pool, (size_t)view->tiles.right * view->tiles.bottom, draw_shadow_tile, raster);
+	view->shadow->drawn = pass_stopped(&raster->pass) ? 0 : view->shadow->wanted;
+	raster->workers[0].stats.counters[RASTER_SHADOW_MAPS_DRAWN]++;
+}
+
 static void add_stats(struct raster_stats *stats, const struct raster_stats *more) {
 	for (int stage = 0; stage < RASTER_STAGE_COUNT; stage++) {
 		stats->stage_ns[stage] += more->stage_ns[stage];
@@ -215,8 +190,11 @@ static int run_pass(void *context, const struct raster_job *job) {
 		return -ENOMEM;
 	}
 	pool_run(raster->pool, pass->plan.errands.count, bin_items, raster);
-	for (size_t i = 0; i < pass->plan.views.count; i++) {
+	for (size_t i = 0; i < raster->views.items.count; i++) {
 		bin_view(raster, &pass->views[i]);
+		if (pass->views[i].shadow) {
+			draw_shadow(raster, &pass->views[i]);
+		}
 	}
 	draw_tiles(raster);
 	if (pass_stopped(pass)) {

@@ -1,25 +1,8 @@
 #include "raster/view.h"
 
-#include <math.h>
-#include <string.h>
-
+#include "raster/affine.h"
 #include "raster/mesh.h"
 #include "raster/translucency.h"
-
-typedef float row __attribute__((vector_size(16), aligned(4)));
-
-static float dot(const float a[3], const float b[3]) {
-	return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static void multiply(
-	const float (*left)[4], int rows, const struct raster_affine *right, float (*product)[4]) {
-	const row *from = (const row *)right->rows;
-	for (int i = 0; i < rows; i++) {
-		*(row *)product[i] =
-			left[i][0] * from[0] + left[i][1] * from[1] + left[i][2] * from[2] + (row){ 0, 0, 0, left[i][3] };
-	}
-}
 
 void view_prepare(struct view *view, struct raster_rect rect) {
 	view_set_projection(view, rect);
@@ -27,31 +10,19 @@ void view_prepare(struct view *view, struct raster_rect rect) {
 	lamps_prepare(&view->lamps, view->source);
 }
 
-static row absolute(row a) {
-	typedef int32_t bits __attribute__((vector_size(16)));
-	return (row)((bits)a & INT32_MAX);
-}
-
-static row cross(row a, row b) {
-	row turned =
-		a * __builtin_shufflevector(b, b, 1, 2, 0, 3) - b * __builtin_shufflevector(a, a, 1, 2, 0, 3);
-	return __builtin_shufflevector(turned, turned, 1, 2, 0, 3);
-}
-
 // Cofactors turn normals as the inverse transpose does, and exist for a flattened mesh too.
 static void find_normal_matrix(struct draw *draw) {
-	const row *from = (const row *)draw->to_eye.rows;
-	row lengths = absolute(from[0]) + absolute(from[1]) + absolute(from[2]);
+	const float4 *from = (const float4 *)draw->to_eye.rows;
+	float4 lengths = absolute(from[0]) + absolute(from[1]) + absolute(from[2]);
 	float size = lengths[0] + lengths[1] + lengths[2];
 	lengths /= size;
-	row x = from[0] / size, y = from[1] / size, z = from[2] / size;
-	row cofactors[3] = { cross(y, z), cross(z, x), cross(x, y) };
-	row terms = x * cofactors[0];
-	float determinant = terms[0] + terms[1] + terms[2];
+	float4 x = from[0] / size, y = from[1] / size, z = from[2] / size;
+	float4 cofactors[3] = { cross(y, z), cross(z, x), cross(x, y) };
+	float determinant = dot(x, cofactors[0]);
 	draw->flattened = !(fabsf(determinant) > 1e-6f * lengths[0] * lengths[1] * lengths[2]);
 	draw->mirrored = determinant < 0 && !draw->flattened;
 	for (int i = 0; i < 3; i++) {
-		*(row *)draw->normal_to_eye.rows[i] = draw->mirrored ? -cofactors[i] : cofactors[i];
+		*(float4 *)draw->normal_to_eye.rows[i] = draw->mirrored ? -cofactors[i] : cofactors[i];
 	}
 }
 
@@ -76,8 +47,8 @@ static void apply_state(struct draw *draw) {
 void draw_prepare(struct draw *draw, const struct view *view, const struct raster_draw *source) {
 	const struct raster_mesh *mesh = source->mesh;
 	const struct raster_material *material = source->material;
-	multiply(view->source->camera.to_eye.rows, 3, &source->to_world, draw->to_eye.rows);
-	multiply(view->projection, 4, &draw->to_eye, draw->to_clip);
+	affine_multiply_rows(view->source->camera.to_eye.rows, 3, &source->to_world, draw->to_eye.rows);
+	affine_multiply_rows(view->projection, 4, &draw->to_eye, draw->to_clip);
 	find_normal_matrix(draw);
 
 	bool translucent = surface_is_translucent(material, mesh);
@@ -99,16 +70,16 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 	draw->tests_alpha = has_cutoff && translucent;
 	apply_state(draw);
 
-	float center[3];
+	float4 center = { 0 };
 	for (int axis = 0; axis < 3; axis++) {
 		center[axis] = *mesh_bound(mesh, BOUND_CENTER + axis, mesh->cluster_count);
 	}
-	draw->distance = -(dot(draw->to_eye.rows[2], center) + draw->to_eye.rows[2][3]);
+	draw->distance = -(dot(affine_row(&draw->to_eye, 2), center) + draw->to_eye.rows[2][3]);
 }
 
 void draw_find_eye(const struct draw *draw, const struct view *view, float eye[4]) {
 	const struct raster_affine *to_eye = &draw->to_eye, *cofactors = &draw->normal_to_eye;
-	float determinant = dot(to_eye->rows[0], cofactors->rows[0]);
+	float determinant = dot(affine_row(to_eye, 0), affine_row(cofactors, 0));
 	for (int axis = 0; axis < 3; axis++) {
 		float sum = 0;
 		for (int i = 0; i < 3; i++) {
@@ -121,5 +92,6 @@ void draw_find_eye(const struct draw *draw, const struct view *view, float eye[4
 
 void draw_find_clip_planes(const struct draw *draw, const struct view *view, struct clip_planes *planes) {
 	planes->count = view->source->clip_plane_count;
-	multiply(view->source->clip_planes, planes->count, &draw_source(draw, view)->to_world, planes->items);
+	affine_multiply_rows(
+		view->source->clip_planes, planes->count, &draw_source(draw, view)->to_world, planes->items);
 }

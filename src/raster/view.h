@@ -49,6 +49,7 @@ struct view {
 	bool is_flipped; // by a window that runs backwards
 	struct sampling sampling;
 	const struct shadow_map *shadows; // one for each light, or NULL if none casts any
+	struct shadow *shadow; // if this view draws a map, and no colours
 	struct draw *draws; // each is filled in when it is binned
 };
 

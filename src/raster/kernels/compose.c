@@ -193,4 +193,4 @@ static void draw_tile(struct pass *pass, struct worker *worker, int column, int 
 
 extern const struct kernels kernels PER_ISA(kernels);
 const struct kernels kernels = { sizeof(struct tile), sizeof(struct easel), bin_draw, bin_run, draw_tile,
-	fill_mask };
+	tile_draw_shadow, fill_mask };

@@ -196,14 +196,22 @@ bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view 
 	return true;
 }
 
-bool tile_draw_depths(struct pass *pass, struct worker *worker, const struct view *view,
-	struct tile_frame frame, float *depths, size_t stride) {
+void tile_draw_shadow(struct pass *pass, struct worker *worker, const struct view *view, size_t index) {
 	struct tile *tile = worker->tile;
-	if (!begin_tile(pass, worker, view, frame)) {
-		return false;
+	struct area area = tile_area((int)index % view->tiles.right, (int)index / view->tiles.right);
+	struct tile_frame frame = { .x = area.left, .y = area.top, .area = tile_area(0, 0) };
+	bool *is_clear = (bool *)view->shadow->is_clear.items + index;
+	worker_start_clock(pass, worker);
+	if (!begin_tile(pass, worker, view, frame) && *is_clear) {
+		return;
 	}
 	begin_exposure(tile, 0);
 	cover_unordered(tile);
-	depth_export(&tile->depth, depths, stride);
-	return true;
+	bool was_clear = *is_clear;
+	*is_clear = tile->depth.patches.count == 0;
+	if (!(*is_clear && was_clear)) {
+		size_t stride = shadow_stride(view->shadow->size);
+		depth_export(&tile->depth, (float *)view->shadow->depths.items + frame.y * stride + frame.x, stride);
+	}
+	worker_charge(pass, worker, RASTER_STAGE_COVER);
 }

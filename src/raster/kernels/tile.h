@@ -35,9 +35,9 @@ struct tile {
 bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view *view,
 	struct tile_frame frame, const struct layer *under) PER_ISA(tile_draw_view);
 
-// Writes the depths of a view's tile, whose first is at `depths`. Returns false, instead, if it is empty.
-bool tile_draw_depths(struct pass *pass, struct worker *worker, const struct view *view,
-	struct tile_frame frame, float *depths, size_t stride) PER_ISA(tile_draw_depths);
+// Draws a tile of view->shadow. They are numbered row by row.
+void tile_draw_shadow(struct pass *pass, struct worker *worker, const struct view *view, size_t index)
+	PER_ISA(tile_draw_shadow);
 
 // Fills tile->shapes, with none if the cluster is hidden, and returns its draw.
 const struct draw *assemble_visit(struct tile *tile, size_t index) PER_ISA(assemble_visit);
