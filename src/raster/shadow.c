@@ -29,7 +29,7 @@ static bool casts(const struct raster_draw *draw) {
 }
 
 static bool list_casters(struct shadow *shadow, const struct raster_view *view) {
-	if (!array_reserve(&shadow->draws, view->draw_count, sizeof(struct raster_draw))) {
+	if (!array_reserve(&shadow->draws, view->draw_count + 1, sizeof(struct raster_draw))) {
 		return false;
 	}
 	struct raster_draw *casters = shadow->draws.items;

@@ -116,7 +116,7 @@ static struct raster_box find_frustum(const struct fit *fit, struct raster_rect 
 	for (int corner = 0; corner < 8; corner++) {
 		float pixel[2] = { (float)(rect.x + (corner & 1) * rect.width),
 			(float)(rect.y + (corner >> 1 & 1) * rect.height) };
-		struct solid point = { .center[2] = corner & 4 ? -far : -near };
+		struct solid point = { .center = { 0, 0, corner & 4 ? -far : -near } };
 		float z = point.center[2], w = rows[3][2] * z + rows[3][3];
 		for (int i = 0; i < 2; i++) {
 			point.center[i] = (pixel[i] * w - rows[i][2] * z - rows[i][3]) / rows[i][i];

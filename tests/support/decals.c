@@ -87,7 +87,7 @@ static bool edge_admits(struct spot from, struct spot to, struct spot sample) {
 	return side > 0 || (side == 0 && (is_top || is_left));
 }
 
-typedef double pixel_samples[4][3];
+typedef double pixel_samples[8][3];
 
 static void decal_paint(const struct decal *decal, pixel_samples *canvas, int samples) {
 	const struct spot *corners = decal->corners;

@@ -116,6 +116,10 @@ const struct raster_mesh *rig_mesh(const struct raster_mesh_data *data) {
 	return keep(MESH, raster_mesh_create(data, NULL));
 }
 
+struct raster_mesh *rig_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data) {
+	return keep(MESH, raster_mesh_refit(mesh, data));
+}
+
 const struct raster_image *rig_image(int width, int height, const uint8_t *rgba) {
 	return keep(IMAGE, raster_image_create(width, height, rgba));
 }
@@ -151,9 +155,13 @@ struct raster_material *rig_material(uint32_t color, float alpha) {
 }
 
 const int *sample_position(int samples, int index) {
-	static const int centre[2] = { 8, 8 };
-	static const int standard[4][2] = { { 6, 2 }, { 14, 6 }, { 2, 10 }, { 10, 14 } };
-	return samples == 1 ? centre : standard[index];
+	static const int standard[][8][2] = {
+		[1] = { { 8, 8 } },
+		[2] = { { 12, 12 }, { 4, 4 } },
+		[4] = { { 6, 2 }, { 14, 6 }, { 2, 10 }, { 10, 14 } },
+		[8] = { { 9, 5 }, { 7, 11 }, { 13, 9 }, { 5, 3 }, { 3, 13 }, { 1, 7 }, { 11, 15 }, { 15, 1 } },
+	};
+	return standard[samples][index];
 }
 
 struct raster_draw draw_of(const struct raster_mesh *mesh, const struct raster_material *material) {
@@ -229,6 +237,13 @@ struct picture render_job(struct raster *raster, struct raster_job job) {
 struct picture render_view(const struct raster_view *view) {
 	struct raster_item item = { .rect = { 0, 0, WIDTH, HEIGHT }, .view = view };
 	return render_items(NULL, &item, 1, WIDTH, HEIGHT);
+}
+
+uint64_t render_counting(const struct raster_view *view, enum raster_counter counter) {
+	struct raster_item item = { .rect = { 0, 0, WIDTH, HEIGHT }, .view = view };
+	struct raster_stats stats = { 0 };
+	render_job(NULL, (struct raster_job){ &item, 1, .stats = &stats });
+	return stats.counters[counter];
 }
 
 struct picture render_draws(const struct raster_draw *draws, size_t count, int samples) {

@@ -34,6 +34,7 @@ void *rig_allocate(size_t count, size_t item_size);
 void *rig_copy(const void *data, size_t size);
 struct raster *rig_raster(int threads, const char *isa);
 const struct raster_mesh *rig_mesh(const struct raster_mesh_data *data);
+struct raster_mesh *rig_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data);
 const struct raster_image *rig_image(int width, int height, const uint8_t *rgba);
 const struct raster_ramp *rig_ramp(const struct raster_stop *stops, size_t count);
 const struct raster_texture *rig_texture(const struct raster_texture_data *data);
@@ -43,7 +44,7 @@ const struct raster_mask *rig_mask(const struct path *path, struct raster_rect r
 struct raster_material *rig_material(uint32_t color, float alpha);
 
 extern const struct raster_affine IDENTITY;
-// Within a pixel, in 1/16: one sample, or four.
+// The standard one, in 1/16 from a pixel's top left.
 const int *sample_position(int samples, int index);
 
 struct raster_draw draw_of(const struct raster_mesh *mesh, const struct raster_material *material);
@@ -62,6 +63,8 @@ struct picture render_items(
 // Gives the job a new picture of the usual size, all GREY, whose pixels keep their top byte.
 struct picture render_job(struct raster *raster, struct raster_job job);
 struct picture render_view(const struct raster_view *view);
+// What drawing the view added to a counter.
+uint64_t render_counting(const struct raster_view *view, enum raster_counter counter);
 struct picture render_draws(const struct raster_draw *draws, size_t count, int samples);
 struct picture render_mesh(
 	const struct raster_mesh *mesh, const struct raster_material *material, int samples);

@@ -182,3 +182,8 @@ struct raster_affine affine_random_stretch(float least, float most) {
 		affine_multiply(affine_scale(factors[0], factors[1], factors[2]), affine_random_rotation());
 	return affine_multiply(affine_random_rotation(), stretch);
 }
+
+struct raster_draw rectangle_draw(struct raster_rect rect, double depth, struct raster_material *material) {
+	struct shape shape = shape_rectangle(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height, depth);
+	return draw_of(shape_mesh(shape, UVS), material);
+}

@@ -28,6 +28,7 @@ void shape_add_triangle(struct shape *shape, struct vertex a, struct vertex b, s
 struct shape shape_grid(const struct vertex *vertices, int columns, int rows);
 // A rectangle in pixels that faces the camera, with uvs from 0 to 1.
 struct shape shape_rectangle(double left, double top, double right, double bottom, double depth);
+struct raster_draw rectangle_draw(struct raster_rect rect, double depth, struct raster_material *material);
 // Closed, about the origin, with radius 1 +- `roughness`.
 struct shape shape_ball(int segments, float roughness);
 // Gives each primitive one random opaque colour.
