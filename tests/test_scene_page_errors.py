@@ -179,7 +179,7 @@ PAGE = [
 ]
 TOO_DEEP = f"a scene may have at most 80 levels of 2D nodes, {IN_ALL}"
 UPDATES = [
-    ({"box": {"children": []}}, "box.children: cannot be updated; use scene.set"),
+    ({"box": {"children": []}}, "box.children: cannot be updated; use node.set_children"),
     ({"box": {"text": "a"}}, 'box.text: a rect has no property "text"'),
     ({"copy": {"node": None}}, "copy.node: has no default, so it cannot be null"),
     ({"copy": {"node": "panel"}}, 'copy: "panel" would be drawn inside itself'),

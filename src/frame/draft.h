@@ -12,7 +12,7 @@ struct scenery {
 	int64_t time_ns; // on the tree's clock
 	bool is_in_backdrop; // as far as its first view, if it has one
 	const struct element *backdrop_view; // or NULL, if that is on another page
-	uint32_t covered_end; // something 2D is painted after the elements before this one
+	uint64_t covered_end; // something 2D is painted after the elements before this one
 };
 
 struct draft {

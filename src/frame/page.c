@@ -8,15 +8,16 @@ static const struct element *first_view(const struct tree *tree) {
 	return tree->view_count > 0 ? tree->views[0] : NULL;
 }
 
-static uint32_t find_flat_end(const struct drawing *drawing) {
-	const struct element *const *elements = drawing->elements.items;
-	for (size_t end = drawing->elements.count; end > 0; end--) {
-		enum element_type type = elements[end - 1]->type;
-		if (type != ELEMENT_VIEW && type != ELEMENT_GROUP && type != ELEMENT_ROW && type != ELEMENT_COLUMN) {
-			return end;
-		}
+// NOLINTNEXTLINE(misc-no-recursion): SCENE_MAX_ELEMENT_DEPTH bounds it.
+static uint64_t find_flat_end(const struct element *element) {
+	uint64_t end = 0;
+	for (const struct element *child = element->last_child; child && !end; child = child->previous_sibling) {
+		end = find_flat_end(child);
 	}
-	return 0;
+	enum element_type type = element->type;
+	bool is_flat =
+		type != ELEMENT_VIEW && type != ELEMENT_GROUP && type != ELEMENT_ROW && type != ELEMENT_COLUMN;
+	return !end && is_flat ? element->index + 1 : end;
 }
 
 static void restart(struct instance *instance) {
@@ -52,7 +53,7 @@ struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_
 	page->tree = tree;
 	page->first_view = first_view(tree);
 	memcpy(page->background, tree->background, sizeof(page->background));
-	page->flat_end = find_flat_end(tree->page);
+	page->flat_end = find_flat_end(tree->page->root);
 	page->scenery = (struct scenery){ .damage = damage, .glyphs = glyphs, .worlds = &page->worlds };
 	instance_init_root(&page->root, tree->page->root, &page->setting);
 	page_fit(page);
@@ -121,10 +122,15 @@ bool page_update(struct page *page, const struct page_context *context) {
 		page_fit(page);
 	}
 	unsigned touches;
+	unsigned all_touches = 0;
 	for (struct element *element; (element = tree_take_touched(tree, &touches));) {
 		take_touch(page, element, touches);
+		all_touches |= touches;
 	}
-	uint32_t covered_end = context->is_overlaid ? UINT32_MAX : page->flat_end;
+	if (all_touches & TOUCH_CHILDREN) {
+		page->flat_end = find_flat_end(tree->page->root);
+	}
+	uint64_t covered_end = context->is_overlaid ? UINT64_MAX : page->flat_end;
 	if (scenery->covered_end != covered_end) {
 		scenery->covered_end = covered_end;
 		mark_views(tree);

@@ -16,7 +16,7 @@ struct page {
 	size_t fades_from; // so many pages before it
 	const struct element *first_view;
 	float background[4];
-	uint32_t flat_end; // the index after that of the last element that draws in 2D, or 0
+	uint64_t flat_end; // the index after that of the last element that draws in 2D, or 0
 	struct scenery scenery;
 	struct setting setting; // of the root
 	struct instance root;

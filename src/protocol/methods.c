@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "protocol/events.h"
+#include "protocol/queries.h"
 #include "protocol/session.h"
 #include "protocol/status.h"
 #include "protocol/streams.h"
@@ -67,6 +68,15 @@ static json_t *change_result(const struct session *session, const struct call *c
 	return result;
 }
 
+// From a small blob it is quick, but a file has to be read on another thread.
+static bool add_packed(struct session *session, struct call *call) {
+	const char *src = json_string_value(json_object_get(call->params, "src"));
+	const struct blob *blob = src ? blob_set_find(&session->blobs, src) : NULL;
+	bool ok = blob ? scene_transaction_add_packed(session->transaction, call->params, blob->size)
+				   : scene_transaction_add(session->transaction, SCENE_NODE_UPDATE_PACKED, call->params);
+	return ok || request_fail(&session->request, call, fault_out_of_memory());
+}
+
 static json_t *blob_result(const struct session *session, const struct call *call) {
 	(void)session;
 	return json_pack("{s:s, s:I}", "name", call->blob->name, "size", (json_int_t)call->blob->size);
@@ -109,12 +119,16 @@ static const struct method methods[] = {
 	{ "node.move", CHANGE(SCENE_NODE_MOVE) },
 	{ "node.set_children", CHANGE(SCENE_NODE_SET_CHILDREN) },
 	{ "node.bind", CHANGE(SCENE_NODE_BIND) },
-	{ "node.update_packed", CHANGE(SCENE_NODE_UPDATE_PACKED) },
+	{ "node.update_packed", CHANGE(SCENE_NODE_UPDATE_PACKED), .add = add_packed },
 	{ "resource.update", CHANGE(SCENE_RESOURCE_UPDATE) },
 	{ "resource.set", CHANGE(SCENE_RESOURCE_SET) },
 	{ "resource.drop", CHANGE(SCENE_RESOURCE_DROP) },
 	{ "layer.set", CHANGE(SCENE_LAYER_SET) },
 	{ "layer.remove", CHANGE(SCENE_LAYER_REMOVE) },
+
+	{ "node.get", .needs_frame = true, .act = query_node },
+	{ "text.measure", .prepare = query_text_size },
+	{ "layer.list", PARAMS(NULL), .act = query_layers },
 
 	{ "blob.put", PARAMS("name", "size", "fd"), .has_payload = true, .check = upload_check,
 		.receive = upload_begin_blob, .result = blob_result },

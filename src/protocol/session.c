@@ -122,6 +122,10 @@ static bool read_request(struct session *session) {
 	if (status == CONNECTION_ENDED) {
 		session->state = SESSION_CLOSING;
 		session->events = 0;
+		const struct protocol_options *options = &session->protocol->options;
+		if (scene_remove_owned(options->scene, (uintptr_t)session)) {
+			options->screen.changed(options->screen.context, false);
+		}
 		run(session, free_blobs, session->blobs.bytes <= QUICK_BLOB_BYTES);
 		return true;
 	}
@@ -152,6 +156,9 @@ static void gather_operations(struct session *session) {
 		}
 		if (!session->transaction) {
 			session->transaction = scene_transaction_create(session->protocol->options.scene);
+		}
+		if (session->transaction) {
+			scene_transaction_set_owner(session->transaction, (uintptr_t)session);
 		}
 		if (session->transaction && call->method->add) {
 			call->method->add(session, call);

@@ -1,8 +1,8 @@
 #include "scene/change.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "scene/packed.h"
+#include "scene/relink.h"
+#include "scene/spelling.h"
 
 void change_apply(struct change *change, uint64_t time_ns) {
 	const int64_t tree_ns = tree_time(change->tree, time_ns);
@@ -12,15 +12,24 @@ void change_apply(struct change *change, uint64_t time_ns) {
 		node_change(change, tree_ns);
 	} else if (change->material) {
 		material_change(change, tree_ns);
-	} else {
+	} else if (change->resource) {
 		resource_change(change);
+	} else if (change->kind == CHANGE_PACKED) {
+		packed_change(change, tree_ns);
+	} else if (change->kind == CHANGE_SPELLING) {
+		spelling_change(change);
+	} else {
+		relink_change(change, tree_ns);
 	}
 }
 
 void change_finish(struct change *change) {
 	if (change->kind == CHANGE_ANIMATION) {
 		animations_free(change->animation);
-	} else if (change->property->flags & PROPERTY_SHARED) {
+	} else if (change->kind == CHANGE_SPELLING) {
+		spellings_free(change->spelling);
+	} else if (change->kind == CHANGE_PACKED ||
+		(change->property && (change->property->flags & PROPERTY_SHARED))) {
 		shared_unref(change->value.shared);
 	}
 }
@@ -31,8 +40,4 @@ void tree_settle(struct tree *tree) {
 	}
 	tree->is_derived &= !tree->resources_changed;
 	tree->resources_changed = false;
-}
-
-void tree_finish(struct tree *tree) {
-	shared_unref(tree->page);
 }

@@ -11,6 +11,13 @@ enum change_kind {
 	CHANGE_MATERIAL,
 	CHANGE_MESH,
 	CHANGE_TEXTURE,
+	// These are for an entry.
+	CHANGE_ADD,
+	CHANGE_REMOVE,
+	CHANGE_MOVE,
+	CHANGE_SPELLING,
+
+	CHANGE_PACKED, // its value holds a reference
 };
 
 struct change {
@@ -20,12 +27,17 @@ struct change {
 	struct node *node;
 	struct material *material;
 	struct resource *resource;
+	struct entry *entry;
 	bool is_unset; // the element goes back to inheriting the property
 	struct tree *tree;
 	const struct property *property;
 	union {
 		union value value;
 		struct animation *animation; // owned, until it is applied
+		struct spelling *spelling; // owned
+		struct {
+			struct entry *parent, *before;
+		} link;
 	};
 };
 
@@ -65,4 +77,3 @@ void resource_change(struct change *change);
 
 // Brings what the tree derives up to date, after a run of changes.
 void tree_settle(struct tree *tree);
-void tree_finish(struct tree *tree);

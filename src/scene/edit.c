@@ -1,8 +1,9 @@
 #include "scene/edit.h"
 
-#include "scene/links.h"
+#include "scene/animate.h"
 #include "scene/node.h"
 #include "scene/picture.h"
+#include "scene/spelling.h"
 #include "scene/transaction.h"
 #include "scene/typeset.h"
 
@@ -16,17 +17,28 @@ void **edit_slot(const struct edit *edit, void **slot) {
 
 bool edit_change(const struct edit *edit, struct change *change) {
 	change->tree = edit->tree;
-	if (edit->transaction) {
-		return transaction_add_change(edit->reader, change, edit->transaction);
+	const bool is_local = change->kind == CHANGE_ELEMENT || change->kind == CHANGE_SPELLING;
+	// The rest go through the tree, which may be on display though the node is new.
+	if (edit->transaction || (!is_local && edit->reader->layer->is_built)) {
+		return transaction_add_change(edit->reader, change, edit->reader->transaction);
 	}
 	if (change->kind == CHANGE_ELEMENT) {
-		// Not through the tree, which is on display if this is part of a file that an update imports.
 		element_store(change);
+	} else if (change->kind == CHANGE_SPELLING) {
+		spelling_change(change);
 	} else {
 		change_apply(change, 0);
 	}
 	change_finish(change);
 	return true;
+}
+
+bool edit_refresh(const struct edit *edit, const struct entry *entry) {
+	return edit_change(edit,
+		&(struct change){ .kind = CHANGE_ANIMATION,
+			.element = entry_element(entry),
+			.node = entry_node(entry),
+			.property = &refresh_property });
 }
 
 bool edit_content(
@@ -58,9 +70,6 @@ static bool read_property(const struct edit *edit, const struct place *place, co
 	if (!property->read || (property->flags & PROPERTY_TEXT)) {
 		return true;
 	}
-	if (property->read == read_element && !links_refer(edit, element, property, change.value.element)) {
-		return false;
-	}
 	return edit_change(edit, &change);
 }
 
@@ -71,7 +80,6 @@ bool element_read_properties(
 	if (!reader_expect_object(reader, place, json)) {
 		return false;
 	}
-	reader->drawing = element->drawing;
 	const char *key;
 	json_t *member;
 	json_object_foreach(json, key, member) {
@@ -82,12 +90,23 @@ bool element_read_properties(
 		}
 	}
 	return (edit->transaction || properties_check_required(reader, place, json, table)) &&
-		(element->type != ELEMENT_VIEW || view_read_properties(edit, place, json, element));
+		(element->type != ELEMENT_VIEW || view_check_camera(reader, place, json, element));
+}
+
+static bool show_picture(const struct edit *edit, struct element *element, struct picture *picture) {
+	static const struct property field = { FIELD(struct element, image.picture), .flags = PROPERTY_SHARED };
+	if (!picture) {
+		return false;
+	}
+	const struct bulk imported = picture->drawing ? picture->drawing->bulk : (struct bulk){ 0 };
+	if (picture->drawing || lineage_read(edit->reader, element->entry)->imported.elements > 0) {
+		lineage_write(edit->reader, element->entry)->imported = imported;
+	}
+	return edit_content(edit, element, &field, picture);
 }
 
 static bool edit_picture(
 	const struct edit *edit, const struct place *node_place, const json_t *json, struct element *element) {
-	static const struct property field = { FIELD(struct element, image.picture), .flags = PROPERTY_SHARED };
 	const json_t *src = json_object_get(json, "src");
 	if (!src && edit->transaction) {
 		return true;
@@ -97,16 +116,13 @@ static bool edit_picture(
 		if (!edit->transaction && !member_of(json, "id")) {
 			return property_missing(edit->reader, node_place, element_tables[ELEMENT_IMAGE].noun, "src");
 		}
-		struct picture *blank = picture_blank(edit->reader);
-		return blank && edit_content(edit, element, &field, blank) && links_import(edit, element, NULL);
+		return show_picture(edit, element, picture_blank(edit->reader));
 	}
 	// Only an update can tell two copies of a drawing apart, and it finds them by the image's id.
-	bool has_parts = edit->transaction || member_of(json, "id");
+	bool has_parts = edit->transaction || member_of(json, "id") || member_of(json, "parts");
 	bool is_on_page = edit->tree && element->drawing == edit->tree->page;
-	struct picture *picture =
-		picture_read(edit->reader, PLACE_KEY(node_place, "src"), src, has_parts && is_on_page);
-	return picture && edit_content(edit, element, &field, picture) &&
-		links_import(edit, element, picture->drawing);
+	return show_picture(edit, element,
+		picture_read(edit->reader, PLACE_KEY(node_place, "src"), src, has_parts && is_on_page));
 }
 
 bool element_read_content(

@@ -21,11 +21,13 @@ extern const struct property_table style_table;
 // What all elements with a rounded box have.
 extern const struct property_table box_table;
 
-// What a slot holds, as far as this edit has come. Whoever replaces that releases it. The pointer is valid
-// until the next call, and NULL when out of memory.
+// What a slot holds, as far as this edit has come. Whoever replaces that releases it. Returns NULL when out
+// of memory.
 void **edit_slot(const struct edit *edit, void **slot);
 // Takes over the change, even when it fails.
 bool edit_change(const struct edit *edit, struct change *change);
+// Puts off the expiry of a node, and of all around it.
+bool edit_refresh(const struct edit *edit, const struct entry *entry);
 // Adds a change like `change` for each property that `json` names.
 bool update_properties(const struct edit *edit, const struct place *place, json_t *json,
 	const struct property_table *table, struct change change);
@@ -41,7 +43,7 @@ bool element_read_content(
 	const struct edit *edit, const struct place *place, json_t *json, struct element *element);
 
 property_reader read_ink, read_dashes, read_clip, read_path, read_shadow;
-property_reader read_element; // the id of one in the reader's drawing
+property_reader read_element; // the id of one in the reader's scope
 property_reader read_size; // the same as the next, or "page"
 property_reader read_pair_or_default; // into three floats, like an element's size
 

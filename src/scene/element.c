@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/edit.h"
+#include "scene/relink.h"
 
 static void *field_of(const struct element *element, const struct property *property) {
 	return (char *)element + property->offset;
@@ -93,28 +94,10 @@ void element_store(struct change *change) {
 	element->own_style = change->is_unset ? element->own_style & ~bit : element->own_style | bit;
 }
 
-// Takes a drawing that is no longer shown off the tree's lists.
-static void forget_drawing(struct tree *tree, const struct drawing *drawing) {
-	for (struct element **link = &SLIST_FIRST(&tree->touched); *link;) {
-		if ((*link)->drawing == drawing) {
-			*link = SLIST_NEXT(*link, touched_link);
-		} else {
-			link = &SLIST_NEXT(*link, touched_link);
-		}
-	}
-	struct element *const *elements = drawing->elements.items;
-	for (size_t i = 0; i < drawing->elements.count; i++) {
-		animations_end(&elements[i]->animations, elements[i], NULL, 0);
-		tree_unlist_animated(elements[i]);
-	}
-}
-
 static unsigned replace_picture(struct change *change, int64_t time_ns) {
 	const struct picture *old = change->value.shared;
 	change->element->image.start_ns = time_ns;
-	if (old->drawing) {
-		forget_drawing(change->tree, old->drawing);
-	}
+	relink_forget_drawing(change->tree, old->drawing);
 	return old->drawing || change->element->image.picture->drawing ? TOUCH_STRUCTURE : 0;
 }
 

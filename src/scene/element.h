@@ -1,6 +1,6 @@
 // The 2D nodes of a tree, which are called elements to tell them from its 3D ones.
 //
-// An element never moves, and its type and its place among the others never change. Only delivery and the
+// An element never moves, and its type never changes. Only delivery and the
 // frame write to it once it is committed.
 #pragma once
 
@@ -9,6 +9,7 @@
 
 #include "scene/animation.h"
 #include "scene/content.h"
+#include "scene/names.h"
 #include "scene/view.h"
 
 enum element_type {
@@ -72,9 +73,11 @@ enum touch {
 
 struct element {
 	enum element_type type;
-	struct element *parent, *first_child, *next_sibling;
+	struct element *parent, *first_child, *last_child, *previous_sibling, *next_sibling;
 	struct drawing *drawing; // that it is part of
-	uint32_t index, end; // in its drawing: its descendants are those between the two
+	uint64_t index; // on a page, it rises in document order
+	struct entry *entry; // which owns it
+	const char *id; // or NULL
 
 	bool visible;
 	float opacity;
@@ -140,9 +143,9 @@ struct element {
 struct drawing {
 	struct shared shared;
 	struct element *root; // a group with all defaults
-	struct array elements; // of pointers to them, in document order
-	json_t *ids; // for transactions, like the next
-	void *links;
+	struct names names; // owns its elements; those of a page are its layer's
+	struct bulk bulk; // as it was built
+	bool has_parts; // it is one image's alone, so updates may reach it
 };
 
 // Any other keeps its style to itself, and its children inherit from further up.

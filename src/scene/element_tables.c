@@ -53,7 +53,7 @@ static const struct property common_properties[] = {
 		.flags = PROPERTY_ANIMATES | PROPERTY_MATRIX },
 	{ "clip", read_clip, ELEMENT(clip), .flags = PROPERTY_SHARED },
 	{ "clip_rule", read_choice, ELEMENT(clip_rule), CHOICES("nonzero", "evenodd") },
-	{ "mask", read_element, ELEMENT(mask), .flags = PROPERTY_SLOW },
+	{ "mask", read_element, ELEMENT(mask), .flags = PROPERTY_SLOW | PROPERTY_DRAWS },
 	{ "mask_mode", read_choice, ELEMENT(mask_mode), CHOICES("luminance", "alpha") },
 	{ "grayscale", read_floats, ELEMENT(grayscale), .max = 1, .flags = PROPERTY_ANIMATES },
 	{ "blur", read_floats, ELEMENT(blur), .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
@@ -99,7 +99,7 @@ static const struct property stack_properties[] = {
 };
 
 static const struct property use_properties[] = {
-	{ "node", read_element, ELEMENT(used), .flags = PROPERTY_REQUIRED | PROPERTY_SLOW },
+	{ "node", read_element, ELEMENT(used), .flags = PROPERTY_REQUIRED | PROPERTY_SLOW | PROPERTY_DRAWS },
 };
 
 static const struct property arc_properties[] = {
@@ -131,6 +131,7 @@ static const struct property path_properties[] = {
 
 static const struct property image_properties[] = {
 	{ .name = "src", .flags = PROPERTY_SLOW },
+	{ .name = "parts", .flags = PROPERTY_SLOW, .takes = TAKES_OBJECT },
 	{ "fit", read_choice, ELEMENT(image.fit), FIT_CHOICES },
 	{ "filter", read_choice, ELEMENT(image.filter), FILTER_CHOICES },
 };

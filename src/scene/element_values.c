@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/drawing.h"
 #include "scene/edit.h"
+#include "scene/naming.h"
 
 enum { MAX_DASHES = 1 << 10 };
 
@@ -27,13 +27,12 @@ bool read_size(struct reader *reader, const struct place *place, const json_t *j
 
 bool read_element(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value) {
-	(void)property;
-	uint32_t number;
-	if (!reader_expect(reader, place, json, json_is_string(json), "the id of a node") ||
-		!reader_look_up(reader, place, reader->drawing->ids, "node", json_string_value(json), &number)) {
+	const struct entry *entry =
+		name_refer(reader, place, ENTRY_ELEMENT, json, property->flags & PROPERTY_DRAWS);
+	if (!entry) {
 		return false;
 	}
-	value->element = drawing_find(reader->drawing, number);
+	value->element = entry_element(entry);
 	return value->element ||
 		reader_invalid(reader, place, "must be the id of a 2D node, but %s is inside a view3d",
 			quote(json_string_value(json)).text);

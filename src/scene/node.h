@@ -12,11 +12,6 @@ extern const struct property node_type_property;
 // Gives an enum node_type inside a view, and an enum element_type outside.
 bool node_read_type(
 	struct reader *reader, const struct place *place, const json_t *json, bool is_in_view, uint32_t *type);
-// Makes the node's id, if it has one, stand for `number`.
-bool node_read_id(
-	struct reader *reader, const struct place *node_place, const json_t *json, json_t *ids, uint32_t number);
-// `children` may be NULL.
-bool node_check_children(struct reader *reader, const struct place *place, const json_t *children);
 
 #define IDENTITY_MATRIX .initial.floats = { [0] = 1, [5] = 1, [10] = 1, [15] = 1 }
 
@@ -26,11 +21,10 @@ bool matrix_check_affine(struct reader *reader, const struct place *place, const
 property_reader read_node_id, read_camera;
 property_reader read_aim; // the same, or a point
 
-// Adds a view to the tree, with the shape and the ids of its 3D nodes.
-bool view_read(const struct edit *edit, const struct place *place, const json_t *json, struct element *view);
-// Comes after the view's own properties. Checks its camera and, if it is new, reads those of its nodes.
-bool view_read_properties(
-	const struct edit *edit, const struct place *place, const json_t *json, const struct element *view);
+bool view_create_root(struct reader *reader, struct element *view);
+// Comes after the view's own properties. Checks that its camera, if `json` names one, is inside it.
+bool view_check_camera(
+	struct reader *reader, const struct place *place, const json_t *json, const struct element *view);
 
 // Fills in a new node, or updates a committed one, as the edit has no transaction or has one.
 // `id` may be NULL.

@@ -205,24 +205,16 @@ static struct picture_file *find_file(struct reader *reader, const struct place 
 }
 
 static bool read_drawing(struct reader *reader, struct picture_file *file, struct picture *picture) {
-	json_t *ids = json_object();
-	if (!ids) {
-		return reader_out_of_memory(reader);
-	}
-	picture->drawing = drawing_create(reader, ids);
-	json_decref(ids);
-	return picture->drawing && properties_read(reader, NULL, file->document, &drawing_table, picture) &&
-		drawing_read(reader, file->document, NULL, picture->drawing);
+	return properties_read(reader, NULL, file->document, &drawing_table, picture) &&
+		(picture->drawing = drawing_import(reader, file->document));
 }
 
 static struct picture *import(struct reader *reader, const struct place *place, struct picture_file *file) {
-	const struct drawing *drawing = reader->drawing;
 	reader->importing = file;
 	reader->import_place = file->outer ? reader->import_place : place;
 	struct picture *picture = reader_allocate(reader, sizeof(*picture), picture_destroy);
 	bool ok = picture && read_drawing(reader, file, picture);
 	reader->importing = file->outer;
-	reader->drawing = drawing;
 	if (ok) {
 		return picture;
 	}
@@ -249,7 +241,11 @@ struct picture *picture_read(
 		return NULL;
 	}
 	if (file->document && with_parts) {
-		return import(reader, place, file);
+		struct picture *picture = import(reader, place, file);
+		if (picture) {
+			picture->drawing->has_parts = true;
+		}
+		return picture;
 	}
 	if (file->document && file->layer != reader->layer) {
 		shared_unref(file->picture);

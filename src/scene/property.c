@@ -14,22 +14,27 @@ const struct property *property_named(const struct property_table *table, const 
 	return NULL;
 }
 
-const struct property *property_find(
-	struct reader *reader, const struct place *place, const struct property_table *table) {
+const struct property *property_look_up(
+	struct reader *reader, const struct place *place, const struct property_table *table, const char *name) {
 	const char *noun = table->noun;
-	const struct property *property = property_named(table, place->key);
+	const struct property *property = property_named(table, name);
 	if (property) {
 		return property;
 	}
-	struct suggestion suggestion = { .word = place->key };
+	struct suggestion suggestion = { .word = name };
 	for (const struct property_table *part = table; part; part = part->base) {
 		for (size_t i = 0; i < part->count; i++) {
 			suggestion_consider(&suggestion, part->properties[i].name);
 		}
 	}
 	reader_report(reader, place, SCENE_ERROR_UNKNOWN_PROPERTY, "%s has no property %s%s", noun,
-		quote(place->key).text, suggestion_phrase(&suggestion).text);
+		quote(name).text, suggestion_phrase(&suggestion).text);
 	return NULL;
+}
+
+const struct property *property_find(
+	struct reader *reader, const struct place *place, const struct property_table *table) {
+	return property_look_up(reader, place, table, place->key);
 }
 
 bool property_read(struct reader *reader, const struct place *place, const json_t *json,
@@ -45,13 +50,18 @@ bool property_read(struct reader *reader, const struct place *place, const json_
 bool property_check_updatable(
 	struct reader *reader, const struct place *place, const struct property *property) {
 	return !(property->flags & PROPERTY_FIXED) ||
-		reader_invalid(reader, place, "cannot be updated; use scene.set");
+		reader_invalid(reader, place, "cannot be updated; use %s",
+			strcmp(property->name, "children") == 0 ? "node.set_children" : "node.remove and node.add");
 }
 
 void property_store(const struct property *property, const union value *value, void *object) {
 	if (property->size > 0) {
 		memcpy((char *)object + property->offset, value, property->size);
 	}
+}
+
+void property_copy(const struct property *property, const void *from, void *to) {
+	memcpy((char *)to + property->offset, (const char *)from + property->offset, property->size);
 }
 
 bool property_swap(const struct property *property, union value *value, void *object) {

@@ -100,6 +100,9 @@ bool read_numbers(struct reader *reader, const struct place *place, const json_t
 	const struct property *property, float *numbers);
 bool read_rgba(struct reader *reader, const struct place *place, const json_t *json, float rgba[4]);
 
+// With no fraction if it needs none.
+json_t *number_write(double number);
+
 bool choice_find(const struct property *property, const char *text, uint32_t *index);
 // Reads the `type` of the object at `place`, which has to be known before its table is.
 bool read_type(struct reader *reader, const struct place *place, const json_t *json, const char *noun,
@@ -110,12 +113,15 @@ const struct property *property_named(const struct property_table *table, const 
 // `place` is that of the property, whose key is looked up.
 const struct property *property_find(
 	struct reader *reader, const struct place *place, const struct property_table *table);
+const struct property *property_look_up(
+	struct reader *reader, const struct place *place, const struct property_table *table, const char *name);
 // null gives the initial value.
 bool property_read(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value);
 bool property_check_updatable(
 	struct reader *reader, const struct place *place, const struct property *property);
 void property_store(const struct property *property, const union value *value, void *object);
+void property_copy(const struct property *property, const void *from, void *to);
 // Leaves the old value in `value`. Returns whether the property now refers to something else.
 bool property_swap(const struct property *property, union value *value, void *object);
 // Fails because the object at `place` lacks a property.

@@ -47,16 +47,32 @@ void reader_pass_on(
 	reader_report(reader, place, lacks_memory ? SCENE_ERROR_OUT_OF_MEMORY : code, "%s", cause->message);
 }
 
+static const char *cause_of(const struct scene_error *error) {
+	return error->text.message + (*error->path ? strlen(error->path) + strlen(": ") : 0);
+}
+
+void reader_move_fault(struct reader *reader, const struct place *place) {
+	struct scene_error *error = reader->error;
+	if (place && *error->path) {
+		const struct scene_error inner = *error;
+		char outer[sizeof(error->path)];
+		place_format(place, outer, sizeof(outer));
+		snprintf(error->path, sizeof(error->path), "%.98s.%.98s", outer, inner.path);
+		text_clean(error->path);
+		error_set(&error->text, "%s: %s", error->path, cause_of(&inner));
+		text_clean(error->text.message);
+	}
+}
+
 void reader_blame_file(struct reader *reader, const struct place *place, const struct phrase *name) {
 	const struct scene_error *error = reader->error;
 	if (error->code == SCENE_ERROR_OUT_OF_MEMORY) {
 		return;
 	}
 	// The path is among nodes that the user never sees.
-	const char *cause = error->text.message + (*error->path ? strlen(error->path) + strlen(": ") : 0);
 	reader_report(reader, place,
 		error->code == SCENE_ERROR_LIMIT_EXCEEDED ? error->code : SCENE_ERROR_BAD_SOURCE,
-		"cannot import %s: %s", name->text, cause);
+		"cannot import %s: %s", name->text, cause_of(error));
 }
 
 bool reader_warn(struct reader *reader, const struct place *place, const char *format, ...) {

@@ -10,13 +10,27 @@
 #include "scene/resolver.h"
 #include "scene/wording.h"
 
+// Where names are looked up and added; see naming.h. Any member may be NULL.
+struct scope {
+	const struct names *settled; // which other threads may change
+	struct names *born;
+	struct names *resources; // a model file's own, instead of those two
+	const struct entry *model; // ids are those of its parts
+	const char *noun; // for a name that is not found, instead of the usual one
+	struct entry *user; // whose properties are being read
+	const struct place *user_place;
+};
+
 struct reader {
 	struct scene_error *error;
 	const atomic_bool *cancel;
 	const struct scene_resolver *resolver;
-	struct layer *layer; // where ids are looked up
-	const struct library *library; // where the names of resources are
-	const struct drawing *drawing; // where the ids of 2D nodes are
+	struct scene_transaction *transaction;
+	struct lineage *lineage;
+	struct layer *layer;
+	struct scope scope;
+	struct array *with_parts; // see parts_note()
+	const char *relinked; // the last id whose update may have changed what its node brings in
 	json_t **warnings; // an array, or NULL until there is one
 	json_t *source_names; // indices into sources
 	struct array sources; // of struct scene_bytes
@@ -25,7 +39,7 @@ struct reader {
 	struct picture_file *importing; // the drawing that is being read, or NULL
 	const struct place *import_place; // of the `src` that led to it
 	uint64_t data_size;
-	size_t element_count; // made for this operation
+	size_t element_count, node_count, view_count; // made for this operation
 };
 
 void reader_finish(struct reader *reader);
@@ -45,6 +59,9 @@ void reader_pass_on(
 	struct reader *reader, const struct place *place, enum scene_error_code code, const struct error *cause);
 // Turns an error inside an imported file into one at the place that names the file.
 void reader_blame_file(struct reader *reader, const struct place *place, const struct phrase *name);
+
+// Puts `place` in front of the path of the error.
+void reader_move_fault(struct reader *reader, const struct place *place);
 
 // Adds a warning, unless it has been given already.
 __attribute__((format(printf, 3, 4))) bool reader_warn(

@@ -38,21 +38,5 @@ bool resource_read(const struct edit *edit, const struct place *place, json_t *j
 // Lets go of one whose name has gone.
 void resource_release(enum resource_kind kind, void *resource);
 
-// Zeroed is empty.
-struct library {
-	json_t *names[RESOURCE_KIND_COUNT]; // indices into the next
-	struct array resources[RESOURCE_KIND_COUNT]; // of pointers
-};
-
-// Makes an empty resource for each name in the document's `meshes`, `textures` and `materials`.
-bool library_name(struct reader *reader, const json_t *document, struct library *library);
-// Then fills in those of one kind. Names are looked up in the reader's library.
-bool library_read(const struct edit *edit, const json_t *document, enum resource_kind kind);
-void library_finish(struct library *library);
-
-// Lends what a name stands for in the reader's library, or returns NULL.
-void *library_find(
-	struct reader *reader, const struct place *place, enum resource_kind kind, const char *name);
-
 // Each takes a name, and gives a reference.
 property_reader read_mesh, read_texture, read_material;

@@ -1,32 +1,50 @@
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/thread.h"
 #include "scene/transaction.h"
 
-static struct scene_transaction *queue_pop(struct transaction_queue *queue) {
-	struct scene_transaction *first = STAILQ_FIRST(queue);
-	if (first) {
-		STAILQ_REMOVE_HEAD(queue, link);
+static bool has_garbage(const struct scene *scene) {
+	return !STAILQ_EMPTY(&scene->garbage) || !STAILQ_EMPTY(&scene->discarded);
+}
+
+// The caller holds the lock, but not while this frees.
+static void sweep_one(struct scene *scene) {
+	struct scene_transaction *transaction = STAILQ_FIRST(&scene->garbage);
+	struct layer *layer = transaction ? NULL : STAILQ_FIRST(&scene->discarded);
+	if (transaction) {
+		STAILQ_REMOVE_HEAD(&scene->garbage, link);
+	} else {
+		STAILQ_REMOVE_HEAD(&scene->discarded, link);
 	}
-	return first;
+	pthread_mutex_unlock(&scene->lock);
+	if (transaction) {
+		transaction_free(transaction);
+	}
+	shared_unref(layer);
+	pthread_mutex_lock(&scene->lock);
 }
 
 static void *sweep(void *context) {
 	struct scene *scene = context;
-	for (;;) {
-		pthread_mutex_lock(&scene->lock);
-		while (STAILQ_EMPTY(&scene->garbage) && !scene->is_stopping) {
+	pthread_mutex_lock(&scene->lock);
+	while (has_garbage(scene) || !scene->is_stopping) {
+		if (has_garbage(scene)) {
+			sweep_one(scene);
+		} else {
 			pthread_cond_wait(&scene->has_garbage, &scene->lock);
 		}
-		struct scene_transaction *transaction = queue_pop(&scene->garbage);
+	}
+	pthread_mutex_unlock(&scene->lock);
+	return NULL;
+}
+
+void scene_discard_layer(struct scene *scene, struct layer *layer) {
+	if (layer) {
+		pthread_mutex_lock(&scene->lock);
+		STAILQ_INSERT_TAIL(&scene->discarded, layer, link);
+		pthread_cond_signal(&scene->has_garbage);
 		pthread_mutex_unlock(&scene->lock);
-		if (!transaction) {
-			return NULL;
-		}
-		transaction_free(transaction);
 	}
 }
 
@@ -39,9 +57,13 @@ struct scene *scene_create(void) {
 	pthread_cond_init(&scene->has_garbage, NULL);
 	STAILQ_INIT(&scene->committed);
 	STAILQ_INIT(&scene->garbage);
+	STAILQ_INIT(&scene->discarded);
+	STAILQ_INIT(&scene->rack.removed);
+	scene->era = era_create();
 
-	int error = thread_start(&scene->sweeper, sweep, scene);
+	int error = scene->era ? thread_start(&scene->sweeper, sweep, scene) : ENOMEM;
 	if (error) {
+		shared_unref(scene->era);
 		free(scene);
 		errno = error;
 		return NULL;
@@ -55,13 +77,15 @@ void scene_destroy(struct scene *scene) {
 	}
 	pthread_mutex_lock(&scene->lock);
 	STAILQ_CONCAT(&scene->garbage, &scene->committed);
+	STAILQ_CONCAT(&scene->discarded, &scene->rack.removed);
 	scene->is_stopping = true;
 	pthread_cond_signal(&scene->has_garbage);
 	pthread_mutex_unlock(&scene->lock);
 	pthread_join(scene->sweeper, NULL);
-	for (size_t i = 0; i < scene->layer_count; i++) {
-		shared_unref(scene->layers[i].layer);
+	for (size_t i = 0; i < scene->rack.count; i++) {
+		shared_unref(scene->rack.items[i].layer);
 	}
+	shared_unref(scene->era);
 	pthread_cond_destroy(&scene->has_garbage);
 	pthread_mutex_destroy(&scene->lock);
 	free(scene);
@@ -72,26 +96,6 @@ uint64_t scene_revision(struct scene *scene) {
 	uint64_t revision = scene->revision;
 	pthread_mutex_unlock(&scene->lock);
 	return revision;
-}
-
-struct scene_totals scene_totals(struct scene *scene) {
-	pthread_mutex_lock(&scene->lock);
-	struct scene_totals totals = { .layers = scene->layer_count };
-	for (size_t i = 0; i < scene->layer_count; i++) {
-		const struct tree *tree = &scene->layers[i].layer->tree;
-		// The page's root is no node.
-		totals.nodes += tree->page->elements.count - 1 + scene->layers[i].layer->nodes.count;
-	}
-	pthread_mutex_unlock(&scene->lock);
-	return totals;
-}
-
-size_t scene_find_layer(const struct scene *scene, const char *name) {
-	size_t position = 0;
-	while (position < scene->layer_count && strcmp(scene->layers[position].name, name) != 0) {
-		position++;
-	}
-	return position;
 }
 
 void scene_transaction_destroy(struct scene_transaction *transaction) {
@@ -111,52 +115,31 @@ void scene_transaction_destroy(struct scene_transaction *transaction) {
 	pthread_mutex_unlock(&scene->lock);
 }
 
-// Gives each target its position, and says whether all that the transaction builds on is still in place.
-static bool is_current(const struct scene *scene, struct scene_transaction *transaction) {
-	size_t layer_count = scene->layer_count;
-	struct target *targets = transaction->targets.items;
-	for (size_t i = 0; i < transaction->targets.count; i++) {
-		struct target *target = &targets[i];
-		target->position = scene_find_layer(scene, target->name);
-		if (target->position == scene->layer_count) {
-			target->position = layer_count++;
-		} else if (target->base && target->base != scene->layers[target->position].layer) {
+// Whether all that the transaction builds on is still in place.
+static bool is_current(struct scene_transaction *transaction) {
+	FOR_EACH_RECORD(struct claim, claim, &transaction->claims) {
+		if (*claim->slot != claim->base) {
 			return false;
 		}
 	}
-	const struct claim *claims = transaction->claims.items;
-	for (size_t i = 0; i < transaction->claims.count; i++) {
-		if (*claims[i].slot != claims[i].base) {
-			return false;
-		}
-	}
-	return layer_count <= SCENE_MAX_LAYERS;
+	return targets_are_current(transaction) && lineage_is_current(&transaction->lineage);
 }
 
-static void swap_in(struct scene *scene, struct scene_transaction *transaction) {
-	struct target *targets = transaction->targets.items;
-	for (size_t i = 0; i < transaction->targets.count; i++) {
-		struct target *target = &targets[i];
-		if (target->position == scene->layer_count) {
-			snprintf(
-				scene->layers[scene->layer_count++].name, sizeof(scene->layers[0].name), "%s", target->name);
-		}
-		target->replaced = scene->layers[target->position].layer;
-		scene->layers[target->position].layer = shared_ref(target->latest);
-	}
-	struct claim *claims = transaction->claims.items;
-	for (size_t i = 0; i < transaction->claims.count; i++) {
-		*claims[i].slot = claims[i].latest;
-		claims[i].latest = claims[i].base; // the reference that the slot had
+static void swap_in(struct scene_transaction *transaction) {
+	targets_commit(transaction);
+	lineage_commit(&transaction->lineage);
+	FOR_EACH_RECORD(struct claim, claim, &transaction->claims) {
+		*claim->slot = claim->latest;
+		claim->latest = claim->base; // the reference that the slot had
 	}
 }
 
 enum scene_commit scene_transaction_commit(struct scene_transaction *transaction) {
 	struct scene *scene = transaction->scene;
 	pthread_mutex_lock(&scene->lock);
-	bool commits = is_current(scene, transaction);
+	bool commits = is_current(transaction);
 	if (commits) {
-		swap_in(scene, transaction);
+		swap_in(transaction);
 		transaction_give_way(transaction);
 		STAILQ_INSERT_TAIL(&scene->committed, transaction, link);
 		scene->revision++;
@@ -165,38 +148,6 @@ enum scene_commit scene_transaction_commit(struct scene_transaction *transaction
 	}
 	pthread_mutex_unlock(&scene->lock);
 	return commits ? SCENE_COMMITTED : SCENE_OVERTAKEN;
-}
-
-static void deliver(struct scene_transaction *transaction, struct tree_stack *stack, uint64_t time_ns) {
-	const struct target *targets = transaction->targets.items;
-	for (size_t i = 0; i < transaction->targets.count; i++) {
-		if (targets[i].latest != targets[i].replaced) {
-			targets[i].latest->tree.epoch_ns = time_ns;
-			targets[i].latest->tree.serial = stack->revision * SCENE_MAX_LAYERS + targets[i].position + 1;
-			stack->trees[targets[i].position] = &targets[i].latest->tree;
-			targets[i].latest->tree.layer = transaction->scene->layers[targets[i].position].name;
-			stack->count = MAX(stack->count, targets[i].position + 1);
-		}
-	}
-	struct change *changes = transaction->changes.items;
-	for (size_t i = 0; i < transaction->changes.count; i++) {
-		change_apply(&changes[i], time_ns);
-	}
-	stack->revision++;
-}
-
-void scene_deliver(struct scene *scene, struct tree_stack *stack, uint64_t time_ns) {
-	struct transaction_queue queue = STAILQ_HEAD_INITIALIZER(queue);
-	pthread_mutex_lock(&scene->lock);
-	STAILQ_CONCAT(&queue, &scene->committed);
-	pthread_mutex_unlock(&scene->lock);
-	for (struct scene_transaction *transaction; (transaction = queue_pop(&queue));) {
-		deliver(transaction, stack, time_ns);
-		scene_transaction_destroy(transaction);
-	}
-	for (size_t i = 0; i < stack->count; i++) {
-		tree_settle(stack->trees[i]);
-	}
 }
 
 bool scene_set_with_warnings(struct scene *scene, json_t *document, const struct scene_resolver *resolver,

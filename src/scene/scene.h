@@ -53,17 +53,20 @@ void scene_transaction_destroy(struct scene_transaction *transaction);
 // the transaction is committed or destroyed; parse it with JSON_REJECT_DUPLICATES. False when out of memory.
 bool scene_transaction_add(struct scene_transaction *transaction, enum scene_method method, json_t *params);
 
+// Appends a node.update_packed whose `src` is known to be `size` bytes that are at hand, which may be quick.
+bool scene_transaction_add_packed(struct scene_transaction *transaction, json_t *params, size_t size);
+
 // Says whose the layers are that it makes "transient": any number but 0 that is the connection's alone.
 void scene_transaction_set_owner(struct scene_transaction *transaction, uint64_t owner);
 // Removes the owner's transient layers, as one commit that cannot fail. Returns whether there were any.
 bool scene_remove_owned(struct scene *scene, uint64_t owner);
 
-// Whether it is so little work, with no `src` to resolve, that the main thread may prepare it.
+// Whether it is so little work, with no file to read, that the main thread may prepare it.
 bool scene_transaction_is_quick(const struct scene_transaction *transaction);
 
 // Checks everything and does the slow work, changing nothing. Others may commit meanwhile, but once it has
 // been overtaken twice, other slow ones wait here until it is committed or destroyed.
-// `cancel` is optional, and so is `resolver` if the transaction is quick.
+// `cancel` is optional, and so is `resolver` if there is no `src`.
 bool scene_transaction_prepare(struct scene_transaction *transaction, const struct scene_resolver *resolver,
 	const atomic_bool *cancel, struct scene_error *error);
 

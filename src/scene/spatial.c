@@ -14,14 +14,9 @@ struct node *node_create(enum node_type type) {
 }
 
 // A node may look at its own ancestor, so counting alone would never free them.
-// NOLINTNEXTLINE(misc-no-recursion): SCENE_MAX_DEPTH bounds it.
 void node_release(struct node *node) {
 	if (!node) {
 		return;
-	}
-	for (struct node *child = node->first_child, *next; child; child = next) {
-		next = child->next_sibling;
-		node_release(child);
 	}
 	animations_free(node->animations);
 	shared_unref(node->committed);

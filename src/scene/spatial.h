@@ -58,6 +58,8 @@ struct node {
 	int64_t holds_until; // if it is repeated, as its animations last said
 
 	struct material *material; // or NULL
+	struct entry *entry; // which owns it; NULL for the root of a view
+	const char *id; // or NULL
 	void *committed; // a slot for transactions: what the next update of it is checked against
 	union {
 		struct {
@@ -85,7 +87,7 @@ static inline void color_or(const float color[4], const float followed[3], float
 
 // With all its defaults, and no parent. Returns NULL when out of memory.
 struct node *node_create(enum node_type type);
-// Lets go of a node that has no parent, and of all below it. It takes NULL.
+// Lets go of one node, for its owner. It takes NULL.
 void node_release(struct node *node);
 
 // These two allocate nothing. `before` is NULL for the last place.

@@ -69,8 +69,7 @@ const struct property text_properties[] = {
 	{ "max_lines", read_count, SETTING(request.max_lines), .min = 1, .max = TEXT_MAX_LENGTH },
 	{ "line_height", read_positive, SETTING(request.line_height), .max = MAX_LINE_HEIGHT },
 };
-static const struct property_table text_table = { "a text", PROPERTIES(text_properties),
-	.base = &font_table };
+const struct property_table text_table = { "a text", PROPERTIES(text_properties), .base = &font_table };
 
 static const struct property span_properties[] = {
 	{ .name = "text" },

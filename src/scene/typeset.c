@@ -1,8 +1,10 @@
 #include "scene/typeset.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "scene/drawing.h"
+#include "scene/font_set.h"
+#include "scene/lineage.h"
 #include "scene/text_settings.h"
 
 // In the slot of a text, or of a group that has had a font property.
@@ -36,15 +38,19 @@ static bool find_own(const struct edit *edit, struct element *element, json_t **
 	return latest;
 }
 
-// Applies the font properties that the element's children inherit.
+// Applies the font properties that the entry's children inherit.
 // NOLINTNEXTLINE(misc-no-recursion): SCENE_MAX_ELEMENT_DEPTH bounds it.
-static bool inherit(const struct edit *edit, struct element *element, struct text_settings *settings) {
-	json_t *own = NULL;
-	if (!element->parent) {
+static bool inherit(const struct edit *edit, struct entry *entry, struct text_settings *settings) {
+	if (!entry) {
 		return true;
 	}
-	if (!inherit(edit, element->parent, settings) ||
-		(typeset_concerns(element) && !find_own(edit, element, &own))) {
+	// What is above a new node may be on display.
+	struct edit above = *edit;
+	above.transaction =
+		edit->tree && edit->reader->layer->is_built ? edit->reader->transaction : edit->transaction;
+	json_t *own = NULL;
+	if (!inherit(edit, lineage_read(edit->reader, entry)->parent, settings) ||
+		(typeset_concerns(entry->element) && !find_own(&above, entry->element, &own))) {
 		return false;
 	}
 	struct text_settings all = *settings;
@@ -58,13 +64,15 @@ static bool lay_out(
 	struct reader *reader = edit->reader;
 	struct text_settings settings;
 	text_settings_init(&settings);
-	if (!reader_proceed(reader) || !inherit(edit, element->parent, &settings)) {
+	struct text_fonts *fonts;
+	if (!reader_proceed(reader) || !inherit(edit, lineage_read(reader, element->entry)->parent, &settings) ||
+		!font_set_find(edit, &fonts)) {
 		return false;
 	}
 	text_settings_apply(reader, own, &settings);
 	struct text_state *state = state_create(reader, own);
 	if (state) {
-		state->text.layout = text_settings_lay_out(reader, place, &settings, reader->layer->fonts);
+		state->text.layout = text_settings_lay_out(reader, place, &settings, fonts);
 	}
 	if (!state || !state->text.layout) {
 		shared_unref(state);
@@ -73,13 +81,55 @@ static bool lay_out(
 	return edit_content(edit, element, &text_field, state);
 }
 
-static bool lay_out_descendants(const struct edit *edit, const struct place *place, struct element *element) {
-	for (uint32_t i = element->index + 1; i < element->end; i++) {
-		struct element *below = drawing_element(element->drawing, i);
+static bool lay_out_all(
+	const struct edit *edit, const struct place *place, struct entry *top, const struct entry *done) {
+	FOR_EACH_BELOW(entry, edit->reader, top) {
+		struct element *element = entry_element(entry);
 		json_t *own;
-		if (below->type == ELEMENT_TEXT &&
-			(!find_own(edit, below, &own) || !lay_out(edit, place, below, own))) {
+		if (entry != done && element && element->type == ELEMENT_TEXT &&
+			(!find_own(edit, element, &own) || !lay_out(edit, place, element, own))) {
 			return false;
+		}
+	}
+	return true;
+}
+
+bool typeset_all(const struct edit *edit, const struct place *place) {
+	return lay_out_all(edit, place, edit->tree->page->root->entry, NULL);
+}
+
+bool typeset_follow_move(
+	const struct edit *edit, const struct place *place, struct entry *entry, struct entry *old_parent) {
+	if (entry->kind != ENTRY_ELEMENT) {
+		return true;
+	}
+	struct text_settings before;
+	struct text_settings after;
+	text_settings_init(&before);
+	text_settings_init(&after);
+	return inherit(edit, old_parent, &before) &&
+		inherit(edit, lineage_read(edit->reader, entry)->parent, &after) &&
+		(memcmp((char *)&before.style, &after.style, sizeof(before.style)) == 0 ||
+			lay_out_all(edit, place, entry, NULL));
+}
+
+static bool names_font(const json_t *json, const char *name) {
+	const char *list = json_string_value(json_object_get(json, "font"));
+	return list && text_fonts_list_has(list, name);
+}
+
+bool typeset_find_font_user(const struct edit *edit, const char *name, struct entry **user) {
+	*user = NULL;
+	FOR_EACH_BELOW(entry, edit->reader, edit->tree->page->root->entry) {
+		json_t *own = NULL;
+		if (entry_element(entry) && typeset_concerns(entry->element) &&
+			!find_own(edit, entry->element, &own)) {
+			return false;
+		}
+		const json_t *spans = json_object_get(own, "text");
+		*user = names_font(own, name) ? entry : *user;
+		for (size_t i = 0; i < json_array_size(spans); i++) {
+			*user = names_font(json_array_get(spans, i), name) ? entry : *user;
 		}
 	}
 	return true;
@@ -141,5 +191,6 @@ bool typeset_edit(const struct edit *edit, const struct place *place, json_t *js
 	bool ok = is_text ? lay_out(edit, place, element, own) : keep_for_children(edit, element, own);
 	json_decref(own);
 	// New descendants have their turn later.
-	return ok && (!sets_font || !edit->transaction || lay_out_descendants(edit, place, element));
+	return ok &&
+		(!sets_font || !edit->transaction || lay_out_all(edit, place, element->entry, element->entry));
 }

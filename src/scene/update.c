@@ -1,10 +1,12 @@
-// Reads node.update and resource.update into changes and claims.
+#include "scene/update.h"
+
 #include <string.h>
 
-#include "scene/drawing.h"
-#include "scene/links.h"
+#include "scene/bulk.h"
+#include "scene/naming.h"
 #include "scene/node.h"
-#include "scene/transaction.h"
+#include "scene/parts.h"
+#include "scene/spelling.h"
 
 bool update_properties(const struct edit *edit, const struct place *place, json_t *json,
 	const struct property_table *table, struct change change) {
@@ -30,86 +32,79 @@ bool update_properties(const struct edit *edit, const struct place *place, json_
 }
 
 // Animations come last, so that one starts from a value that is set beside it.
-static bool update_element(
-	const struct edit *edit, const struct place *place, json_t *json, struct element *element) {
-	return transition_read(edit, place, json, place->key, (struct change){ .element = element }) &&
+static bool update_element(const struct edit *edit, const struct place *place, json_t *json, const char *id,
+	struct element *element) {
+	return transition_read(edit, place, json, id, (struct change){ .element = element }) &&
 		element_read_properties(edit, place, json, element) &&
 		element_read_content(edit, place, json, element) &&
-		animate_read(edit, place, json, place->key, (struct change){ .element = element });
+		animate_read(edit, place, json, id, (struct change){ .element = element });
 }
 
-// Whether an update may have changed what its drawing expands to. Others have no need to look.
-static bool names_link(const json_t *json) {
-	return json_object_get(json, "node") || json_object_get(json, "mask") || json_object_get(json, "src");
+bool update_in_place(const struct edit *edit, const struct place *place, json_t *json, struct entry *entry) {
+	// Events name a part of an image as its update did.
+	const char *id = entry->kind == ENTRY_ELEMENT && entry->element->drawing != edit->tree->page
+		? place->key
+		: entry_shown_id(entry);
+	return reader_expect_object(edit->reader, place, json) &&
+		references_begin(edit->reader, place, json, entry) &&
+		(entry->kind == ENTRY_NODE ? node_read_properties(edit, place, json, id, entry->node)
+								   : update_element(edit, place, json, id, entry->element)) &&
+		spellings_keep(edit, json, entry);
 }
 
-static bool update_part(
-	const struct edit *edit, const struct place *place, json_t *json, struct element *image, const char *id) {
-	void **latest = edit_slot(edit, &image->committed);
-	if (!latest) {
-		return false;
-	}
-	struct drawing *drawing = ((const struct picture *)*latest)->drawing;
-	if (!drawing) {
-		return reader_fail(edit->reader, place, SCENE_ERROR_NOT_FOUND,
-			"no part %s: that image is not an SVG file", quote(id).text);
-	}
-	uint32_t number;
-	return reader_look_up(edit->reader, place, drawing->ids, "part", id, &number) &&
-		update_element(edit, place, json, drawing_find(drawing, number)) &&
-		(!names_link(json) || (links_check(edit, place, drawing) && links_import(edit, image, drawing)));
-}
-
-// Finds the image whose id, and a slash, begin `id`. Any id may have slashes of its own.
-static struct element *find_image(const struct drawing *page, const char *id, const char **part) {
-	for (size_t length = 1; length <= SCENE_MAX_NAME_LENGTH && id[length]; length++) {
-		const json_t *number = id[length] == '/' ? json_object_getn(page->ids, id, length) : NULL;
-		struct element *element = drawing_find(page, json_integer_value(number));
-		if (element && element->type == ELEMENT_IMAGE) {
-			*part = id + length + 1;
-			return element;
+bool update_relinks(json_t *json, const struct entry *entry) {
+	const char *key;
+	json_t *member;
+	json_object_foreach(json, key, member) {
+		const bool may_name = json_is_string(member) || json_is_null(member);
+		const struct property *property = may_name ? property_named(entry_table(entry), key) : NULL;
+		if (property && ((property->flags & PROPERTY_DRAWS) || strcmp(key, "src") == 0)) {
+			return true;
 		}
 	}
-	return NULL;
+	return false;
 }
 
-static bool update_node(const struct edit *edit, const struct place *place, json_t *json) {
-	const struct drawing *page = edit->tree->page;
-	const char *id = place->key;
-	const char *part = NULL;
-	struct element *image =
-		strchr(id, '/') && !json_object_get(page->ids, id) ? find_image(page, id, &part) : NULL;
-	if (image) {
-		return update_part(edit, place, json, image, part);
+bool update_node(const struct edit *edit, const struct place *place, json_t *json, struct entry *entry) {
+	const bool relinks = update_relinks(json, entry);
+	if (relinks) {
+		bulk_withdraw(edit->reader, entry);
 	}
-	uint32_t number;
-	if (!reader_look_up(edit->reader, place, page->ids, "node", id, &number)) {
+	if (!update_in_place(edit, place, json, entry)) {
 		return false;
 	}
-	struct element *element = drawing_find(page, number);
-	return element ? update_element(edit, place, json, element)
-				   : node_read_properties(edit, place, json, id, layer_node(edit->reader->layer, number));
+	if (relinks) {
+		bulk_deposit(edit->reader, entry);
+		edit->reader->relinked = place->key;
+	}
+	return parts_update(edit, place, json, entry);
 }
 
-bool update_nodes(const struct edit *edit, const json_t *params) {
+static bool update_by_id(const struct edit *edit, const struct place *place, json_t *json) {
+	struct reader *reader = edit->reader;
+	struct entry *entry = name_find(reader, ENTRY_NODE, place->key);
+	const char *part = NULL;
+	struct entry *image = entry ? NULL : parts_find_image(reader, place->key, &part);
+	if (image) {
+		return part_update(edit, place, json, image, part);
+	}
+	entry = entry ?: name_look_up_text(reader, place, ENTRY_NODE, place->key);
+	return entry && update_node(edit, place, json, entry);
+}
+
+bool update_nodes(const struct edit *edit, json_t *params) {
+	struct reader *reader = edit->reader;
 	const struct place *place = PLACE_KEY(NULL, "nodes");
 	json_t *table = json_object_get(params, "nodes");
-	if (!reader_expect_object(edit->reader, place, table)) {
-		return false;
-	}
-	const char *relinked = NULL;
 	const char *id;
-	json_t *entry;
-	json_object_foreach(table, id, entry) {
-		if (!reader_proceed(edit->reader) || !update_node(edit, PLACE_KEY(place, id), entry)) {
+	json_t *json;
+	reader->relinked = NULL;
+	json_object_foreach(table, id, json) {
+		if (!reader_proceed(reader) || !update_by_id(edit, PLACE_KEY(place, id), json)) {
 			return false;
 		}
-		relinked = names_link(entry) ? id : relinked;
 	}
-	return !relinked || links_check(edit, PLACE_KEY(place, relinked), edit->tree->page);
-}
-
-bool update_resources(const struct edit *edit, const json_t *params) {
-	return library_read(edit, params, RESOURCE_MATERIAL) && library_read(edit, params, RESOURCE_TEXTURE) &&
-		library_read(edit, params, RESOURCE_MESH);
+	// Only now, since two nodes may trade places.
+	return reader_expect_object(reader, place, table) &&
+		(!reader->relinked || bulk_check(reader, PLACE_KEY(place, reader->relinked)));
 }

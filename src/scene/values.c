@@ -181,3 +181,8 @@ bool read_color(struct reader *reader, const struct place *place, const json_t *
 	(void)property;
 	return read_rgba(reader, place, json, value->floats);
 }
+
+json_t *number_write(double number) {
+	return fabs(number) < 0x1p53 && number == floor(number) ? json_integer((json_int_t)number)
+															: json_real(number);
+}

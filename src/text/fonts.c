@@ -1,5 +1,6 @@
 #include "text/fonts.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <pango/pangofc-fontmap.h>
 #include <pango/pangoft2.h>
@@ -56,6 +57,22 @@ bool text_fonts_add(
 	}
 	snprintf(font.path, sizeof(font.path), "/proc/self/fd/%d", font.fd);
 	font.has_color = font_file_has_color(font.path);
+	fonts->own[fonts->own_count++] = font;
+	return true;
+}
+
+bool text_fonts_share(struct text_fonts *fonts, const struct text_fonts *from, const char *name) {
+	const struct own_font *old = from->own;
+	while (strcmp(old->name, name) != 0) {
+		old++;
+	}
+	struct own_font font = { .name = strdup(name), .has_color = old->has_color };
+	font.fd = font.name ? fcntl(old->fd, F_DUPFD_CLOEXEC, 0) : -1;
+	if (font.fd < 0) {
+		free(font.name);
+		return false;
+	}
+	snprintf(font.path, sizeof(font.path), "/proc/self/fd/%d", font.fd);
 	fonts->own[fonts->own_count++] = font;
 	return true;
 }
@@ -183,6 +200,15 @@ static const char *find_family(const struct text_fonts *fonts, char *name) {
 		}
 	}
 	return name;
+}
+
+bool text_fonts_list_has(const char *list, const char *name) {
+	g_auto(GStrv) names = g_strsplit(list, ",", MAX_FAMILIES);
+	bool has = false;
+	for (size_t i = 0; names[i]; i++) {
+		has |= strcmp(find_family(fonts_of_system(), names[i]), name) == 0;
+	}
+	return has;
 }
 
 static void set_families(

@@ -15,6 +15,10 @@ struct text_fonts *text_fonts_create(void);
 // Copies the bytes.
 bool text_fonts_add(
 	struct text_fonts *fonts, const char *name, const void *bytes, size_t size, struct error *error);
+// Adds a font that another set has, without copying it. False when out of memory or descriptors.
+bool text_fonts_share(struct text_fonts *fonts, const struct text_fonts *from, const char *name);
+// Whether a list of families, as a style's font is, has that name.
+bool text_fonts_list_has(const char *list, const char *name);
 // Layouts may outlive it.
 void text_fonts_destroy(struct text_fonts *fonts);
 

@@ -37,7 +37,15 @@ static const char part_src[] = JSON({"nodes": {"plant/logo": {"src": "a"}}});
 // clang-format on
 
 static const struct element *element_at(size_t index) {
-	return ((struct element **)fixture.stack.trees[0]->page->elements.items)[index];
+	const struct element *element = fixture.stack.trees[0]->page->root;
+	while (index-- > 0) {
+		const struct element *next = element->first_child;
+		for (; !next; element = element->parent) {
+			next = element->next_sibling;
+		}
+		element = next;
+	}
+	return element;
 }
 
 static bool is_quick(const char *params) {

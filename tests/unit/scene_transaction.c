@@ -181,7 +181,7 @@ static void updates_are_refused_with_place_and_cause(void **state) {
 		{ SCENE_NODE_UPDATE, JSON({"nodes": {"eye": null}}), "invalid_value",
 			"nodes.eye: must be an object, not null" },
 		{ SCENE_NODE_UPDATE, JSON({"nodes": {"eye": {"id": "x"}}}), "invalid_value",
-			"nodes.eye.id: cannot be updated; use scene.set" },
+			"nodes.eye.id: cannot be updated; use node.remove and node.add" },
 		{ SCENE_NODE_UPDATE, JSON({"nodes": {"piece": {"mesh": null}}}), "invalid_value",
 			"nodes.piece.mesh: has no default, so it cannot be null" },
 		{ SCENE_NODE_UPDATE, JSON({"nodes": {"view": {"camera": "piece"}}}), "invalid_value",
