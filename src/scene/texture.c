@@ -222,7 +222,6 @@ static bool take_node(struct reader *reader, const struct place *place, const js
 
 static bool read_whole_texture(struct reader *reader, const struct place *place, json_t *json,
 	struct texture *texture, const struct texture *base) {
-	reader->drawing = reader->layer->tree.page;
 	if (!properties_update(reader, place, json, &texture_table, &texture->settings)) {
 		return false;
 	}
