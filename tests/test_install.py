@@ -2,13 +2,17 @@
 
 import json
 import re
+import site
+import sys
 
 import pytest
 from PIL import Image
 
-from support.daemon import Daemon
+from support.daemon import Daemon, running, wait_until
 from support.pictures import assert_alike, read_picture
 from support.programs import BUILD_NAME, ROOT, execute, make, run
+
+pytest_plugins = ["support.daemon"]
 
 CLIENT = r"""
 #include <rasterd.h>
@@ -51,7 +55,10 @@ def prefix(tmp_path_factory):
 
 def test_everything_is_installed_for_everyone(prefix):
     version = run("rasterctl", "--version").stdout.split()[-1]
+    package = "lib/python{}.{}/site-packages/rasterd".format(*sys.version_info)
+    modules = [path.name for path in (ROOT / "src/python/rasterd").iterdir() if path.is_file()]
     assert files_under(prefix) == {
+        *(f"{package}/{name}" for name in modules),
         "bin/rasterctl",
         "bin/rasterd",
         "bin/rasterd-decode",
@@ -99,10 +106,34 @@ def test_a_client_builds_with_pkg_config(prefix, tmp_path):
         assert_alike(daemon.connect().screenshot(), [0, 0, 128])
 
 
+def test_the_c_example_moves_its_bars_through_a_restart(prefix, tmp_path, socket_path):
+    search = {"PKG_CONFIG_PATH": prefix / "lib/pkgconfig", "LD_LIBRARY_PATH": prefix / "lib"}
+    flags = execute("pkg-config", "--cflags", "--libs", "rasterd", env=search).stdout.split()
+    execute("cc", ROOT / "examples/c/bars.c", "-o", tmp_path / "bars", *flags, "-lm")
+    with (
+        Daemon(path=socket_path) as first,
+        running(tmp_path / "bars", env=search | {"RASTERD_SOCKET": socket_path}),
+    ):
+        client = first.connect()
+        wait_until(lambda: client.call("stats")["revision"] > 3)
+        first.stop()
+        with Daemon(path=socket_path) as second:
+            client = second.connect()
+            wait_until(lambda: client.screenshot()[24, 1].tolist() == [255, 215, 0])
+
+
+def test_python_finds_the_package_under_the_usual_prefixes(tmp_path):
+    for prefix in ("/usr", "/usr/local"):
+        stage = tmp_path / prefix.replace("/", "-")
+        make("install", f"BUILD={BUILD_NAME}", f"PREFIX={prefix}", f"DESTDIR={stage}")
+        (marker,) = stage.rglob("py.typed")
+        assert f"/{marker.parents[1].relative_to(stage)}" in site.getsitepackages()
+
+
 def test_the_library_exports_its_header_and_no_more(prefix):
     symbols = execute("nm", "--dynamic", "--defined-only", "--just-symbols", prefix / "lib/librasterd.so")
     declared = re.findall(r"^\w.*?\b(rasterd_\w+)\(", (ROOT / "include/rasterd.h").read_text(), re.MULTILINE)
-    assert set(symbols.stdout.split()) == set(declared)
+    assert set(symbols.stdout.split()) == {"RASTERD_0.1", *(f"{name}@@RASTERD_0.1" for name in declared)}
 
 
 def test_uninstall_removes_only_what_was_installed(tmp_path):

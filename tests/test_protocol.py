@@ -275,7 +275,9 @@ def test_requests_are_finished_after_the_client_has_gone(daemon, client):
 
 
 def test_events_go_only_to_subscribers(daemon, client):
-    assert client.call("subscribe") == {"events": ["touch", "pointer", "key", "frame", "output", "animation", "expiry"]}
+    assert client.call("subscribe") == {
+        "events": ["touch", "pointer", "key", "frame", "output", "animation", "expiry"]
+    }
     other = daemon.connect()
     other.call("subscribe", events=["key"])
     other.call("scene.set", scene=sheet({}, animate=SPIN), wait=True)

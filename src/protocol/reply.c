@@ -1,35 +1,32 @@
 #include "protocol/reply.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "protocol/message.h"
 #include "protocol/methods.h"
 
 enum { MAX_UNREAD_MESSAGES = 4096, LOG_BURST = 100, LOG_PERIOD_S = 10 };
 
-// Takes over `message`. The line has a newline in place of a terminator, and is NULL when out of memory.
-static char *format_line(json_t *message, size_t *size) {
-	char *line = json_dumps(message, JSON_COMPACT | JSON_REAL_PRECISION(15));
-	json_decref(message);
-	*size = line ? strlen(line) + 1 : 0;
-	if (line) {
-		line[*size - 1] = '\n';
-	}
-	return line;
-}
-
-static void send_message(struct session *session, json_t *message) {
+static void send_message(struct session *session, struct message *message) {
 	size_t size;
-	char *line = format_line(message, &size);
+	char *line = message_end(message, &size);
 	connection_send(session->connection, line, size);
 }
 
-// Takes over `body`.
-static json_t *reply_create(json_t *id, const char *kind, json_t *body) {
-	return json_pack("{s:s, s:O, s:o}", "jsonrpc", "2.0", "id", id, kind, body);
+// Takes over `body`, and closes the object that it ends.
+static void add_last_member(struct message *message, const char *key, json_t *body) {
+	message_add(message, key);
+	message_add_json(message, body);
+	message_add(message, "}");
+	json_decref(body);
+}
+
+static void begin_reply(struct message *message, const json_t *id) {
+	message_add(message, "{\"jsonrpc\":\"2.0\",\"id\":");
+	message_add_json(message, id);
 }
 
 static json_t *call_fault(const struct call *call) {
@@ -85,33 +82,39 @@ static void log_failures(struct session *session, bool guilty) {
 	}
 }
 
-static json_t *answer(const struct session *session, const struct call *call) {
-	if (session->request.failed || call->failed) {
-		return reply_create(call->id, "error", call_fault(call));
-	}
-	if (call == session->request.screenshot && !session->outcome.picture.pixels) {
-		return reply_create(call->id, "error", fault_out_of_memory());
-	}
+static void add_answer(struct message *message, const struct session *session, const struct call *call) {
 	const struct method *method = call->method;
-	json_t *result = method->result ? method->result(session, call) : json_incref(call->answer);
-	return result ? reply_create(call->id, "result", result)
-				  : reply_create(call->id, "error", fault_out_of_memory());
+	const struct outcome *outcome = &session->outcome;
+	begin_reply(message, call->id);
+	if (session->request.failed || call->failed) {
+		add_last_member(message, ",\"error\":", call_fault(call));
+	} else if (method->changes_scene && !call->wait && !outcome->warnings) {
+		message_add(message, ",\"result\":{\"revision\":");
+		message_add_integer(message, (int64_t)outcome->revision);
+		message_add(message, "}}");
+	} else {
+		bool lacks_picture = call == session->request.screenshot && !outcome->picture.pixels;
+		json_t *result = lacks_picture ? NULL
+			: method->result           ? method->result(session, call)
+									   : json_incref(call->answer);
+		add_last_member(message, result ? ",\"result\":" : ",\"error\":", result ?: fault_out_of_memory());
+	}
 }
 
-static void send_batch(struct session *session) {
-	json_t *replies = json_array();
-	for (size_t i = 0; i < session->request.count && replies; i++) {
-		const struct call *call = &session->request.calls[i];
-		if (call->id && json_array_append_new(replies, answer(session, call)) < 0) {
-			json_decref(replies);
-			replies = NULL;
+static void send_answers(struct session *session) {
+	const struct request *request = &session->request;
+	struct message message = { 0 };
+	size_t count = 0;
+	for (const struct call *call = request->calls; call < request->calls + request->count; call++) {
+		if (call->id) {
+			message_add(&message, count++ ? "," : request->is_batch ? "[" : "");
+			add_answer(&message, session, call);
 		}
 	}
-	if (replies && json_array_size(replies) == 0) {
-		json_decref(replies);
-		return;
+	if (count) {
+		message_add(&message, request->is_batch ? "]" : "");
+		send_message(session, &message);
 	}
-	send_message(session, replies);
 }
 
 void reply_send(struct session *session) {
@@ -122,11 +125,7 @@ void reply_send(struct session *session) {
 	} else if (!request->first_answered_change) {
 		log_warnings(session);
 	}
-	if (request->is_batch) {
-		send_batch(session);
-	} else if (request->single.id) {
-		send_message(session, answer(session, &request->single));
-	}
+	send_answers(session);
 	struct raster_surface *picture = &session->outcome.picture;
 	if (picture->pixels) {
 		connection_send(session->connection, picture->pixels, picture->pitch * (size_t)picture->height);
@@ -135,8 +134,11 @@ void reply_send(struct session *session) {
 }
 
 void reply_refuse_client(int fd, json_t *fault) {
+	struct message message = { 0 };
+	begin_reply(&message, json_null());
+	add_last_member(&message, ",\"error\":", fault);
 	size_t size;
-	char *line = format_line(reply_create(json_null(), "error", fault), &size);
+	char *line = message_end(&message, &size);
 	if (line) {
 		send(fd, line, size, MSG_NOSIGNAL);
 	}
@@ -144,7 +146,11 @@ void reply_refuse_client(int fd, json_t *fault) {
 }
 
 void reply_notify(struct session *session, const char *name, json_t *params) {
-	send_message(session, json_pack("{s:s, s:s, s:o}", "jsonrpc", "2.0", "method", name, "params", params));
+	struct message message = { 0 };
+	message_add(&message, "{\"jsonrpc\":\"2.0\",\"method\":\"");
+	message_add(&message, name);
+	add_last_member(&message, "\",\"params\":", params);
+	send_message(session, &message);
 }
 
 void reply_send_event(struct session *session, const char *name, json_t *params) {

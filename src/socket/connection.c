@@ -35,6 +35,7 @@ struct connection {
 	uint64_t received; // in the whole stream
 	uint64_t bytes_to_skip;
 	bool skipping_line, wants_input, ended;
+	bool is_drained; // the last read took all there was, so the next can wait for the loop
 	struct passed_fd fds[CONNECTION_MAX_FDS];
 	size_t fd_count;
 
@@ -100,6 +101,9 @@ void connection_send(struct connection *connection, void *bytes, size_t size) {
 	connection->backlog_bytes += sizeof(*message) + size;
 	if (++connection->backlog_count == 1) {
 		flush(connection);
+	}
+	// Nearly every message has gone by now, and touching the watch would cost three system calls.
+	if (connection->backlog_count) {
 		update_watch(connection);
 	}
 }
@@ -160,6 +164,7 @@ static size_t receive(struct connection *connection, void *bytes, size_t size) {
 		.msg_controllen = sizeof(control),
 	};
 	ssize_t count = recvmsg(connection->fd, &message, MSG_CMSG_CLOEXEC);
+	connection->is_drained = count < (ssize_t)size;
 	if (count <= 0) {
 		connection->ended = count == 0 || errno != EAGAIN;
 		return 0;
@@ -243,7 +248,7 @@ static enum connection_status find_line(struct connection *connection, struct li
 
 enum connection_status connection_read_line(struct connection *connection, struct line *line) {
 	enum connection_status status = find_line(connection, line);
-	if (status == CONNECTION_WAITING && !connection->ended) {
+	if (status == CONNECTION_WAITING && !connection->ended && !connection->is_drained) {
 		if (!fill_input(connection)) {
 			connection->skipping_line = true;
 			return CONNECTION_OUT_OF_MEMORY;
@@ -276,7 +281,7 @@ static int handle_io(sd_event_source *source, int fd, uint32_t events, void *con
 	struct connection *connection = context;
 	// The watch is left as it is when input is asked for again at once, which saves two system calls.
 	bool unexpected = !connection->wants_input || connection->backlog_count;
-	connection->wants_input = false;
+	connection->wants_input = connection->is_drained = false;
 	flush(connection);
 	if (unexpected) {
 		update_watch(connection);

@@ -19,13 +19,18 @@ static struct rasterd *client;
 static struct rasterd_error error;
 static struct rasterd_message message;
 
+static int start_listening(void) {
+	int listener = socket(AF_UNIX, SOCK_STREAM, 0);
+	assert_int_equal(bind(listener, (struct sockaddr *)&address, sizeof(address)), 0);
+	assert_int_equal(listen(listener, 1), 0);
+	return listener;
+}
+
 static int connect_pair(void **state) {
 	snprintf(folder, sizeof(folder), "/tmp/rasterd-XXXXXX");
 	assert_non_null(mkdtemp(folder));
 	snprintf(address.sun_path, sizeof(address.sun_path), "%s/rasterd.sock", folder);
-	int listener = socket(AF_UNIX, SOCK_STREAM, 0);
-	assert_int_equal(bind(listener, (struct sockaddr *)&address, sizeof(address)), 0);
-	assert_int_equal(listen(listener, 1), 0);
+	int listener = start_listening();
 	client = rasterd_connect(address.sun_path, &error);
 	assert_non_null(client);
 	peer = accept(listener, NULL, NULL);
@@ -138,6 +143,89 @@ static void a_daemon_that_has_gone_is_an_error_and_not_a_signal(void **state) {
 	assert_non_null(strstr(error.message, "Connection refused; is rasterd running?"));
 }
 
+static void a_batch_has_one_reply(void **state) {
+	struct rasterd_request requests[] = { { "blob.put", "{\"size\":3}", "abc", 3 }, { .method = "stats" } };
+	assert_int_equal(rasterd_send_batch(client, requests, 2, &error), 1);
+	assert_heard("[{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"blob.put\",\"params\":{\"size\":3}},"
+				 "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"stats\",\"params\":{}}]\nabc");
+	assert_int_equal(rasterd_send_batch(client, requests, 2, &error), 2);
+	say("[{\"result\":{}},{\"result\":{\"a\":1}}]\n"
+		"[{\"error\":{\"code\":1,\"message\":\"aborted\"}},{\"error\":{\"code\":2,\"message\":\"no\"}}]\n");
+	assert_false(rasterd_await(client, 2, NULL, &error));
+	assert_string_equal(error.message, "no");
+	char *result;
+	assert_true(rasterd_await(client, 1, &result, &error));
+	assert_string_equal(result, "[{},{\"a\":1}]");
+	free(result);
+	assert_false(rasterd_await(client, 1, NULL, &error));
+	assert_false(rasterd_await(client, 3, NULL, &error));
+
+	requests[0].size = 2;
+	assert_int_equal(rasterd_send_batch(client, requests, 2, &error), 0);
+	assert_int_equal(error.code, RASTERD_INVALID_PARAMS);
+}
+
+static void packed_values_arrive_whole_though_the_socket_is_full(void **state) {
+	enum { COUNT = 1 << 20 };
+	static float values[COUNT], received[COUNT];
+	for (int i = 0; i < COUNT; i++) {
+		values[i] = (float)i;
+	}
+	assert_int_equal(rasterd_send_packed(client, "top", "birds", values, COUNT, &error), 1);
+	values[COUNT - 1] = -1;
+	for (char letter = 0; letter != '\n';) {
+		assert_int_equal(read(peer, &letter, 1), 1);
+	}
+	for (size_t done = 0; done < sizeof(received);) {
+		assert_int_equal(rasterd_receive(client, &message, 0, &error), 0);
+		done += (size_t)read(peer, (char *)received + done, sizeof(received) - done);
+	}
+	values[COUNT - 1] = COUNT - 1;
+	assert_memory_equal(received, values, sizeof(values));
+}
+
+static void a_buffer_is_lent_again_only_once_it_is_released_or_refused(void **state) {
+	say("{\"result\":{}}\n");
+	struct rasterd_stream_options options = {
+		.node = "film", .format = RASTERD_NV12, .width = 5, .height = 3
+	};
+	struct rasterd_stream *stream = rasterd_stream_open(client, &options, &error);
+	assert_non_null(stream);
+	assert_int_equal(rasterd_stream_present(stream, &error), 0);
+	struct rasterd_buffer buffers[4], next;
+	for (int i = 0; i < 4; i++) {
+		assert_int_equal(rasterd_stream_acquire(stream, &buffers[i], 0, &error), 1);
+		assert_ptr_equal(buffers[i].planes[1], buffers[0].planes[0] + (ptrdiff_t)i * 27 + 15);
+		assert_int_equal(rasterd_stream_present(stream, &error), 2 + i);
+	}
+	assert_int_equal(rasterd_stream_acquire(stream, &next, 0, &error), 0);
+
+	say("{\"method\":\"stream.release\",\"params\":{\"stream\":\"librasterd 1\",\"buffer\":2}}\n");
+	assert_int_equal(rasterd_receive(client, &message, 0, &error), 0);
+	assert_int_equal(rasterd_stream_acquire(stream, &next, 0, &error), 1);
+	assert_ptr_equal(next.planes[0], buffers[2].planes[0]);
+	rasterd_stream_present(stream, &error);
+
+	say("{\"result\":{}}\n{\"error\":{\"code\":2,\"message\":\"no\"}}\n");
+	assert_int_equal(rasterd_stream_acquire(stream, &next, 0, &error), 1);
+	assert_ptr_equal(next.planes[0], buffers[1].planes[0]);
+}
+
+static void reconnecting_forgets_the_replies_that_never_came(void **state) {
+	assert_int_equal(rasterd_send(client, "stats", NULL, &error), 1);
+	assert_false(rasterd_reconnect(client, 0, &error));
+	close(peer);
+	unlink(address.sun_path);
+	int listener = start_listening();
+	assert_true(rasterd_reconnect(client, 0, &error));
+	peer = accept(listener, NULL, NULL);
+	close(listener);
+	say("{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{\"run\":\"abc\"}}\n");
+	char id[RASTERD_RUN_ID_SIZE];
+	assert_true(rasterd_run_id(client, id, &error));
+	assert_string_equal(id, "abc");
+}
+
 static void assert_path(const char *given, enum rasterd_role role, const char *expected) {
 	char *path = rasterd_socket_path(given, role);
 	assert_string_equal(path, expected);
@@ -168,6 +256,10 @@ int main(void) {
 		CONNECTED(sending_never_blocks),
 		CONNECTED(blobs_go_as_bytes_or_as_a_descriptor),
 		CONNECTED(a_daemon_that_has_gone_is_an_error_and_not_a_signal),
+		CONNECTED(a_batch_has_one_reply),
+		CONNECTED(packed_values_arrive_whole_though_the_socket_is_full),
+		CONNECTED(a_buffer_is_lent_again_only_once_it_is_released_or_refused),
+		CONNECTED(reconnecting_forgets_the_replies_that_never_came),
 		CONNECTED(the_default_socket),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

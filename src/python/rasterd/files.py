@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from rasterd.models import MODEL_SUFFIXES, companions
+from rasterd.models import MODEL_SUFFIXES, companions, showcase
 from rasterd.wire import Bytes, Json, Request
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -41,8 +41,7 @@ def load(file: str | os.PathLike[str]) -> Json:
     """
     path = Path(file)
     if path.suffix.lower() in MODEL_SUFFIXES:
-        model = {"type": "model", "id": "model", "src": path.name}
-        return {"children": [{"type": "view3d", "children": [model]}]}
+        return showcase(path)
     content = path.read_bytes()
     if IMAGE_START.match(content):
         return {"children": [{"type": "image", "id": "image", "src": path.name, "size": "page"}]}

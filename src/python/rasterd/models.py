@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from rasterd.wire import Json
+
 MODEL_SUFFIXES = (".gltf", ".glb", ".obj", ".stl", ".ply")
 MAP_OPTIONS = rb"(?:-(?:type|imfchan)[ \t]+\S+[ \t]+|-\w+[ \t]+(?:(?:on|off|[-+.\d]+)[ \t]+)+)*"
 KEYWORDS = {
@@ -13,6 +15,20 @@ KEYWORDS = {
     ".mtl": rb"(?:map_\w+|norm)[ \t]+" + MAP_OPTIONS,
     ".ply": rb"comment TextureFile[ \t]+",
 }
+
+
+def showcase(path: Path) -> Json:
+    """A scene that shows the model as rasterctl does. STL files have z upwards."""
+    rotation = [-90 if path.suffix.lower() == ".stl" else 0, -30, 0]
+    model = {
+        "type": "model",
+        "id": "model",
+        "src": path.name,
+        "rotation": rotation,
+        "axis": [1, 0, 0],
+        "angle": 15,
+    }
+    return {"children": [{"type": "view3d", "id": "view", "children": [model]}]}
 
 
 def gltf_names(content: bytes) -> list[str]:
