@@ -89,7 +89,7 @@ def test_one_client_too_many_is_told_so(tmp_path):
 
 
 def test_running_out_of_descriptors_only_delays_new_clients(daemon, client):
-    assert_responsive(client)
+    client.call("wait")  # a request that leaves no spare thread, so that the next needs a descriptor
     limits = resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE)
     resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
     late = daemon.connect()
