@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/util.h"
 #include "raster/bounds.h"
+#include "raster/bsp.h"
 #include "raster/partition.h"
 
 // The distinct records of one cluster.
@@ -261,6 +262,7 @@ void raster_mesh_destroy(struct raster_mesh *mesh) {
 	free(mesh->positions);
 	free(mesh->vertices);
 	free(mesh->bounds);
+	bsp_destroy(mesh->bsp);
 	free(mesh->kd_tree);
 	free(mesh->boxes);
 	free(mesh->origins);

@@ -46,6 +46,8 @@ enum worker_array {
 	WORKER_TILE_VISITS, // struct keyed
 	WORKER_HELD_SHAPES, // struct held_shape
 	WORKER_SHAPE_ORDER, // struct keyed
+	WORKER_RANKS, // uint32_t
+	WORKER_STACK, // struct stacked_patch
 	WORKER_ARRAY_COUNT,
 };
 

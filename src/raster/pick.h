@@ -12,6 +12,6 @@ struct raster_hit {
 
 // `rect` is the view's, and x and y are in the same pixels. The nearest primitive counts, translucent or not,
 // unless it is culled, clipped or cut out there. A line or a point is hit within a pixel of its edge.
-// Any thread may call it. Returns 1 for a hit, 0 for none, or -ENOMEM.
+// One thread at a time may pick in a mesh. Returns 1 for a hit, 0 for none, or -ENOMEM.
 int raster_pick(
 	const struct raster_view *view, struct raster_rect rect, float x, float y, struct raster_hit *hit);

@@ -54,6 +54,7 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 	bool translucent = surface_is_translucent(material, mesh);
 	bool has_cutoff = material->alpha_cutoff > 0;
 	draw->mesh = mesh;
+	draw->is_ranked = false;
 	draw->shader = (struct shader){
 		.material = material,
 		.opacity = MIN(source->opacity, 1),

@@ -36,6 +36,10 @@ struct draw {
 	// If it is stippled: which worker's WORKER_PHASES has its lines', and from where.
 	uint8_t phase_owner;
 	uint32_t first_phase;
+	// If a BSP tree has ranked its triangles, the same for WORKER_RANKS.
+	bool is_ranked;
+	uint8_t rank_owner;
+	uint32_t first_rank;
 };
 
 struct view {

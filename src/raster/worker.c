@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "raster/stack.h"
+
 enum {
 	MAX_TILES = (RASTER_MAX_SURFACE_SIZE / TILE_SIZE) * (RASTER_MAX_SURFACE_SIZE / TILE_SIZE),
 	// Untouched memory costs nothing, so arrays start with room for most scenes.
@@ -16,6 +18,8 @@ static const size_t item_sizes[WORKER_ARRAY_COUNT] = {
 	[WORKER_TILE_ENTRIES] = sizeof(struct keyed),
 	[WORKER_TILE_VISITS] = sizeof(struct keyed),
 	[WORKER_HELD_SHAPES] = sizeof(struct held_shape),
+	[WORKER_RANKS] = sizeof(uint32_t),
+	[WORKER_STACK] = sizeof(struct stacked_patch),
 	[WORKER_SHAPE_ORDER] = sizeof(struct keyed),
 };
 
@@ -68,6 +72,7 @@ bool worker_begin(struct worker *worker, const struct pass *pass, size_t bins) {
 	}
 	worker->arrays[WORKER_VISITS].count = worker->arrays[WORKER_ENTRIES].count = 0;
 	worker->arrays[WORKER_PHASES].count = 0;
+	worker->arrays[WORKER_RANKS].count = 0;
 	worker->tracing.memory.words.count = 0;
 	worker->stats = (struct raster_stats){ 0 };
 	return true;
@@ -124,6 +129,7 @@ void workers_level(struct pass *pass) {
 	workers_level_array(pass, WORKER_VISITS);
 	workers_level_array(pass, WORKER_PHASES);
 	workers_level_array(pass, WORKER_ENTRIES);
+	workers_level_array(pass, WORKER_RANKS);
 	for (int array = WORKER_TILE_ENTRIES; array < WORKER_ARRAY_COUNT; array++) {
 		match_capacity(
 			pass, offsetof(struct worker, arrays) + array * sizeof(struct array), item_sizes[array]);

@@ -1,6 +1,7 @@
 #include "support/raycast.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // How far snapping and rounding may move a surface: in pixels, and as a share of its depth.
 static const double PIXEL_DOUBT = 1.0 / 64;
@@ -18,9 +19,9 @@ struct target {
 };
 
 struct hit {
-	const struct target *target; // the nearest one that is surely hit
+	const struct target *target;
 	double least, most; // its nearness
-	double rival; // the most nearness of any other that may be hit
+	bool is_sure;
 };
 
 static double plane_at(const struct plane *plane, double x, double y) {
@@ -59,27 +60,27 @@ static bool target_init(struct target *target, const struct vertex *corners, dou
 	return true;
 }
 
-static void cast(
+// Returns whether it may be hit.
+static bool cast(
 	struct hit *hit, const struct target *target, double x, double y, const struct raster_camera *camera) {
 	bool sure = true;
 	for (int i = 0; i < 3; i++) {
 		double weight = plane_at(&target->weights[i], x, y);
 		if (weight < -target->weights[i].doubt) {
-			return;
+			return false;
 		}
 		sure = sure && weight > target->weights[i].doubt;
 	}
 	double nearness = plane_at(&target->nearness, x, y);
 	double doubt = target->nearness.doubt + fabs(nearness) * DEPTH_DOUBT;
 	double least = nearness - doubt, most = nearness + doubt;
-	if (least * camera->near > 1 || most * camera->far < 1) {
-		return;
-	}
-	if (sure && most * camera->near < 1 && least * camera->far > 1 && least > hit->least) {
-		*hit = (struct hit){ target, least, most, MAX(hit->rival, hit->most) };
-	} else {
-		hit->rival = MAX(hit->rival, most);
-	}
+	*hit = (struct hit){ target, least, most, sure && most * camera->near < 1 && least * camera->far > 1 };
+	return !(least * camera->near > 1 || most * camera->far < 1);
+}
+
+static int nearest_first(const void *a, const void *b) {
+	double difference = ((const struct hit *)b)->most - ((const struct hit *)a)->most;
+	return (difference > 0) - (difference < 0);
 }
 
 static bool target_misses_block(const struct target *target, int x, int y, int size) {
@@ -103,17 +104,23 @@ static void add_color(double rgb[3], const struct target *target, double x, doub
 static uint32_t cast_pixel(
 	const struct target *targets, size_t count, int x, int y, const struct raster_view *view) {
 	double rgb[3] = { 0 };
+	struct hit hits[count + 1];
 	for (int s = 0; s < view->samples; s++) {
 		const int *position = sample_position(view->samples, s);
-		struct hit hit = { 0 };
+		size_t found = 0;
 		for (size_t i = 0; i < count; i++) {
-			cast(&hit, &targets[i], x + position[0] / 16.0, y + position[1] / 16.0, &view->camera);
+			found += cast(
+				&hits[found], &targets[i], x + position[0] / 16.0, y + position[1] / 16.0, &view->camera);
 		}
-		if (hit.rival > hit.least) {
-			return UNKNOWN;
-		}
-		if (hit.target) {
-			add_color(rgb, hit.target, x + 0.5, y + 0.5, 1.0 / view->samples);
+		qsort(hits, found, sizeof(*hits), nearest_first);
+		double share = 1.0 / view->samples;
+		for (size_t i = 0; i < found && share > 0; i++) {
+			if (!hits[i].is_sure || (i + 1 < found && hits[i + 1].most > hits[i].least)) {
+				return UNKNOWN;
+			}
+			double alpha = hits[i].target->corners->color[3];
+			add_color(rgb, hits[i].target, x + 0.5, y + 0.5, share * alpha);
+			share *= 1 - alpha;
 		}
 	}
 	return color_pack(rgb);

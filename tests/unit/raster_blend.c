@@ -11,17 +11,19 @@ static void assert_sheets_give(const struct raster_draw *draws, size_t count, ui
 	}
 }
 
-static void triangles_of_one_mesh_blend_in_order_whatever_their_depth(void **state) {
+static void triangles_in_one_plane_blend_in_the_order_given(void **state) {
 	enum { COUNT = 4000 };
 	struct decal *decals = decals_random(COUNT, MIDDLE, 75, 10, 0.6f);
 	struct shape shape = decals_shape(decals, COUNT);
-	for (size_t i = 0; i < 3 * shape.count; i++) {
-		shape.vertices[i / 3].position[i % 3] *= (float)(1 << i / 9 % 5);
-	}
+	struct raster_mesh_data data = shape_data(shape, COLORS);
+	const struct raster_mesh *still = rig_mesh(&data);
+	struct raster_mesh *deforming = raster_mesh_refit(still, &data);
 	EACH_SAMPLE_COUNT(samples) {
-		struct picture picture = render_mesh(shape_mesh(shape, COLORS), rig_material(WHITE, 1), samples);
-		assert_picture(picture, decals_paint(decals, COUNT, samples), 2);
+		struct picture expected = decals_paint(decals, COUNT, samples);
+		assert_picture(render_mesh(still, rig_material(WHITE, 1), samples), expected, 2);
+		assert_picture(render_mesh(deforming, rig_material(WHITE, 1), samples), expected, 2);
 	}
+	raster_mesh_destroy(deforming);
 }
 
 static void meshes_blend_back_to_front_after_opaque_ones(void **state) {
@@ -129,7 +131,7 @@ static void cutoff_reads_vertex_alpha(void **state) {
 
 int main(void) {
 	const struct CMUnitTest tests[] = {
-		RIG_TEST(triangles_of_one_mesh_blend_in_order_whatever_their_depth),
+		RIG_TEST(triangles_in_one_plane_blend_in_the_order_given),
 		RIG_TEST(meshes_blend_back_to_front_after_opaque_ones),
 		RIG_TEST(order_follows_the_transform_and_the_camera),
 		RIG_TEST(blend_mode_decides_whether_alpha_counts),

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "raster/kernels/tile.h"
+#include "raster/order.h"
 
 enum {
 	FEW_CLUSTERS = 4, // are binned at once, rather than shared out
@@ -277,7 +278,10 @@ void bin_draw(struct pass *pass, struct worker *worker, const struct view *view,
 	if (view->draws[index].is_stippled && source->mesh->continues) {
 		lines_find_phases(pass, worker, view, &view->draws[index]);
 	}
-	uint32_t clusters = source->mesh->cluster_count;
+	if (view->draws[index].blended) {
+		draw_rank_faces(pass, worker, view, &view->draws[index]);
+	}
+	uint32_t clusters = view->draws[index].mesh->cluster_count;
 	if (clusters <= FEW_CLUSTERS) {
 		bin_run(pass, worker, view, (struct cluster_run){ index, 0 });
 		return;

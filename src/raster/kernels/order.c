@@ -1,5 +1,7 @@
 #include "raster/kernels/order.h"
 
+#include "raster/kernels/stack.h"
+
 static void hold_shapes(struct tile *tile, size_t index) {
 	const struct cluster *clusters = assemble_visit(tile, index)->mesh->clusters;
 	const struct cluster *cluster = &clusters[source_visit(tile->visits, index * CLUSTER_SIZE)->cluster];
@@ -32,33 +34,64 @@ static void release_shapes(struct shapes *shapes, const struct keyed *order, int
 	}
 }
 
-// Clustering shuffled the draw's primitives, and blending needs them in the order that they were given.
-void blend_draw(struct tile *tile, size_t first, size_t end) {
-	if (end - first == 1 && !source_visit(tile->visits, first * CLUSTER_SIZE)->needs_clipping) {
-		assemble_visit(tile, first);
-		blend_shapes(tile);
-		return;
+// By the BSP tree, or else by the painter's order, where that matters. Ties go by the mesh's own order.
+static uint64_t shape_key(const struct tile *tile, const struct draw *draw, const struct held_shape *shape) {
+	if (draw->is_ranked) {
+		const uint32_t *ranks = tile->pass->workers[draw->rank_owner].arrays[WORKER_RANKS].items;
+		return ranks[draw->first_rank + shape->number];
 	}
+	if (!draw->blended) {
+		return shape->number;
+	}
+	// The middle of a parallelogram is that of its diagonal.
+	float middle = shape->depth[0] + shape->depth[2] +
+		(draw->shader.primitive == RASTER_TRIANGLES ? shape->depth[1] : 0);
+	return (uint64_t)float_key(middle) << 32 | shape->number;
+}
+
+static const struct array *sort_shapes(struct tile *tile, const struct draw *draw, size_t first, size_t end) {
 	struct array *held = &tile->worker->arrays[WORKER_HELD_SHAPES],
 				 *order = &tile->worker->arrays[WORKER_SHAPE_ORDER];
-	held->count = 0;
+	held->count = order->count = 0;
 	for (size_t index = first; index < end; index++) {
 		hold_shapes(tile, index);
 	}
-	order->count = 0;
-	for (const struct held_shape *shape = held->items; order->count < held->count; shape++) {
-		struct keyed *keyed = worker_push(tile->pass, tile->worker, WORKER_SHAPE_ORDER, sizeof(*keyed));
-		if (!keyed) {
-			return;
-		}
-		*keyed = (struct keyed){ shape->number, shape };
+	bool ok = array_reserve(order, held->count, sizeof(struct keyed));
+	for (const struct held_shape *shape = held->items; ok && order->count < held->count; shape++) {
+		((struct keyed *)order->items)[order->count++] =
+			(struct keyed){ shape_key(tile, draw, shape), shape };
 	}
-	if (!sort_keyed(order)) {
+	if (!ok || !sort_keyed(order)) {
 		tile->pass->out_of_memory = true;
+	}
+	return order;
+}
+
+// Lines and points are too thin to cross, and a draw that writes depth must meet its own shapes one by one.
+static bool sorts_samples(const struct draw *draw) {
+	return draw->blended && !draw->is_ranked && draw->shader.primitive == RASTER_TRIANGLES &&
+		!draw->writes_depth && !draw->shows_behind;
+}
+
+void blend_draw(struct tile *tile, size_t first, size_t end) {
+	const struct draw *draw = &tile->view->draws[source_visit(tile->visits, first * CLUSTER_SIZE)->draw];
+	const struct array *order = sort_shapes(tile, draw, first, end);
+	bool stacks = order->count > 1 && sorts_samples(draw);
+	struct stack stack;
+	if (stacks) {
+		blend_pending(tile);
+		stack_clear(tile, &stack);
 	}
 	for (size_t done = 0; done < order->count && !pass_stopped(tile->pass); done += CLUSTER_SIZE) {
 		release_shapes(
 			&tile->shapes, (struct keyed *)order->items + done, (int)MIN(order->count - done, CLUSTER_SIZE));
-		blend_shapes(tile);
+		if (stacks) {
+			stack_add_shapes(tile, &stack);
+		} else {
+			blend_shapes(tile);
+		}
+	}
+	if (stacks) {
+		stack_blend(tile);
 	}
 }

@@ -43,6 +43,8 @@ void tile_draw_shadow(struct pass *pass, struct worker *worker, const struct vie
 const struct draw *assemble_visit(struct tile *tile, size_t index) PER_ISA(assemble_visit);
 // These three are in blend.c. The first readies the tile for an ordered draw.
 void blend_begin_draw(struct tile *tile, const struct draw *draw) PER_ISA(blend_begin_draw);
+// Adds to tile->pending what passes the draw's tests, of the vector of tile->shapes that starts at `first`.
+void blend_cover(struct tile *tile, int first) PER_ISA(blend_cover);
 // Covers tile->shapes in order. Some of their patches may be left pending.
 void blend_shapes(struct tile *tile) PER_ISA(blend_shapes);
 void blend_pending(struct tile *tile) PER_ISA(blend_pending);
