@@ -178,7 +178,7 @@ def test_deep_nesting_keeps_the_end_of_the_path(refusal):
         ('{"a": [,]}', "1:8: unexpected token near ','"),
         ("{\n/* open", "2:1: string or '}' expected near '/'"),
         ("", "the file is empty"),
-        ("{}\0", "not a scene file, which is JSON text in UTF-8, nor a PNG, JPEG, WebP, GIF or SVG file"),
+        ("{}\0", "not a scene file, which is JSON text in UTF-8, nor an image or a model"),
     ],
 )
 def test_syntax(refusal, text, message):

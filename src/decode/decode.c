@@ -3,21 +3,24 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "decode/model.h"
 #include "decode/process.h"
 #include "decode/wire.h"
 
 // Leaves the file's position at the start.
-static bool fill_input(int fd, const uint8_t *bytes, size_t size, struct error *error) {
+static bool append(int fd, off_t *end, const void *bytes, size_t size, struct error *error) {
 	for (size_t done = 0; done < size;) {
-		ssize_t count = TEMP_FAILURE_RETRY(pwrite(fd, bytes + done, size - done, (off_t)done));
+		ssize_t count = TEMP_FAILURE_RETRY(pwrite(fd, (const char *)bytes + done, size - done, *end));
 		if (count < 0) {
-			return error_set(error, "cannot pass the image to the decoder: %m");
+			return error_set(error, "cannot pass the file to the decoder: %m");
 		}
 		done += (size_t)count;
+		*end += count;
 	}
 	return true;
 }
@@ -111,26 +114,58 @@ static bool map_output(int fd, struct decoded_file *file, struct error *error) {
 	return true;
 }
 
-bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
-	struct error *error) {
-	*file = (struct decoded_file){ 0 };
-	int input_fd = memfd_create("encoded image", MFD_CLOEXEC);
-	if (input_fd < 0) {
+static bool run(const struct decoder_kind *kind, int input_fd, const atomic_bool *cancel,
+	struct decoded_file *file, struct error *error) {
+	int output_fd = memfd_create("decoded file", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+	if (output_fd < 0) {
 		return error_set(error, "cannot start the decoder: %m");
 	}
-	int output_fd = memfd_create("decoded image", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-	if (output_fd < 0) {
-		error_set(error, "cannot start the decoder: %m");
-		close(input_fd);
-		return false;
-	}
-	bool ok = fill_input(input_fd, bytes, size, error) && decoder_run(input_fd, output_fd, cancel, error) &&
-		map_output(output_fd, file, error) && read_output(file, error);
+	bool ok = decoder_run(kind, input_fd, output_fd, cancel, error) && map_output(output_fd, file, error) &&
+		read_output(file, error);
 	close(output_fd);
-	close(input_fd);
 	if (!ok) {
 		decoded_file_finish(file);
 	}
+	return ok;
+}
+
+static bool create_input(int *fd, struct error *error) {
+	*fd = memfd_create("encoded file", MFD_CLOEXEC);
+	return *fd >= 0 || error_set(error, "cannot start the decoder: %m");
+}
+
+bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
+	struct error *error) {
+	static const struct decoder_kind kind = { "rasterd-decode", .seconds = 5, .bytes_per_second = 4 << 20 };
+	*file = (struct decoded_file){ 0 };
+	int fd;
+	if (!create_input(&fd, error)) {
+		return false;
+	}
+	bool ok = append(fd, &(off_t){ 0 }, bytes, size, error) && run(&kind, fd, cancel, file, error);
+	close(fd);
+	return ok;
+}
+
+bool decode_model(const struct decode_input *inputs, size_t count, bool only_lists, const atomic_bool *cancel,
+	struct decoded_file *file, struct error *error) {
+	static const struct decoder_kind kind = { "rasterd-decode-model", .seconds = 20,
+		.bytes_per_second = 1 << 20 };
+	*file = (struct decoded_file){ 0 };
+	int fd;
+	if (!create_input(&fd, error)) {
+		return false;
+	}
+	off_t end = 0;
+	bool ok = append(fd, &end, &only_lists, 1, error);
+	for (const struct decode_input *input = inputs; ok && input < inputs + count; input++) {
+		struct decode_file_header header = { strlen(input->name) + 1, input->size, input->is_missing };
+		ok = append(fd, &end, &header, sizeof(header), error) &&
+			append(fd, &end, input->name, header.name_size, error) &&
+			append(fd, &end, input->bytes, input->size, error);
+	}
+	ok = ok && run(&kind, fd, cancel, file, error);
+	close(fd);
 	return ok;
 }
 

@@ -14,15 +14,13 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "base/util.h"
 
-enum {
-	CANCEL_CHECK_MS = 10,
-	BASE_SECONDS = 5,
-	SLOWEST_BYTES_PER_SECOND = 4 << 20, // well below what a small ARM board decodes
-};
+enum { CANCEL_CHECK_MS = 10 };
 
 struct decoder {
+	const struct decoder_kind *kind;
 	pid_t pid;
 	int input_fd, output_fd;
 	int complaint_fd; // its standard error, which it cannot close without exiting
@@ -30,12 +28,12 @@ struct decoder {
 	size_t complaint_length;
 };
 
-static bool decoder_locate(char path[PATH_MAX], struct error *error) {
+static bool decoder_locate(const char *program, char path[PATH_MAX], struct error *error) {
 	char self[PATH_MAX] = { 0 };
 	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0) {
-		return error_set(error, "cannot find rasterd-decode: /proc/self/exe: %m");
+		return error_set(error, "cannot find %s: /proc/self/exe: %m", program);
 	}
-	snprintf(path, PATH_MAX, "%s/rasterd-decode", dirname(self));
+	snprintf(path, PATH_MAX, "%s/%s", dirname(self), program);
 	return true;
 }
 
@@ -67,7 +65,7 @@ static int spawn_isolated(pid_t *pid, char *path, const int standard_fds[3]) {
 
 static bool decoder_start(struct decoder *decoder, struct error *error) {
 	char path[PATH_MAX];
-	if (!decoder_locate(path, error)) {
+	if (!decoder_locate(decoder->kind->program, path, error)) {
 		return false;
 	}
 	int ends[2];
@@ -93,7 +91,7 @@ static off_t size_of(int fd) {
 // Grows with the job, so that a hang is noticed soon and a huge picture still loads on a slow machine.
 static unsigned decoder_seconds_allowed(const struct decoder *decoder) {
 	off_t bytes = size_of(decoder->input_fd) + size_of(decoder->output_fd);
-	return BASE_SECONDS + (unsigned)(bytes / SLOWEST_BYTES_PER_SECOND);
+	return decoder->kind->seconds + (unsigned)(bytes / decoder->kind->bytes_per_second);
 }
 
 // Keeps the start of what the decoder says. Returns false at the end of it.
@@ -127,13 +125,15 @@ static bool decoder_check_status(struct decoder *decoder, int status, struct err
 	if (WIFSIGNALED(status)) {
 		return error_set(error, "the decoder crashed: %s", strsignal(WTERMSIG(status)));
 	}
-	// Only the leading run of printable ASCII is fit for a log or a terminal.
+	// Only the leading run of printable text is fit for a log or a terminal.
 	int length = 0;
-	while (decoder->complaint[length] >= ' ' && decoder->complaint[length] <= '~') {
+	while ((unsigned char)decoder->complaint[length] >= ' ') {
 		length++;
 	}
 	if (length > 0) {
-		return error_set(error, "%.*s", length, decoder->complaint);
+		decoder->complaint[length] = '\0';
+		text_clean(decoder->complaint);
+		return error_set(error, "%s", decoder->complaint);
 	}
 	if (WEXITSTATUS(status) != 0) {
 		return error_set(error, "the decoder failed with status %d", WEXITSTATUS(status));
@@ -141,8 +141,9 @@ static bool decoder_check_status(struct decoder *decoder, int status, struct err
 	return true;
 }
 
-bool decoder_run(int input_fd, int output_fd, const atomic_bool *cancel, struct error *error) {
-	struct decoder decoder = { .input_fd = input_fd, .output_fd = output_fd };
+bool decoder_run(const struct decoder_kind *kind, int input_fd, int output_fd, const atomic_bool *cancel,
+	struct error *error) {
+	struct decoder decoder = { .kind = kind, .input_fd = input_fd, .output_fd = output_fd };
 	if (!decoder_start(&decoder, error)) {
 		return false;
 	}

@@ -5,6 +5,10 @@
 //     a uint32_t delay for each frame, then the frames
 //     a uint32_t size for each attachment, then the drawing, then the attachments
 // If it fails, it says why on standard error and exits with a non-zero status.
+//
+// rasterd-decode-model answers likewise, with a drawing that decode/model.h describes. Its standard input is
+// a byte that is 1 if only the names of files are wanted, and then the model and each file that it has asked
+// for: a decode_file_header, the name with its NUL, and the bytes.
 #pragma once
 
 #include <stdbool.h>
@@ -23,6 +27,10 @@ enum {
 struct decode_header {
 	uint32_t width, height, frame_count, plays; // all 0 for a drawing
 	uint32_t drawing_size, attachment_count;
+};
+
+struct decode_file_header {
+	uint32_t name_size, size, is_missing;
 };
 
 static inline bool decode_size_is_valid(uint32_t width, uint32_t height) {

@@ -17,6 +17,7 @@ void worlds_init(struct worlds *worlds, struct tree *tree) {
 
 void worlds_finish(struct worlds *worlds) {
 	roster_finish(&worlds->roster);
+	cast_finish(&worlds->cast);
 	array_finish(&worlds->draws);
 	array_finish(&worlds->lights);
 }
@@ -27,7 +28,7 @@ void worlds_touch(struct worlds *worlds, const struct element *view) {
 
 static bool restructure(struct worlds *worlds) {
 	struct roster *roster = &worlds->roster;
-	if (!roster_make(roster, worlds->tree) ||
+	if (!roster_make(roster, worlds->tree) || !cast_make(&worlds->cast, roster) ||
 		!array_reserve(&worlds->draws, roster->draw_count, sizeof(struct raster_draw)) ||
 		!array_reserve(&worlds->lights, roster->lights.count, sizeof(struct raster_light))) {
 		return false;
@@ -123,13 +124,13 @@ bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
 	if (!worlds->is_touched) {
 		return true;
 	}
-	pose_nodes(pool, time_ns, worlds->pose);
+	cast_pose(&worlds->cast, pool, time_ns, worlds->pose);
 	for (size_t i = 0; i < tree->view_count; i++) {
 		struct world *world = &worlds->each[i];
 		update_materials(worlds, i, is_restructured || !tree->is_derived);
 		place_lights(worlds, i);
 		if (!tree->is_framed && !world_camera(worlds, tree->views[i])) {
-			world->content = framing_measure(&worlds->roster, i);
+			world->content = cast_measure(&worlds->cast, pool, time_ns, worlds->pose, i);
 		}
 		if (world->is_touched) {
 			world->version = ++worlds->version;

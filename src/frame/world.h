@@ -1,6 +1,7 @@
 // The 3D worlds inside the views of one tree, posed only when one of them may have changed.
 #pragma once
 
+#include "frame/deform.h"
 #include "frame/pose.h"
 #include "scene/mesh.h"
 
@@ -15,6 +16,7 @@ struct worlds {
 	struct tree *tree;
 	struct roster roster;
 	struct pose pose;
+	struct cast cast;
 	struct array draws, lights;
 	struct world each[SCENE_MAX_VIEWS]; // by the views' numbers, like the next
 	struct motion motions[SCENE_MAX_VIEWS];

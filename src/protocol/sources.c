@@ -126,6 +126,12 @@ static void close_source(void *context, struct scene_bytes *bytes) {
 	free(bytes->owner);
 }
 
+static void respell_source(void *context, char *src) {
+	if (!climbs_out(src)) {
+		respell_in_folder(((const struct sources *)context)->assets, src);
+	}
+}
+
 struct scene_resolver sources_resolver(struct sources *sources) {
-	return (struct scene_resolver){ open_source, close_source, sources };
+	return (struct scene_resolver){ open_source, close_source, sources, respell_source };
 }

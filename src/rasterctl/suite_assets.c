@@ -223,4 +223,4 @@ static void close_asset(void *context, struct scene_bytes *bytes) {
 	free(bytes->owner);
 }
 
-const struct scene_resolver suite_assets = { open_asset, close_asset, NULL };
+const struct scene_resolver suite_assets = { open_asset, close_asset, NULL, NULL };

@@ -1,7 +1,5 @@
 // Decodes one file for rasterd or rasterctl. decode/wire.h says how they talk.
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "decode/format.h"
@@ -20,30 +18,14 @@ static void (*const decoders[FORMAT_SVG + 1])(const uint8_t *bytes, size_t size)
 	[FORMAT_SVG] = format_decode_svg,
 };
 
-static const uint8_t *map_input(size_t *size) {
-	struct stat status;
-	if (fstat(STDIN_FILENO, &status) < 0 || status.st_size == 0) {
-		output_failure("the file is empty");
-	}
-	*size = (size_t)status.st_size;
-	const uint8_t *bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
-	if (bytes == MAP_FAILED) {
-		output_failure("cannot map the file: %m");
-	}
-	return bytes;
-}
-
 // The most is needed by a progressive JPEG that lies on its side: the output, a canvas, and its coefficients.
 static size_t memory_limit(enum file_format format) {
 	return (size_t)DECODE_MAX_OUTPUT * (format == FORMAT_SVG ? 1 : 4) + WORKING_MEMORY;
 }
 
 int main(int argc, char **argv) {
-	if (argc > 1 || isatty(STDIN_FILENO)) {
-		output_failure("%s is run by rasterd and rasterctl, not by hand", argv[0]);
-	}
 	size_t size;
-	const uint8_t *bytes = map_input(&size);
+	const uint8_t *bytes = output_map_input(argc, argv, &size);
 	enum file_format format = file_format_of(bytes, size);
 	struct error error;
 	if (!sandbox_enter(memory_limit(format), &error)) {

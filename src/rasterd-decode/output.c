@@ -5,9 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "decode/wire.h"
+
+const uint8_t *output_map_input(int argc, char **argv, size_t *size) {
+	if (argc > 1 || isatty(STDIN_FILENO)) {
+		output_failure("%s is run by rasterd and rasterctl, not by hand", argv[0]);
+	}
+	struct stat status;
+	if (fstat(STDIN_FILENO, &status) < 0 || status.st_size == 0) {
+		output_failure("the file is empty");
+	}
+	*size = (size_t)status.st_size;
+	const uint8_t *bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
+	if (bytes == MAP_FAILED) {
+		output_failure("cannot map the file: %m");
+	}
+	return bytes;
+}
 
 // Returns the room after the header.
 static void *output_start(struct decode_header header, uint64_t body_size) {
@@ -44,7 +61,7 @@ struct output_frames output_frames(uint32_t width, uint32_t height, uint32_t cou
 void output_drawing(
 	const char *json, size_t size, const struct decoded_attachment *attachments, size_t count) {
 	if (count > DECODE_MAX_ATTACHMENTS) {
-		output_failure("the drawing holds %zu images; the limit is %d", count, DECODE_MAX_ATTACHMENTS);
+		output_failure("the file holds %zu images; the limit is %d", count, DECODE_MAX_ATTACHMENTS);
 	}
 	uint64_t body_size = size;
 	for (size_t i = 0; i < count; i++) {

@@ -6,6 +6,9 @@
 
 #include "decode/decode.h"
 
+// What it is asked: all of its standard input.
+const uint8_t *output_map_input(int argc, char **argv, size_t *size);
+
 struct output_frames {
 	uint32_t *delays_ms;
 	uint8_t *rgba;

@@ -1,51 +1,20 @@
 // Images in data: URLs, which become attachments.
-#include <ctype.h>
 #include <string.h>
 
 #include "decode/format.h"
+#include "decode/uri.h"
 #include "decode/wire.h"
 #include "rasterd-decode/output.h"
 #include "rasterd-decode/svg_import.h"
 
-static size_t decode_percents(char *text) {
-	size_t size = 0;
-	for (const char *at = text; *at;) {
-		bool is_escape = at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
-		text[size++] = (char)(is_escape ? strtol((char[]){ at[1], at[2], '\0' }, NULL, 16) : *at);
-		at += is_escape ? 3 : 1;
-	}
-	return size;
-}
-
-// In place, passing over line breaks and padding.
-static size_t decode_base64(char *text, size_t length) {
-	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	size_t size = 0;
-	uint32_t bits = 0, bit_count = 0;
-	for (size_t i = 0; i < length; i++) {
-		const char *digit = memchr(digits, text[i], sizeof(digits) - 1);
-		bits = digit ? bits << 6 | (uint32_t)(digit - digits) : bits;
-		bit_count += digit ? 6 : 0;
-		if (bit_count >= 8) {
-			bit_count -= 8;
-			text[size++] = (char)(bits >> bit_count);
-		}
-	}
-	return size;
-}
-
 // Returns the `src`, or JSON's null.
 static json_t *attach(const struct svg_context *context) {
 	const char *link = svg_attribute(context->element, "href");
-	const char *comma = link && svg_take(&link, "data:") ? strchr(link, ',') : NULL;
-	if (!comma) {
+	char *bytes = link ? svg_copy(link + strspn(link, " \t\r\n")) : NULL;
+	size_t size;
+	if (!bytes || !uri_decode_data(bytes, &size)) {
 		svg_find_href(context->document, context->element); // which names it as skipped
 		return json_null();
-	}
-	char *bytes = svg_copy(comma + 1);
-	size_t size = decode_percents(bytes);
-	if (memmem(link, comma - link, ";base64", strlen(";base64"))) {
-		size = decode_base64(bytes, size);
 	}
 	if (file_format_of(bytes, size) == FORMAT_UNKNOWN) {
 		svg_skip(context->document, "embedded images that are not PNG, JPEG, WebP, GIF or SVG");

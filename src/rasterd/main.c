@@ -56,8 +56,7 @@ static bool load_boot_scene(struct daemon *daemon, struct error *error) {
 		return false;
 	}
 	struct sources sources = { .assets = daemon->options.assets };
-	struct scene_resolver resolver =
-		*file.own_src ? scene_file_resolver(&file) : sources_resolver(&sources);
+	struct scene_resolver resolver = sources_resolver(&sources);
 	bool loaded = scene_file_set(&file, daemon->scene, &resolver, error);
 	scene_file_finish(&file);
 	return loaded;

@@ -15,7 +15,7 @@
 #include "decode/format.h"
 #include "scene/file_text.h"
 #include "scene/scene.h"
-#include "scene/wording.h"
+#include "scene/showcase.h"
 
 enum { READ_SIZE = 64 * 1024 };
 
@@ -70,27 +70,37 @@ static void read_file(const char *path, bool may_be_pipe, struct array *bytes, s
 	}
 }
 
-static json_t *frame_image(const char *src) {
-	return json_pack(
-		"{s:[{s:s, s:s, s:s, s:s}]}", "children", "type", "image", "id", "image", "src", src, "size", "page");
+static bool frame_bare_file(struct scene_file *file, enum model_format format, struct error *error) {
+	snprintf(file->own_src, sizeof(file->own_src), "%s", basename(file->path));
+	text_clean(file->own_src);
+	file->document =
+		format == MODEL_UNKNOWN ? showcase_image(file->own_src) : showcase_model(file->own_src, format);
+	return file->document || error_set(error, "%s: out of memory", file->path);
 }
 
 static bool make_document(struct scene_file *file, struct error *error) {
-	if (file->bytes.count == 0) {
+	struct array *bytes = &file->bytes;
+	if (bytes->count == 0) {
 		return error_set(error, "%s: the file is empty", file->path);
 	}
-	if (file_format_of(file->bytes.items, file->bytes.count) != FORMAT_UNKNOWN) {
-		snprintf(file->own_src, sizeof(file->own_src), "%s", basename(file->path));
-		text_clean(file->own_src);
-		file->document = frame_image(file->own_src);
-		return file->document || error_set(error, "%s: out of memory", file->path);
+	enum model_format format = model_format_of(bytes->items, bytes->count, "");
+	if (format == MODEL_UNKNOWN && file_format_of(bytes->items, bytes->count) != FORMAT_UNKNOWN) {
+		return frame_bare_file(file, MODEL_UNKNOWN, error);
 	}
-	if (!file_text_clean(&file->bytes)) {
-		return error_set(error,
-			"%s: not a scene file, which is JSON text in UTF-8, nor a PNG, JPEG, WebP, GIF or SVG file",
-			file->path);
+	format = model_format_of(bytes->items, bytes->count, file->path);
+	bool may_be_scene =
+		format == MODEL_UNKNOWN || (format == MODEL_GLTF && strncmp(bytes->items, "glTF", 4) != 0);
+	if (!may_be_scene || (format == MODEL_GLTF && strcasecmp(strrchr(file->path, '.') ?: "", ".gltf") == 0)) {
+		return frame_bare_file(file, format, error);
 	}
-	file->document = file_text_parse(&file->bytes, file->path, error);
+	if (!file_text_clean(bytes)) {
+		return error_set(
+			error, "%s: not a scene file, which is JSON text in UTF-8, nor an image or a model", file->path);
+	}
+	if (file_text_has(bytes, "asset.version")) {
+		return frame_bare_file(file, MODEL_GLTF, error);
+	}
+	file->document = file_text_parse(bytes, file->path, error);
 	return file->document;
 }
 
@@ -111,8 +121,11 @@ void scene_file_finish(struct scene_file *file) {
 }
 
 static bool open_own(const struct scene_file *file, const char *src, struct scene_bytes *bytes) {
+	if (!*file->own_src || strcmp(src, file->own_src) != 0) {
+		return false;
+	}
 	*bytes = (struct scene_bytes){ .data = file->bytes.items, .size = file->bytes.count };
-	return *file->own_src && strcmp(src, file->own_src) == 0;
+	return true;
 }
 
 bool scene_file_locate(const struct scene_file *file, const char *src, char path[PATH_MAX]) {
@@ -140,8 +153,15 @@ static void close_beside(void *context, struct scene_bytes *bytes) {
 	free(bytes->owner);
 }
 
+static void respell_beside(void *context, char *src) {
+	char folder[PATH_MAX];
+	if (scene_file_locate(context, *src == '/' ? "/" : ".", folder)) {
+		respell_in_folder(folder, src);
+	}
+}
+
 struct scene_resolver scene_file_resolver(const struct scene_file *file) {
-	return (struct scene_resolver){ .open = open_beside, .close = close_beside, .context = (void *)file };
+	return (struct scene_resolver){ open_beside, close_beside, (void *)file, respell_beside };
 }
 
 bool scene_file_blame(
@@ -167,11 +187,39 @@ void scene_file_log_warnings(const struct scene_file *file, const json_t *warnin
 	}
 }
 
+// A bare file may be anywhere, but what it names is for the other resolver to allow.
+struct overlay {
+	const struct scene_file *file;
+	const struct scene_resolver *other;
+};
+
+static bool open_overlaid(void *context, const char *src, struct scene_bytes *bytes, struct error *error) {
+	const struct overlay *overlay = context;
+	return open_own(overlay->file, src, bytes) ||
+		overlay->other->open(overlay->other->context, src, bytes, error);
+}
+
+static void close_overlaid(void *context, struct scene_bytes *bytes) {
+	const struct overlay *overlay = context;
+	if (bytes->data != overlay->file->bytes.items) {
+		overlay->other->close(overlay->other->context, bytes);
+	}
+}
+
+static void respell_overlaid(void *context, char *src) {
+	const struct scene_resolver *other = ((const struct overlay *)context)->other;
+	if (other->respell) {
+		other->respell(other->context, src);
+	}
+}
+
 bool scene_file_set(const struct scene_file *file, struct scene *scene, const struct scene_resolver *resolver,
 	struct error *error) {
 	json_t *warnings = NULL;
 	struct scene_error refusal;
-	if (!scene_set_with_warnings(scene, file->document, resolver, &warnings, &refusal)) {
+	struct overlay overlay = { file, resolver };
+	const struct scene_resolver overlaid = { open_overlaid, close_overlaid, &overlay, respell_overlaid };
+	if (!scene_set_with_warnings(scene, file->document, &overlaid, &warnings, &refusal)) {
 		return scene_file_blame(file, refusal.path, refusal.text.message, error);
 	}
 	scene_file_log_warnings(file, warnings);
@@ -188,40 +236,4 @@ bool scene_file_load(struct scene *scene, const char *path, struct error *error)
 	bool ok = scene_file_set(&file, scene, &resolver, error);
 	scene_file_finish(&file);
 	return ok;
-}
-
-static bool note_source(json_t *sources, const struct place *place, const json_t *src) {
-	const char *name = json_string_value(src);
-	if (!*name || json_object_get(sources, name)) {
-		return true;
-	}
-	struct scene_error error;
-	place_format(place, error.path, sizeof(error.path));
-	return json_object_set_new(sources, name, json_string(error.path)) == 0;
-}
-
-// The parser's limit on nesting bounds the recursion.
-static bool note_sources(json_t *sources, const struct place *place, json_t *value) {
-	bool ok = true;
-	const char *key;
-	json_t *member;
-	json_object_foreach(value, key, member) {
-		bool is_source = strcmp(key, "src") == 0 && json_is_string(member);
-		ok = ok &&
-			(is_source ? note_source(sources, PLACE_KEY(place, key), member)
-					   : note_sources(sources, PLACE_KEY(place, key), member));
-	}
-	for (size_t i = 0; ok && i < json_array_size(value); i++) {
-		ok = note_sources(sources, PLACE_INDEX(place, i), json_array_get(value, i));
-	}
-	return ok;
-}
-
-json_t *scene_list_sources(json_t *document) {
-	json_t *sources = json_object();
-	if (sources && !note_sources(sources, NULL, document)) {
-		json_decref(sources);
-		return NULL;
-	}
-	return sources;
 }

@@ -11,7 +11,7 @@
 struct scene;
 
 // A file that can be shown, told by its content. It is either a scene, which is JSON that may have a
-// byte-order mark, comments and trailing commas; or an image, which gets a scene that fits it to the page.
+// byte-order mark, comments and trailing commas; or an image or a model, which gets a scene that shows it.
 struct scene_file {
 	const char *path; // borrowed
 	json_t *document;
@@ -31,7 +31,8 @@ bool scene_file_locate(const struct scene_file *file, const char *src, char path
 
 // Sets `error` to `demo.json:12: MESSAGE`, from the path and the message of an error in the file's document.
 // Returns false.
-bool scene_file_blame(const struct scene_file *file, const char *path, const char *message, struct error *error);
+bool scene_file_blame(
+	const struct scene_file *file, const char *path, const char *message, struct error *error);
 
 struct scene_source {
 	const char *name; // that the daemon will ask for
@@ -52,10 +53,6 @@ void scene_file_log_warnings(const struct scene_file *file, const json_t *warnin
 
 // Reads the file, and sets it with its own resolver.
 bool scene_file_load(struct scene *scene, const char *path, struct error *error);
-
-// Returns a new object with each distinct `src` of a scene document as a key, and the first place that names
-// it as the value: {"wood.png": "textures.wood.src"}. Malformed parts are skipped. NULL when out of memory.
-json_t *scene_list_sources(json_t *document);
 
 // What the parser found wrong, in words for whoever wrote the text.
 const char *scene_syntax_cause(const json_error_t *syntax);

@@ -127,6 +127,11 @@ const struct mesh_form *mesh_form(struct mesh *mesh, enum form_kind kind) {
 		return NULL;
 	}
 	struct mesh_form *form = mesh_form_create(mesh, primitives, NULL, NULL);
+	if (form && mesh->is_deformed) {
+		struct mesh_form *rigid = form;
+		form = mesh_form_create(mesh, shared_ref(primitives), rigid, NULL);
+		mesh_form_destroy(rigid);
+	}
 	if (form && !atomic_compare_exchange_strong(&mesh->forms[kind], &known, form)) {
 		mesh_form_destroy(form);
 	}

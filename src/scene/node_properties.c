@@ -1,6 +1,7 @@
 // Reads the properties of 3D nodes, new and committed alike.
 #include <stdlib.h>
 
+#include "scene/model.h"
 #include "scene/node.h"
 
 // A camera's committed lens, against which an update of a part of it is checked.
@@ -77,6 +78,9 @@ static bool store_properties(
 bool node_read_properties(
 	const struct edit *edit, const struct place *place, json_t *json, const char *id, struct node *node) {
 	const struct change change = { .kind = CHANGE_NODE, .node = node };
+	if (node->type == NODE_MODEL && !edit->transaction && !model_read(edit, place, json, node)) {
+		return false;
+	}
 	// Animations come last, so that one starts from a value that is set beside it.
 	return (edit->transaction ? transition_read(edit, place, json, id, change) &&
 					   update_properties(edit, place, json, &node_tables[node->type], change)

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "scene/instances.h"
+#include "scene/model.h"
 #include "scene/node.h"
 
 #define NODE(member) FIELD(struct node, member)
@@ -12,7 +13,7 @@
 const struct property node_type_property = {
 	.name = "type",
 	.read = read_choice,
-	CHOICES("group", "mesh", "camera", "light"),
+	CHOICES("group", "mesh", "camera", "light", "model"),
 };
 
 static bool read_quaternion(struct reader *reader, const struct place *place, const json_t *json,
@@ -92,6 +93,15 @@ static const struct property mesh_properties[] = {
 	{ "default_material", read_material, NODE(default_material), .flags = PROPERTY_SHARED },
 };
 
+static const struct property model_properties[] = {
+	{ .name = "src", .flags = PROPERTY_REQUIRED | PROPERTY_FIXED | PROPERTY_SLOW, .takes = TAKES_STRING },
+	{ .name = "parts", .takes = TAKES_OBJECT },
+	{ "clip", read_model_clip, NODE(model.clip), .flags = PROPERTY_REFRAMES,
+		.takes = TAKES_STRING | TAKES_NUMBER | TAKES_FLAG },
+	{ "speed", read_floats, NODE(model.speed), .initial.floats = { 1 }, ANY_FLOAT, MOVES },
+	{ "time", read_floats, NODE(model.time), ANY_FLOAT, MOVES },
+};
+
 static const struct property use_properties[] = {
 	{ "node", read_node_id, NODE(used),
 		.flags = PROPERTY_DRAWS | PROPERTY_REQUIRED | PROPERTY_REFRAMES | PROPERTY_SHARED },
@@ -135,6 +145,7 @@ const struct property_table node_tables[] = {
 	[NODE_MESH] = { "a mesh node", PROPERTIES(mesh_properties), .base = &spatial_table },
 	[NODE_CAMERA] = { "a camera", PROPERTIES(camera_properties), .base = &spatial_table },
 	[NODE_LIGHT] = { "a light", PROPERTIES(light_properties), .base = &spatial_table },
+	[NODE_MODEL] = { "a model", PROPERTIES(model_properties), .base = &spatial_table },
 	[NODE_USE] = { "a use", PROPERTIES(use_properties), .base = &spatial_table },
 	[NODE_VIEW] = { "a view3d", .base = &spatial_table },
 };

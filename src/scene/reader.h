@@ -36,6 +36,8 @@ struct reader {
 	struct array sources; // of struct scene_bytes
 	json_t *picture_names; // indices into pictures
 	struct array pictures; // of pointers to struct picture_file
+	json_t *model_names; // indices into models
+	struct array models; // of pointers
 	struct picture_file *importing; // the drawing that is being read, or NULL
 	const struct place *import_place; // of the `src` that led to it
 	uint64_t data_size;

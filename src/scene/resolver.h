@@ -12,11 +12,16 @@ struct scene_bytes {
 	void *owner; // for the resolver's own use
 };
 
-// Called inside scene_transaction_prepare(), on its thread: once for each distinct `src`, and all are
-// closed before it returns.
+// Called inside scene_transaction_prepare(), on its thread: once for each distinct `src`, unless models
+// name it too, and all are closed before it returns.
 struct scene_resolver {
 	// The error gives the cause alone; it is shown after `textures.wood.src: cannot read "wood.png": `.
 	bool (*open)(void *context, const char *src, struct scene_bytes *bytes, struct error *error);
 	void (*close)(void *context, struct scene_bytes *bytes);
 	void *context;
+	// Optional. Gives a `src` the case of a file that it matches, for models made where case does not matter.
+	void (*respell)(void *context, char *src);
 };
+
+// What `respell` does for the files under a folder.
+void respell_in_folder(const char *folder, char *src);

@@ -20,6 +20,7 @@ void node_release(struct node *node) {
 	}
 	animations_free(node->animations);
 	shared_unref(node->committed);
+	shared_unref(node->type == NODE_MODEL ? node->model.player : NULL);
 	properties_release(&node_tables[node->type], node);
 	shared_unref(node);
 }

@@ -6,7 +6,7 @@
 #include "raster/raster.h"
 #include "scene/animation.h"
 
-enum node_type { NODE_GROUP, NODE_MESH, NODE_CAMERA, NODE_LIGHT, NODE_USE, NODE_VIEW };
+enum node_type { NODE_GROUP, NODE_MESH, NODE_CAMERA, NODE_LIGHT, NODE_MODEL, NODE_USE, NODE_VIEW };
 enum projection { PROJECTION_PERSPECTIVE, PROJECTION_FRUSTUM, PROJECTION_ORTHOGRAPHIC, PROJECTION_OBLIQUE };
 
 // What a node looks at.
@@ -69,6 +69,11 @@ struct node {
 		};
 		struct lens camera;
 		struct lamp light;
+		struct {
+			struct player *player;
+			uint32_t clip; // an index; any past the last is none
+			float speed, time;
+		} model;
 		struct node *used;
 		struct element *view; // has all the properties of this root
 	};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "scene/model.h"
 #include "scene/operation.h"
 #include "scene/picture.h"
 
@@ -144,6 +145,7 @@ static bool prepare_once(struct scene_transaction *transaction, struct reader *r
 		reader_proceed(reader);
 	}
 	pictures_finish(reader);
+	models_finish(reader);
 	reader_finish(reader);
 	return ok;
 }

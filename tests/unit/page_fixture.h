@@ -85,7 +85,7 @@ static inline void stage_destroy(struct stage *stage) {
 
 // `params` are those of a scene.set, a node.update or a resource.update. Returns false if they are refused.
 static inline bool stage_try(struct stage *stage, uint64_t time_ns, json_t *params) {
-	static const struct scene_resolver names = { open_name, close_name, NULL };
+	static const struct scene_resolver names = { open_name, close_name, NULL, NULL };
 	enum scene_method update = json_object_get(params, "nodes") ? SCENE_NODE_UPDATE : SCENE_RESOURCE_UPDATE;
 	struct scene_transaction *transaction = scene_transaction_create(stage->scene);
 	assert_true(

@@ -42,7 +42,7 @@ static inline void close_blob(void *context, struct scene_bytes *bytes) {
 	fixture.closed++;
 }
 
-static const struct scene_resolver resolver = { open_blob, close_blob, NULL };
+static const struct scene_resolver resolver = { open_blob, close_blob, NULL, NULL };
 
 static inline int fixture_start(void **state) {
 	fixture = (struct fixture){ .scene = scene_create(), .pool = pool_create(3), .requests = json_array() };

@@ -131,15 +131,6 @@ static void a_source_is_opened_once_and_not_kept(void **state) {
 	assert_exact(mesh_right(), 3);
 }
 
-static void sources_are_listed_once_with_a_place(void **state) {
-	json_t *document = parse(JSON({"textures": {"t": {"src": "a"}, "u": 1},
-		"meshes": {"m": {"positions": {"src": "b"}, "uvs": {"src": "a"}, "indices": [0]}, "n": null},
-		"fonts": {"src": {"src": "c"}}, "children": [{"children": [{"src": "d"}, {"fill": {"src": "e"}}]}]}));
-	assert_true(json_equal(keep(scene_list_sources(document)),
-		parse(JSON({"a": "textures.t.src", "b": "meshes.m.positions.src", "c": "fonts.src.src",
-			"d": "children[0].children[0].src", "e": "children[0].children[1].fill.src"}))));
-}
-
 static void only_small_updates_are_quick(void **state) {
 	struct scene_transaction *transactions[] = { begin(SCENE_NODE_UPDATE, move),
 		begin(SCENE_NODE_UPDATE, move),
@@ -248,7 +239,6 @@ int main(void) {
 		FIXTURE_TEST(the_last_layer_goes_to_one_rival),
 		FIXTURE_TEST(ambient_follows_diffuse_until_it_is_set),
 		FIXTURE_TEST(a_source_is_opened_once_and_not_kept),
-		FIXTURE_TEST(sources_are_listed_once_with_a_place),
 		FIXTURE_TEST(only_small_updates_are_quick),
 		FIXTURE_TEST(preparing_can_be_cancelled),
 		FIXTURE_TEST(updates_are_refused_with_place_and_cause),

@@ -1,0 +1,17 @@
+#include "scene/showcase.h"
+
+// The model is seen from its front right, and a little above.
+enum { YAW = -30, PITCH = 15 };
+
+json_t *showcase_image(const char *src) {
+	return json_pack(
+		"{s[{ss ss ss ss}]}", "children", "type", "image", "id", "image", "src", src, "size", "page");
+}
+
+// The view frames it, and the studio lights it.
+json_t *showcase_model(const char *src, enum model_format format) {
+	int tilt = format == MODEL_STL ? -90 : 0; // those are made for printers, whose z is up
+	json_t *model = json_pack("{ss ss ss s[iii] s[iii] si}", "type", "model", "id", "model", "src", src,
+		"rotation", tilt, YAW, 0, "axis", 1, 0, 0, "angle", PITCH);
+	return json_pack("{s[{ss ss s[o]}]}", "children", "type", "view3d", "id", "view", "children", model);
+}
