@@ -142,15 +142,16 @@ def at_60_hz(frames: int, send: Callable[[], object]) -> None:
 def intake(run: Run, daemon: Daemon) -> None:
     caption = (
         f"The daemon's CPU time, on all its threads, to take in and apply {TRANSFORMS:,} transforms a frame.\n"
-        "Each is the position, rotation and scale of a mesh, hidden so that drawing does not count."
+        "Each is the position, rotation and scale of a mesh, in a hidden layer so that drawing does not count."
     )
     heading(run, caption, "interface", "ms a frame", "of a core at 60 Hz")
     ids = [f"n{number}" for number in range(TRANSFORMS)]
     nodes = [{"type": "mesh", "id": id, "mesh": "triangle"} for id in ids]
-    view = {"type": "view3d", "visible": False, "children": nodes}
+    view = {"type": "view3d", "children": nodes}
     daemon.client.show(
         {"meshes": {"triangle": {"positions": [0, 0, 0, 1, 0, 0, 0, 1, 0]}}, "children": [view]}
     )
+    daemon.client.set_layer(visible=False)
     daemon.client.bind("swarm", ids, PROPERTIES, wait=True)
 
     values = 1 + np.random.default_rng(run.seed).random((TRANSFORMS, 3, 3), np.float32)

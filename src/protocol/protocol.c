@@ -8,6 +8,15 @@
 #include "protocol/reply.h"
 #include "protocol/session.h"
 
+enum { USUAL_BLOCK_SIZE = 4 << 20 };
+
+// The C library keeps freed memory only for blocks no larger than one that it has already seen freed. Without
+// this, each packed update would come in pages fresh from the kernel.
+static void teach_allocator(void) {
+	void *volatile block = malloc(USUAL_BLOCK_SIZE);
+	free(block);
+}
+
 struct protocol *protocol_create(sd_event *loop, const struct protocol_options *options) {
 	struct protocol *protocol = malloc(sizeof(*protocol));
 	json_t *endings = json_array();
@@ -19,6 +28,7 @@ struct protocol *protocol_create(sd_event *loop, const struct protocol_options *
 	}
 	*protocol = (struct protocol){ .loop = loop, .options = *options, .endings = endings };
 	sd_id128_to_string(run, protocol->run);
+	teach_allocator();
 	STAILQ_INIT(&protocol->picture_queue);
 	return protocol;
 }

@@ -256,6 +256,30 @@ static void store(const struct binding *binding, const struct entry *entry, cons
 	}
 }
 
+// Nodes lie all over the heap, and waiting for each in turn takes far longer than changing it. Its entry
+// is fetched first, for that says where it is. GCC drops a call that only prefetches, unless it is inlined.
+__attribute__((always_inline)) static inline void fetch_ahead(const struct binding *binding, size_t index) {
+	enum { AHEAD = 8 };
+	if (index + AHEAD + AHEAD >= binding->count) {
+		return;
+	}
+	const struct entry *later = binding->entries[index + AHEAD + AHEAD];
+	__builtin_prefetch(&later->object);
+	__builtin_prefetch(&later->has_left);
+	__builtin_prefetch(&later->kind);
+	const struct entry *soon = binding->entries[index + AHEAD];
+	if (soon->has_left) {
+		return;
+	}
+	const bool is_3d = soon->kind == ENTRY_NODE;
+	__builtin_prefetch(is_3d ? (void *)&soon->node->parent : (void *)&soon->element->parent);
+	__builtin_prefetch(is_3d ? (void *)&soon->node->animations : (void *)&soon->element->animations);
+	__builtin_prefetch(is_3d ? (void *)&soon->node->is_elaborate : soon->object, 1);
+	for (size_t i = 0; i < binding->column_count; i++) {
+		__builtin_prefetch((char *)soon->object + binding->columns[i].property->offset, 1);
+	}
+}
+
 // A node with no animations, after a sibling that has told all above them, has only its numbers to take.
 void packed_change(struct change *change, int64_t time_ns) {
 	const struct records *records = change->value.shared;
@@ -264,6 +288,7 @@ void packed_change(struct change *change, int64_t time_ns) {
 	for (size_t i = 0; i < records->count; i++) {
 		const struct entry *entry = binding->entries[records->first + i];
 		const float *values = records->floats + i * binding->width;
+		fetch_ahead(binding, records->first + i);
 		if (entry->has_left) {
 			continue;
 		}
