@@ -71,7 +71,7 @@ def test_models_are_added_and_removed(client):
     client.call("node.update", nodes={"a": {"clip": "aside"}})
     client.call("node.add", parent="b", nodes=[model("c", position=[0, -4, 0], parts={"node2": {"material": "blue"}})])
     assert row(client, -2)[1:] == [GREEN, BLUE]
-    client.call("node.remove", nodes=["a", "b"])
+    client.call("node.remove", ids=["a", "b"])
     assert not client.screenshot().any()
     assert brief(client.fail("node.update", nodes={"c/node2": {}}))[1] == "not_found"
 

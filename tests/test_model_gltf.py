@@ -144,7 +144,7 @@ def test_instances(gltf):
 )
 def test_interpolation_and_looping(gltf, interpolation, xs, expected):
     gltf.clip(gltf.node(gltf.square()), "translation", [0, 2], [[x, 0, 0] for x in xs], interpolation)
-    assert extent(look(gltf.glb(), time=5))[0] == expected - 1
+    assert extent(look(gltf.glb(), seconds=5))[0] == expected - 1
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_choosing_a_clip(gltf, properties, expected):
     node = gltf.node(gltf.square(), translation=[-2, 0, 0])
     gltf.clip(node, "translation", [0, 2], [[0, 0, 0], [2, 0, 0]])
     gltf.clip(node, "translation", [0, 2], [[0, 0, 0], [0, 2, 0]], name="rise")
-    assert extent(look(gltf.glb(), time=1, **properties))[::2] == (expected[0] - 1, expected[1] - 1)
+    assert extent(look(gltf.glb(), seconds=1, **properties))[::2] == (expected[0] - 1, expected[1] - 1)
 
 
 def test_a_skin_follows_its_joints_and_not_its_node(gltf):
@@ -177,11 +177,11 @@ def test_a_skin_follows_its_joints_and_not_its_node(gltf):
     skin = gltf.add("skins", joints=[lower, upper], inverseBindMatrices=gltf.accessor([np.identity(4), down]))
     gltf.node(gltf.square(None, {"JOINTS_0": joints, "WEIGHTS_0": weights}), skin=skin, translation=[2, 0, 0])
     gltf.clip(upper, "translation", [0, 2], [[0, 1, 0], [0, 5, 0]])
-    assert extent(look(gltf.glb(), time=1)) == (-1, 1, -1, 2)
+    assert extent(look(gltf.glb(), seconds=1)) == (-1, 1, -1, 2)
     posed = look(gltf.glb(), clip=False, position=[-1, 0, 0], parts={"upper": {"position": [0, 5, 0]}})
     assert extent(posed) == (-2, 0, -1, 3)
     wires = {"wire": {"lighting": "none", "polygon_mode": "line"}}
-    assert extent(look(gltf.glb(), time=1, material="wire", materials=wires))[3] == pytest.approx(2, abs=0.2)
+    assert extent(look(gltf.glb(), seconds=1, material="wire", materials=wires))[3] == pytest.approx(2, abs=0.2)
 
 
 def test_morph_targets_of_several_primitives(gltf):
@@ -191,4 +191,4 @@ def test_morph_targets_of_several_primitives(gltf):
     first, second = (gltf.square(targets=[moving(2, 0), moving(0, y)]) for y in (2, -2))
     gltf.clip(gltf.node(first, second, weights=[1, 0]), "weights", [0, 2], [0, 0, -1, 1])
     assert extent(look(gltf.glb(), clip=False)) == (1, 3, -1, 1)
-    assert extent(look(gltf.glb(), time=1)) == (-2, 0, -2, 2)
+    assert extent(look(gltf.glb(), seconds=1)) == (-2, 0, -2, 2)

@@ -6,7 +6,7 @@
 
 enum {
 	LARGE_MESH = 8192, // vertices, from which one mesh is worth sharing between threads
-	MEASURED_POSES = 24,
+	MEASURED_POSES = 25,
 };
 
 struct performance {
@@ -95,23 +95,34 @@ void cast_pose(const struct cast *cast, struct pool *pool, int64_t time_ns, stru
 	}
 }
 
-struct volume cast_measure(
-	const struct cast *cast, struct pool *pool, int64_t time_ns, struct pose pose, size_t view) {
+static void seek(struct performance *performance, struct pool *pool, double share) {
+	for (size_t i = 0; i < performance->cast->models.count; i++) {
+		player_seek(model_at(performance->cast, performance->pose.roster, i)->node->model.player, share);
+	}
+	place(performance, pool);
+}
+
+struct volume cast_measure(const struct cast *cast, struct pool *pool, int64_t time_ns, struct pose pose,
+	size_t view, struct silhouette *silhouette) {
 	bool has_clips = false;
 	for (size_t i = 0; i < cast->models.count; i++) {
 		has_clips |= player_duration_ns(model_at(cast, pose.roster, i)->node->model.player) > 0;
 	}
-	if (!has_clips) {
-		return framing_measure(pose.roster, view);
-	}
+	const int pose_count = has_clips ? MEASURED_POSES : 1;
+	const bool has_silhouette = cast->models.count > 0 && silhouette_suits(pose.roster, view, pose_count);
 	struct volume all = no_volume;
-	for (int step = 0; step <= MEASURED_POSES; step++) {
-		for (size_t i = 0; i < cast->models.count; i++) {
-			player_seek(model_at(cast, pose.roster, i)->node->model.player, (double)step / MEASURED_POSES);
+	*silhouette = (struct silhouette){ 0 };
+	for (int step = 0; step < pose_count; step++) {
+		if (has_clips) {
+			seek(&(struct performance){ cast, pose, time_ns }, pool, (double)step / (MEASURED_POSES - 1));
 		}
-		place(&(struct performance){ cast, pose, time_ns }, pool);
 		all = volume_join(all, framing_measure(pose.roster, view));
+		if (has_silhouette) {
+			silhouette_add(silhouette, pose, view);
+		}
 	}
-	cast_pose(cast, pool, time_ns, pose);
+	if (has_clips) {
+		cast_pose(cast, pool, time_ns, pose);
+	}
 	return all;
 }

@@ -1,7 +1,7 @@
 // Plays the clips of a tree's models, and bends their meshes to their joints and weights.
 #pragma once
 
-#include "frame/pose.h"
+#include "frame/silhouette.h"
 #include "scene/mesh.h"
 
 // Zeroed is empty.
@@ -17,5 +17,5 @@ void cast_finish(struct cast *cast);
 // Does what pose_nodes() does, and moves the models too.
 void cast_pose(const struct cast *cast, struct pool *pool, int64_t time_ns, struct pose pose);
 // Does what framing_measure() does, through the whole of each model's clip.
-struct volume cast_measure(
-	const struct cast *cast, struct pool *pool, int64_t time_ns, struct pose pose, size_t view);
+struct volume cast_measure(const struct cast *cast, struct pool *pool, int64_t time_ns, struct pose pose,
+	size_t view, struct silhouette *silhouette);

@@ -138,6 +138,16 @@ static float to_float(double number, double low, double high) {
 	return (float)fmin(fmax(number, low), high);
 }
 
+struct raster_camera framing_camera_at(const double eye[3], float fov, double gap, double depth) {
+	struct raster_camera camera = { .fov = fov, .near = to_float(gap / DEPTH_SLACK, FLT_MIN, FLT_MAX / 4) };
+	camera.far = to_float((gap + depth) * DEPTH_SLACK, camera.near * 2, FLT_MAX);
+	for (int i = 0; i < 3; i++) {
+		camera.to_eye.rows[i][i] = 1;
+		camera.to_eye.rows[i][3] = to_float(-eye[i], -FLT_MAX, FLT_MAX);
+	}
+	return camera;
+}
+
 static struct raster_camera face(const struct volume *content, double aspect) {
 	double center[3];
 	double half[3];
@@ -154,14 +164,7 @@ static struct raster_camera face(const struct volume *content, double aspect) {
 	double gap = MAX(MIN(to_box, to_sphere) - half[2], half[2] / 4);
 	gap = gap > 0 ? MAX(gap, fabs(center[2]) * 1e-5) : 1 + fabs(center[2]);
 	center[2] += half[2] + gap;
-
-	struct raster_camera camera = { .fov = FOV, .near = to_float(gap / DEPTH_SLACK, FLT_MIN, FLT_MAX / 4) };
-	camera.far = to_float((gap + 2 * half[2]) * DEPTH_SLACK, camera.near * 2, FLT_MAX);
-	for (int i = 0; i < 3; i++) {
-		camera.to_eye.rows[i][i] = 1;
-		camera.to_eye.rows[i][3] = to_float(-center[i], -FLT_MAX, FLT_MAX);
-	}
-	return camera;
+	return framing_camera_at(center, FOV, gap, 2 * half[2]);
 }
 
 struct raster_camera framing_camera(const struct volume *content, double aspect) {

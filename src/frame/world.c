@@ -130,7 +130,7 @@ bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
 		update_materials(worlds, i, is_restructured || !tree->is_derived);
 		place_lights(worlds, i);
 		if (!tree->is_framed && !world_camera(worlds, tree->views[i])) {
-			world->content = cast_measure(&worlds->cast, pool, time_ns, worlds->pose, i);
+			world->content = cast_measure(&worlds->cast, pool, time_ns, worlds->pose, i, &world->silhouette);
 		}
 		if (world->is_touched) {
 			world->version = ++worlds->version;
@@ -189,7 +189,9 @@ static bool find_camera(
 	const struct placement *placement = world_camera(worlds, view);
 	if (!placement) {
 		const struct volume *content = &worlds->each[view->view.number].content;
-		*camera = framing_camera(content, aspect);
+		if (!silhouette_camera(&worlds->each[view->view.number].silhouette, aspect, camera)) {
+			*camera = framing_camera(content, aspect);
+		}
 		return content->radius >= 0;
 	}
 	*camera = lens_camera(&placement->node->camera, aspect);

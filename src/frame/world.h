@@ -9,6 +9,7 @@ struct world {
 	uint64_t version;
 	size_t light_count; // that are on
 	struct volume content; // if it has no camera
+	struct silhouette silhouette; // likewise
 	bool is_touched;
 };
 

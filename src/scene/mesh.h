@@ -57,7 +57,7 @@ struct mesh {
 	struct mesh_array *drawn[MESH_FACE_COLORS]; // the rasterizer's vertices; of uvws, only the last third
 	struct mesh_form *_Atomic forms[FORM_COUNT]; // the first is never NULL
 	struct volume volume;
-	bool is_deformed; // it is one part's own, and the frame changes its forms in place
+	const float *deformed_positions; // unless NULL, it is one part's own, and the frame changes its forms
 };
 
 extern const struct property_table mesh_table;

@@ -127,7 +127,7 @@ const struct mesh_form *mesh_form(struct mesh *mesh, enum form_kind kind) {
 		return NULL;
 	}
 	struct mesh_form *form = mesh_form_create(mesh, primitives, NULL, NULL);
-	if (form && mesh->is_deformed) {
+	if (form && mesh->deformed_positions) {
 		struct mesh_form *rigid = form;
 		form = mesh_form_create(mesh, shared_ref(primitives), rigid, NULL);
 		mesh_form_destroy(rigid);

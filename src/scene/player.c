@@ -44,7 +44,6 @@ static bool take_mesh(struct reader *reader, struct puppet *puppet) {
 	if (!mesh) {
 		return !no_change && reader_out_of_memory(reader);
 	}
-	mesh->is_deformed = true;
 	struct resource *resource = resource_create(RESOURCE_MESH);
 	if (!resource) {
 		return reader_out_of_memory(reader);
@@ -72,7 +71,7 @@ static bool add_puppet(struct reader *reader, struct player *player, size_t inde
 		return reader_out_of_memory(reader);
 	}
 	puppet->posed = puppet->rest;
-	puppet->posed.positions = puppet->positions;
+	puppet->mesh->deformed_positions = puppet->posed.positions = puppet->positions;
 	puppet->posed.normals = puppet->normals = puppet->rest.normals ? puppet->positions + count : NULL;
 	return true;
 }
@@ -87,6 +86,7 @@ struct player *player_create(struct reader *reader, struct rig *rig, struct node
 		puppet_count += !!rig->parts[i].deformer;
 	}
 	player->rig = shared_ref(rig);
+	player->joins_late = reader->layer->is_built;
 	player->parts = calloc(rig->part_count + 1, sizeof(*player->parts));
 	player->weights = calloc(rig->weight_count + 1, sizeof(*player->weights));
 	player->puppets = calloc(puppet_count + 1, sizeof(*player->puppets));
@@ -143,12 +143,13 @@ static double played_by(const struct player *player, int64_t time_ns) {
 void player_play(struct node *model, int64_t time_ns) {
 	struct player *player = model->model.player;
 	bool is_new_clip = model->model.clip != player->clip;
-	if (is_new_clip) {
+	if (is_new_clip && player->has_started) {
 		stop(player);
 	}
-	if (is_new_clip || model->model.speed != player->speed) {
+	if (is_new_clip || !player->has_started || model->model.speed != player->speed) {
 		player->played_ns = is_new_clip ? 0 : played_by(player, time_ns);
-		player->since_ns = time_ns;
+		player->since_ns = player->has_started || player->joins_late ? time_ns : 0;
+		player->has_started = true;
 		player->clip = model->model.clip;
 		player->speed = model->model.speed;
 	}

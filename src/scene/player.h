@@ -31,6 +31,7 @@ struct player {
 	size_t puppet_count;
 	struct puppet *puppets;
 
+	bool has_started, joins_late; // its tree's clock is already running
 	uint32_t clip; // that it is playing, as a node has it
 	float speed;
 	int64_t since_ns; // on the tree's clock: when it had got to

@@ -1,7 +1,7 @@
 #include "scene/showcase.h"
 
 // The model is seen from its front right, and a little above.
-enum { YAW = -30, PITCH = 15 };
+enum { YAW = -30, PITCH = 18 };
 
 json_t *showcase_image(const char *src) {
 	return json_pack(

@@ -13,9 +13,9 @@ def stage(*nodes, materials=None):
     return {"materials": materials, "children": [view]}
 
 
-def look(content, files=None, time=0, materials=None, **properties):
+def look(content, files=None, seconds=0, materials=None, **properties):
     scene = stage({"type": "model", "src": "model"} | properties, materials=materials)
-    return render(scene, files={"model": content} | (files or {}), time=time)
+    return render(scene, files={"model": content} | (files or {}), time=seconds)
 
 
 def at(picture, x, y):
