@@ -94,6 +94,24 @@ something print nothing.
 *pick* _X_,_Y_
 	Prints what is under a point of the display.
 
+*tap* _PLACE_ [*--time* _SECONDS_]
+	Touches a place, for no time unless one is given. A place is a point _X_,_Y_ or
+	the id of a node, which must be within a finger's reach.
+
+*drag*, *flick* _PLACE_ _PLACE_ [*--time* _SECONDS_]
+	Move a finger from one place to the other, in 0.3 s. *drag* lifts it at rest,
+	and *flick* while it moves.
+
+*pinch* _PLACE_ _FACTOR_ [*--time* _SECONDS_]
+	Spreads two fingers by a factor, or closes them if that is below 1. They are
+	side by side, and 60 pixels apart at their closest.
+
+*key* _KEY_...
+	Presses keys or buttons, by the kernel's names: *enter*, *ctrl+a*, *BTN_SOUTH*.
+
+*type* _TEXT_
+	Types, as fast as a barcode scanner.
+
 *events* [_NAME_...] [*idle_after*=_SECONDS_]
 	Prints a line for each event: by default, of all but *frame*. It outlasts a
 	restart of the daemon, and then prints the event *restart*.

@@ -13,8 +13,8 @@ rasterd - draw scenes from a socket on a DRM/KMS display, with the CPU
 
 *rasterd* takes the first connected display, in its preferred mode, and draws the
 scenes that clients send. It needs no GPU and no window system. It runs the
-scenes' animations itself, and passes touch, pointer and key events to the
-clients that subscribe.
+scenes' animations and gestures itself, and tells the clients that subscribe what
+was touched, clicked or typed.
 
 Clients speak JSON-RPC 2.0 on a Unix socket, one message a line. *rasterctl*(1) is
 one such client. A request appears whole in one frame, or fails and changes
@@ -31,11 +31,11 @@ to _/dev/dri_ and _/dev/input_, which the groups *video* and *input* usually giv
 	_/run/rasterd/rasterd.sock_. The socket is open to its owner and group only.
 
 *--headless* _WxH_
-	Draws into memory at 60 Hz, with no display. *rasterctl screenshot* gets the
-	picture.
+	Draws into memory at 60 Hz, with no display and no input devices.
+	*rasterd-preview*(1) shows the picture, and *rasterctl* can save it and touch it.
 
 *--scene* _FILE_
-	A scene, an image or an SVG file to show from the start, as for
+	A scene, an image, an SVG file or a model to show from the start, as for
 	*rasterctl*(1). What an SVG file has that is not drawn is logged.
 
 *--assets* _DIR_
@@ -65,6 +65,15 @@ Under *[display]*:
 
 *headless*
 	As *--headless*.
+
+Under *[input]*:
+
+*keyboard_layout*, *keyboard_variant*, *keyboard_options*
+	As XKB names them, such as *de*, *nodeadkeys* and *caps:none*. The defaults are
+	*$XKB_DEFAULT_LAYOUT* and the like, else the layout *us*.
+
+*cursor*
+	*false* never shows the pointer's cursor.
 
 # SIGNALS
 
@@ -118,5 +127,5 @@ rasterctl --socket ./rasterd.sock screenshot -o screen.png
 
 # SEE ALSO
 
-*rasterctl*(1), and in the source _docs/scene.md_, _docs/protocol.md_ and
-_docs/deployment.md_.
+*rasterctl*(1), *rasterd-preview*(1), and in the source _docs/scene.md_,
+_docs/protocol.md_, _docs/input.md_ and _docs/deployment.md_.

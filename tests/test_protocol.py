@@ -120,7 +120,7 @@ BAD_INPUT = {
         (PARAMS, "not_found", "nodes.shet"),
     ),
     "unknown event": (
-        request("subscribe", 9, events=["key", "tap"]),
+        request("subscribe", 9, events=["key", "poke"]),
         9,
         (PARAMS, "invalid_value", "events[1]"),
     ),
@@ -275,9 +275,10 @@ def test_requests_are_finished_after_the_client_has_gone(daemon, client):
 
 
 def test_events_go_only_to_subscribers(daemon, client):
-    assert client.call("subscribe") == {
-        "events": ["touch", "pointer", "key", "frame", "output", "animation", "expiry"]
-    }
+    assert client.call("subscribe")["events"] == [
+        *["touch", "pointer", "key", "axis", "scan", "press", "drag", "release", "tap", "cancel", "gesture"],
+        *["idle", "active", "frame", "output", "animation", "expiry"],
+    ]
     other = daemon.connect()
     other.call("subscribe", events=["key"])
     other.call("scene.set", scene=sheet({}, animate=SPIN), wait=True)

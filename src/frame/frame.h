@@ -46,6 +46,16 @@ struct frame_damage {
 	size_t tiles_drawn; // into this surface, which may have lacked older changes too
 };
 
+// Zeroed is hidden.
+struct frame_cursor {
+	bool is_shown;
+	int x, y;
+};
+
+static inline bool frame_cursor_equals(struct frame_cursor a, struct frame_cursor b) {
+	return a.is_shown == b.is_shown && a.x == b.x && a.y == b.y;
+}
+
 struct frame_job {
 	uint64_t time_ns; // on the same clock as frame_update()'s; it may go back
 	struct raster_surface surface;
@@ -55,6 +65,7 @@ struct frame_job {
 	unsigned age;
 	struct frame_damage *damage; // optional, with an age: gets what changed since the last counted draw
 	float background[4]; // under all layers, over black
+	struct frame_cursor cursor;
 	const atomic_bool *cancel; // optional
 	struct frame_stats *stats; // optional; added to
 };

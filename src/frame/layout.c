@@ -202,7 +202,7 @@ static void measure(struct instance *instance, int direction, struct point page_
 	instance->box = (struct bounds){ whole.left * share, whole.top * share, size[0] + whole.right * share,
 		size[1] + whole.bottom * share };
 	bool is_loose =
-		element_is_container(element) && !is_stack(element) && size[2] > 0 && element->clip.kind == CLIP_NONE;
+		element_is_container(element) && !is_stack(element) && size[2] > 0 && !element_is_clipped(element);
 	instance->swept = is_loose ? sweep_children(instance, instance->box) : instance->box;
 }
 
@@ -237,7 +237,20 @@ static struct flow flow_of(struct instance *instance, struct point page_size) {
 static bool uses_box(const struct instance *instance) {
 	const struct element *element = instance->element;
 	return !element_is_container(element) || element->clip.kind == CLIP_BOX ||
+		element->handling.scroll != SCROLL_NONE || element->handling.pan ||
+		element->interaction.pointer_events == POINTER_EVENTS_BOX ||
 		instance->from->flow.direction != FLOW_NONE || (element->origin[2] != 0 && has_pivot(element));
+}
+
+// A list that has become shorter does not stay scrolled past its end.
+static struct point scroll_of(struct instance *instance, struct point page_size) {
+	const struct element *element = instance->element;
+	const struct point offset = { element->scroll_offset[0], element->scroll_offset[1] };
+	if (element->handling.scroll == SCROLL_NONE || element->handling.is_stretched) {
+		return offset;
+	}
+	const struct point most = layout_scroll_limit(instance, page_size);
+	return (struct point){ CLAMP(offset.x, 0, most.x), CLAMP(offset.y, 0, most.y) };
 }
 
 struct layout layout_measure(struct instance *instance, struct point page_size) {
@@ -257,8 +270,8 @@ struct layout layout_measure(struct instance *instance, struct point page_size) 
 	}
 	if (element_is_container(element)) {
 		const float *offset = element->scroll_offset;
-		layout.flow.scroll = (struct point){ offset[0], offset[1] };
-		layout.flow.culls = element->clip.kind != CLIP_NONE || offset[0] != 0 || offset[1] != 0;
+		layout.flow.scroll = scroll_of(instance, page_size);
+		layout.flow.culls = element_is_clipped(element) || offset[0] != 0 || offset[1] != 0;
 	}
 	return layout;
 }

@@ -7,7 +7,7 @@ void listing_begin(struct listing *listing) {
 	listing->items.count = 0;
 }
 
-static void add(struct listing *listing, const struct raster_item *item) {
+void listing_add_item(struct listing *listing, const struct raster_item *item) {
 	struct raster_item *added = array_push(&listing->items, sizeof(*added));
 	if (added) {
 		*added = *item;
@@ -21,7 +21,7 @@ void listing_add_color(struct listing *listing, struct area area, const float co
 		listing->items.count = 0;
 	}
 	if (color[3] > 0) {
-		add(listing,
+		listing_add_item(listing,
 			&(struct raster_item){
 				.rect = area_rect(area), .color = { color[0], color[1], color[2], color[3] } });
 	}
@@ -29,7 +29,7 @@ void listing_add_color(struct listing *listing, struct area area, const float co
 
 static void add_mark(
 	struct listing *listing, enum raster_item_kind kind, struct area area, struct raster_group group) {
-	add(listing, &(struct raster_item){ .kind = kind, .rect = area_rect(area), .group = group });
+	listing_add_item(listing, &(struct raster_item){ .kind = kind, .rect = area_rect(area), .group = group });
 }
 
 void listing_begin_fade(struct listing *listing, struct area area, float share) {
@@ -74,7 +74,7 @@ static void add_artwork(
 	const struct raster_item *items = artwork->items.items;
 	for (size_t i = 0; i < artwork->items.count; i++) {
 		if (!items[i].view || !share_coat(listing, &items[i])) {
-			add(listing, &items[i]);
+			listing_add_item(listing, &items[i]);
 		}
 	}
 }
@@ -119,11 +119,12 @@ static void add_clipped(
 	const struct raster_rect rect = area_rect(wrapping->content);
 	struct raster_item clip = wrapping->clip;
 	clip.rect = rect;
-	add(listing, &(struct raster_item){ .kind = RASTER_ITEM_BEGIN_GROUP, .rect = rect, .group.opacity = 1 });
+	listing_add_item(
+		listing, &(struct raster_item){ .kind = RASTER_ITEM_BEGIN_GROUP, .rect = rect, .group.opacity = 1 });
 	add_content(listing, instance, choice);
-	add(listing, &(struct raster_item){ .kind = RASTER_ITEM_BEGIN_MASK, .rect = rect });
-	add(listing, &clip);
-	add(listing, &(struct raster_item){ .kind = RASTER_ITEM_END_GROUP, .rect = rect });
+	listing_add_item(listing, &(struct raster_item){ .kind = RASTER_ITEM_BEGIN_MASK, .rect = rect });
+	listing_add_item(listing, &clip);
+	listing_add_item(listing, &(struct raster_item){ .kind = RASTER_ITEM_END_GROUP, .rect = rect });
 }
 
 static void add_wrapped(
@@ -132,24 +133,24 @@ static void add_wrapped(
 	const struct element *element = instance->element;
 	const struct raster_rect rect = area_rect(instance->area);
 	if (wrapping->has_group) {
-		add(listing,
+		listing_add_item(listing,
 			&(struct raster_item){ .kind = RASTER_ITEM_BEGIN_GROUP, .rect = rect, .group = wrapping->group });
 	}
 	if (wrapping->has_shadow && !area_is_empty(rect_area(wrapping->shadow.rect))) {
-		add(listing, &wrapping->shadow);
+		listing_add_item(listing, &wrapping->shadow);
 	}
 	if (!area_is_empty(wrapping->content)) {
 		(wrapping->has_clip ? add_clipped : add_content)(listing, instance, choice);
 	}
 	if (element->mask) {
-		add(listing,
+		listing_add_item(listing,
 			&(struct raster_item){ .kind = RASTER_ITEM_BEGIN_MASK,
 				.rect = rect,
 				.masks_by_luminance = element->mask_mode == MASK_LUMINANCE });
 		listing_add_tree(listing, &instance->brood->children[instance->brood->count - 1], choice);
 	}
 	if (wrapping->has_group) {
-		add(listing, &(struct raster_item){ .kind = RASTER_ITEM_END_GROUP, .rect = rect });
+		listing_add_item(listing, &(struct raster_item){ .kind = RASTER_ITEM_END_GROUP, .rect = rect });
 	}
 }
 

@@ -12,6 +12,7 @@ struct listing {
 };
 
 void listing_begin(struct listing *listing);
+void listing_add_item(struct listing *listing, const struct raster_item *item);
 void listing_add_color(struct listing *listing, struct area area, const float color[4]);
 void listing_add_tree(struct listing *listing, const struct instance *root, const struct tile_choice *choice);
 

@@ -174,6 +174,7 @@ bool painting_update(struct painting *painting, struct pool *pool, const struct 
 	if (!follow_surface(painting, job) || !follow_stack(painting, stack, job->time_ns)) {
 		return false;
 	}
+	cursor_move(&painting->cursor, job->cursor, &painting->damage);
 	struct page_context context = {
 		.pool = pool, .placing = &painting->placing, .stats = job->stats, .time_ns = job->time_ns
 	};
@@ -218,6 +219,7 @@ bool painting_list(struct painting *painting, const struct tile_choice *choice) 
 			list_page(painting, i, choice);
 		}
 	}
+	cursor_list(&painting->cursor, &painting->listing);
 	return !painting->listing.has_failed;
 }
 
@@ -226,6 +228,7 @@ void painting_finish(struct painting *painting) {
 	if (painting->glyphs) {
 		glyph_cache_destroy(painting->glyphs);
 	}
+	cursor_finish(&painting->cursor);
 	damage_finish(&painting->damage);
 	placing_finish(&painting->placing);
 	array_finish(&painting->listing.items);

@@ -1,6 +1,7 @@
 // The pages of a stack of trees, and the damage that they do to a surface. Zeroed is empty.
 #pragma once
 
+#include "frame/cursor.h"
 #include "frame/listing.h"
 #include "frame/page.h"
 
@@ -18,6 +19,7 @@ struct painting {
 	struct glyph_cache *glyphs;
 	struct placing placing;
 	struct listing listing;
+	struct cursor cursor;
 	bool is_animating, is_fading;
 	uint64_t next_change_ns;
 };

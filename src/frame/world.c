@@ -6,6 +6,7 @@
 #include "frame/framing.h"
 #include "frame/instance.h"
 #include "frame/lens.h"
+#include "frame/orbit.h"
 #include "scene/affine.h"
 
 void worlds_init(struct worlds *worlds, struct tree *tree) {
@@ -129,8 +130,11 @@ bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
 		struct world *world = &worlds->each[i];
 		update_materials(worlds, i, is_restructured || !tree->is_derived);
 		place_lights(worlds, i);
-		if (!tree->is_framed && !world_camera(worlds, tree->views[i])) {
+		world->is_measured &= tree->is_framed;
+		if (!world->is_measured &&
+			(!world_camera(worlds, tree->views[i]) || orbit_in_use(worlds, tree->views[i]))) {
 			world->content = cast_measure(&worlds->cast, pool, time_ns, worlds->pose, i, &world->silhouette);
+			world->is_measured = true;
 		}
 		if (world->is_touched) {
 			world->version = ++worlds->version;
@@ -184,7 +188,7 @@ const struct placement *world_camera(const struct worlds *worlds, const struct e
 	return first ? roster_placement(&worlds->roster, first) : NULL;
 }
 
-static bool find_camera(
+bool world_resting_camera(
 	const struct worlds *worlds, const struct element *view, double aspect, struct raster_camera *camera) {
 	const struct placement *placement = world_camera(worlds, view);
 	if (!placement) {
@@ -196,6 +200,15 @@ static bool find_camera(
 	}
 	*camera = lens_camera(&placement->node->camera, aspect);
 	return affine_invert(pose_matrix(worlds->pose, placement), &camera->to_eye);
+}
+
+static bool find_camera(
+	const struct worlds *worlds, const struct element *view, double aspect, struct raster_camera *camera) {
+	if (!world_resting_camera(worlds, view, aspect, camera)) {
+		return false;
+	}
+	orbit_apply(worlds, view, camera);
+	return true;
 }
 
 static void list_clip_planes(const struct view_settings *settings, struct raster_view *view) {

@@ -8,8 +8,9 @@
 struct world {
 	uint64_t version;
 	size_t light_count; // that are on
-	struct volume content; // if it has no camera
+	struct volume content; // if it has no camera, or orbits
 	struct silhouette silhouette; // likewise
+	bool is_measured; // those are up to date
 	bool is_touched;
 };
 
@@ -48,6 +49,9 @@ bool world_is_animating(const struct worlds *worlds, const struct element *view)
 int64_t world_holds_until(const struct worlds *worlds, const struct element *view);
 // The camera that a view looks through, or NULL if it frames its content.
 const struct placement *world_camera(const struct worlds *worlds, const struct element *view);
+// Where that is, or the framing, before any orbit. Returns false if there is nothing to see.
+bool world_resting_camera(
+	const struct worlds *worlds, const struct element *view, double aspect, struct raster_camera *camera);
 // Fills in all but the opacity. Returns false if there is nothing to see.
 bool world_view(const struct worlds *worlds, const struct element *element, struct raster_rect rect,
 	struct raster_view *result);

@@ -1,43 +1,38 @@
-// Touch, pointer and key events from every input device of the seat, including those plugged in later.
+// The one path that all input takes, from devices or from clients. It keeps what outlasts a report: where
+// the fingers and the pointer are, the keyboard's state, and a scanner's burst.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <systemd/sd-event.h>
 
 #include "base/error.h"
+#include "input/keyboard.h"
+#include "input/report.h"
 
-struct input;
-
-enum input_type {
-	INPUT_TOUCH_DOWN,
-	INPUT_TOUCH_MOVE,
-	INPUT_TOUCH_UP,
-	INPUT_TOUCH_CANCEL,
-	INPUT_POINTER_MOVE,
-	INPUT_POINTER_BUTTON,
-	INPUT_POINTER_SCROLL,
-	INPUT_KEY,
-};
-
-struct input_report {
-	enum input_type type;
-	uint64_t time_ns; // on the clock of clock_now_ns()
-	double x, y; // every touch and pointer event: in pixels, with 0 <= x < width and 0 <= y < height
-	int slot; // touch: tells apart the fingers that are down, across all devices
-	uint32_t code; // button or key: as in linux/input-event-codes.h
-	const char *name; // button or key: "BTN_LEFT", "KEY_A" and so on, or "" if it has none; static
-	bool pressed; // button or key
-	double scroll_x, scroll_y; // positive is right and down; a click of a wheel is usually 15
-};
-
-// Called from the loop. It may not destroy the input.
-typedef void input_handler(void *context, const struct input_report *event);
-
-// `width` and `height` are the output's. Having no devices is not an error. Returns NULL with `error` set.
-struct input *input_create(
-	sd_event *loop, int width, int height, input_handler *handler, void *context, struct error *error);
+// Returns NULL with `error` set. It borrows the layout's strings. The handler may not destroy it.
+struct input *input_create(sd_event *loop, struct keyboard_layout layout, input_handler *handler,
+	void *context, struct error *error);
 // Takes NULL.
 void input_destroy(struct input *input);
 
+// To the output's size.
 void input_resize(struct input *input, int width, int height);
+
+// How a device says where it is.
+enum input_frame {
+	INPUT_ABSOLUTE, // as shares of its width and height
+	INPUT_RELATIVE, // in pixels from where the pointer is
+};
+
+// Places a report. Nothing else turns a device's coordinates into the page's.
+void input_place(
+	const struct input *input, struct input_report *report, enum input_frame frame, double x, double y);
+
+// Completes the report, and hands it to the handler.
+void input_feed(struct input *input, struct input_report report);
+// Feeds the keys that type some UTF-8 text, with the time and device of `model`.
+void input_type_text(struct input *input, struct input_report model, const char *text);
+// A pointer was plugged in, or unplugged.
+void input_count_pointer(struct input *input, bool is_added);
+
+// Whether a cursor should show, and where.
+bool input_cursor(const struct input *input, double *x, double *y);

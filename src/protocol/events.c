@@ -4,29 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const names[EVENT_KIND_COUNT] = { "touch", "pointer", "key", "frame", "output",
-	"animation", "expiry" };
+#include "protocol/input_idle.h"
 
-static const struct {
-	enum event_kind kind;
-	const char *action; // NULL for "down" or "up"
-} inputs[] = {
-	[INPUT_TOUCH_DOWN] = { EVENT_TOUCH, "down" },
-	[INPUT_TOUCH_MOVE] = { EVENT_TOUCH, "move" },
-	[INPUT_TOUCH_UP] = { EVENT_TOUCH, "up" },
-	[INPUT_TOUCH_CANCEL] = { EVENT_TOUCH, "cancel" },
-	[INPUT_POINTER_MOVE] = { EVENT_POINTER, "move" },
-	[INPUT_POINTER_BUTTON] = { EVENT_POINTER, NULL },
-	[INPUT_POINTER_SCROLL] = { EVENT_POINTER, "scroll" },
-	[INPUT_KEY] = { EVENT_KEY, NULL },
-};
+static const char *const names[EVENT_KIND_COUNT] = { "touch", "pointer", "key", "axis", "scan", "press",
+	"drag", "release", "tap", "cancel", "gesture", "idle", "active", "frame", "output", "animation",
+	"expiry" };
 
 const char *event_name(enum event_kind kind) {
 	return names[kind];
-}
-
-enum event_kind event_kind_of_input(const struct input_report *event) {
-	return inputs[event->type].kind;
 }
 
 static unsigned event_bit(const char *name) {
@@ -59,7 +44,7 @@ bool events_check_subscription(struct request *request, struct call *call) {
 		}
 		request->events |= bit;
 	}
-	return true;
+	return idle_check(request, call);
 }
 
 json_t *events_list(unsigned subscription) {
@@ -90,30 +75,4 @@ json_t *describe_frame(const struct shown_frame *frame) {
 	return json_pack("{s:I, s:o, s:I, s:b}", "frame", (json_int_t)frame->number, "time",
 		describe_time(frame->time_ns), "revision", (json_int_t)frame->revision, "animating",
 		frame->animating);
-}
-
-json_t *describe_input(const struct input_report *event) {
-	enum event_kind kind = inputs[event->type].kind;
-	const char *action = inputs[event->type].action;
-	const char *press = event->pressed ? "down" : "up";
-	json_t *params =
-		json_pack("{s:s, s:o}", "action", action ? action : press, "time", describe_time(event->time_ns));
-	int status = 0;
-	if (kind != EVENT_KEY) {
-		status |= json_object_update_new(params, json_pack("{s:f, s:f}", "x", event->x, "y", event->y));
-	}
-	if (kind == EVENT_TOUCH) {
-		status |= json_object_set_new(params, "slot", json_integer(event->slot));
-	} else if (!action) {
-		status |=
-			json_object_update_new(params, json_pack("{s:i, s:s}", "code", event->code, "name", event->name));
-	} else if (event->type == INPUT_POINTER_SCROLL) {
-		status |= json_object_update_new(
-			params, json_pack("{s:f, s:f}", "dx", event->scroll_x, "dy", event->scroll_y));
-	}
-	if (status) {
-		json_decref(params);
-		return NULL;
-	}
-	return params;
 }

@@ -9,6 +9,16 @@ enum event_kind {
 	EVENT_TOUCH,
 	EVENT_POINTER,
 	EVENT_KEY,
+	EVENT_AXIS,
+	EVENT_SCAN,
+	EVENT_PRESS,
+	EVENT_DRAG,
+	EVENT_RELEASE,
+	EVENT_TAP,
+	EVENT_CANCEL,
+	EVENT_GESTURE,
+	EVENT_IDLE,
+	EVENT_ACTIVE,
 	EVENT_FRAME,
 	EVENT_OUTPUT,
 	EVENT_ANIMATION,
@@ -21,7 +31,6 @@ void protocol_broadcast(struct protocol *protocol, enum event_kind kind, json_t 
 bool protocol_is_subscribed_to(const struct protocol *protocol, enum event_kind kind);
 
 const char *event_name(enum event_kind kind);
-enum event_kind event_kind_of_input(const struct input_report *event);
 
 bool events_check_subscription(struct request *request, struct call *call);
 json_t *events_list(unsigned subscription);
@@ -30,4 +39,3 @@ json_t *describe_time(uint64_t time_ns);
 // Takes NULL.
 json_t *describe_output(const struct display_output *output);
 json_t *describe_frame(const struct shown_frame *frame);
-json_t *describe_input(const struct input_report *event);

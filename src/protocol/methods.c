@@ -4,6 +4,8 @@
 
 #include "base/util.h"
 #include "protocol/events.h"
+#include "protocol/input_methods.h"
+#include "protocol/mirror.h"
 #include "protocol/queries.h"
 #include "protocol/session.h"
 #include "protocol/status.h"
@@ -139,12 +141,18 @@ static const struct method methods[] = {
 		CHANGE(SCENE_NODE_UPDATE), .add = stream_present_add, .act = stream_present },
 	{ "stream.close", PARAMS("stream"), .receive = stream_close_receive, .act = stream_close },
 
+	{ "pick", .needs_frame = true, .check = pick_check, .post = pick_post },
+	{ "node.locate", .needs_frame = true, .check = locate_check, .post = locate_post, .act = locate_act },
+	{ "input.inject", PARAMS("events"), .needs_frame = true, .check = inject_check, .post = inject_post },
+
+	{ "screenshot.changes", PARAMS(NULL), .check = check_screenshot, .develop = mirror_develop },
 	{ "screenshot", PARAMS(NULL), .check = check_screenshot, .result = screenshot_result },
 	{ "stats", PARAMS(NULL), .result = status_stats },
 	{ "info", PARAMS(NULL), .result = status_info },
 	{ "output.list", PARAMS(NULL), .result = status_outputs },
 	{ "wait", PARAMS(NULL), .check = check_wait, .act = wait_for_newest, .result = change_result },
-	{ "subscribe", PARAMS("events"), .check = events_check_subscription, .result = subscribe_result },
+	{ "subscribe", PARAMS("events", "idle_after"), .check = events_check_subscription, .act = idle_subscribe,
+		.result = subscribe_result },
 };
 
 const struct method *method_find(const char *name) {

@@ -29,6 +29,7 @@ struct method {
 	// After the commit, on the loop's thread. Returns the result, or call_fail(), which fails this call
 	// alone.
 	json_t *(*act)(struct session *session, struct call *call);
+	void (*develop)(void *session); // slow: turns its screenshot into what is sent
 	// For a result that is known only once the frame is shown or the picture taken.
 	json_t *(*result)(const struct session *session, const struct call *call);
 };

@@ -130,7 +130,7 @@ void protocol_picture_taken(struct protocol *protocol, struct raster_surface pic
 	struct session *session = STAILQ_FIRST(&protocol->picture_queue);
 	STAILQ_REMOVE_HEAD(&protocol->picture_queue, picture_link);
 	session->outcome.picture = picture;
-	session_resume(session, SESSION_REPLYING);
+	session_resume(session, SESSION_DEVELOPING);
 	if (!STAILQ_EMPTY(&protocol->picture_queue)) {
 		protocol->options.screen.take_picture(protocol->options.screen.context);
 	}
@@ -154,8 +154,4 @@ void protocol_output_changed(struct protocol *protocol, const struct display_out
 	if (!output) {
 		protocol_frame_failed(protocol, "no display");
 	}
-}
-
-void protocol_input(struct protocol *protocol, const struct input_report *event) {
-	protocol_broadcast(protocol, event_kind_of_input(event), describe_input(event));
 }

@@ -7,6 +7,7 @@
 
 #include "display/display.h"
 #include "frame/frame.h"
+#include "gesture/gestures.h"
 #include "input/input.h"
 
 struct frame;
@@ -20,6 +21,8 @@ struct screen_status {
 	double mean_ms, p50_ms, p99_ms, max_ms;
 };
 
+typedef json_t *frame_question(struct frame *frame, const json_t *params);
+
 // What the protocol asks of whoever draws. None of these calls back before it returns.
 struct protocol_screen {
 	// A transaction was committed; `replaced` if it set a whole scene. Returns false if there is no display.
@@ -30,6 +33,9 @@ struct protocol_screen {
 	void *context;
 	// Ends in a protocol_lend_frame() with this ticket or a later one. It may be called again before that.
 	uint64_t (*ask_for_frame)(void *context);
+	// The render thread stores the answer before the next ticket is due, unless memory runs out.
+	void (*ask)(void *context, frame_question *question, const json_t *params, json_t **answer);
+	struct input *input; // what is fed to it comes back at once, in protocol_input()
 };
 
 struct protocol_options {
@@ -63,4 +69,6 @@ void protocol_picture_taken(struct protocol *protocol, struct raster_surface pic
 void protocol_lend_frame(struct protocol *protocol, struct frame *frame, uint64_t ticket);
 // `output` is NULL when the display has gone.
 void protocol_output_changed(struct protocol *protocol, const struct display_output *output);
-void protocol_input(struct protocol *protocol, const struct input_report *event);
+void protocol_input(struct protocol *protocol, const struct input_report *report);
+// Takes over its params.
+void protocol_gesture(struct protocol *protocol, struct news_item news);

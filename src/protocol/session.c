@@ -267,6 +267,15 @@ static bool ask_for_picture(struct session *session) {
 	return false;
 }
 
+static bool develop_picture(struct session *session) {
+	worker_job *develop = session->request.screenshot->method->develop;
+	session->state = SESSION_REPLYING;
+	if (develop && session->outcome.picture.pixels && !run(session, develop, false)) {
+		develop(session);
+	}
+	return true;
+}
+
 static bool reply(struct session *session) {
 	reply_send(session);
 	json_decref(session->outcome.warnings);
@@ -289,6 +298,8 @@ static bool step(struct session *session) {
 		return commit(session);
 	case SESSION_SHOWN:
 		return ask_for_picture(session);
+	case SESSION_DEVELOPING:
+		return develop_picture(session);
 	case SESSION_REPLYING:
 		return reply(session);
 	case SESSION_CLOSING:
@@ -347,6 +358,8 @@ void session_destroy(struct session *session) {
 	shelf_finish(&session->streams);
 	json_decref(session->outcome.warnings);
 	free(session->outcome.picture.pixels);
+	free(session->mirrored.pixels);
+	idle_finish(&session->idle);
 	connection_destroy(session->connection);
 	LIST_REMOVE(session, link);
 	session->protocol->session_count--;

@@ -4,6 +4,7 @@
 #include <sys/queue.h>
 #include <systemd/sd-id128.h>
 
+#include "protocol/input_idle.h"
 #include "protocol/protocol.h"
 #include "protocol/request.h"
 #include "protocol/shelf.h"
@@ -18,6 +19,7 @@ enum session_state {
 	SESSION_AWAITING_FRAME,
 	SESSION_SHOWN,
 	SESSION_AWAITING_PICTURE,
+	SESSION_DEVELOPING, // that picture
 	SESSION_REPLYING,
 	SESSION_CLOSING, // the last replies are on their way
 };
@@ -40,6 +42,7 @@ struct session {
 	unsigned events; // subscribed to
 	uint64_t missed_events;
 	uint64_t loan_ticket;
+	struct idle idle;
 	struct outcome outcome;
 	struct shelf streams;
 
@@ -50,6 +53,7 @@ struct session {
 	struct line line;
 	struct request request;
 	struct upload upload;
+	struct raster_surface mirrored; // as of the last screenshot.changes
 	struct scene_transaction *transaction;
 };
 

@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "base/util.h"
 #include "display/display.h"
-#include "input/input.h"
+#include "input/seat.h"
 #include "rasterctl/bench.h"
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP };
@@ -19,6 +19,7 @@ struct session {
 	sd_event *loop;
 	struct display *display;
 	struct input *input;
+	struct seat *seat;
 	bool control_held;
 
 	struct run {
@@ -111,8 +112,9 @@ static bool session_take_display(struct session *session) {
 	bench->height = output->height;
 	bench->refresh_hz = 1e9 / (double)output->refresh_ns;
 	session->input =
-		input_create(session->loop, output->width, output->height, on_input, session, session->error);
-	return session->input;
+		input_create(session->loop, (struct keyboard_layout){ 0 }, on_input, session, session->error);
+	session->seat = session->input ? seat_create(session->loop, session->input, session->error) : NULL;
+	return session->seat;
 }
 
 static bool session_play(struct session *session, struct bench_result *result) {
@@ -160,6 +162,7 @@ bool bench_run_kms(struct bench *bench, struct error *error) {
 	for (size_t i = 0; ok && i < bench->count; i++) {
 		ok = session_run_scene(&session, &bench->results[i]);
 	}
+	seat_destroy(session.seat);
 	input_destroy(session.input);
 	display_destroy(session.display);
 	sd_event_unref(session.loop);

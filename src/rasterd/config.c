@@ -74,6 +74,29 @@ static bool set_headless(struct config *config, const char *value) {
 	return true;
 }
 
+static bool set_word(struct config *config, char **option, const char *value) {
+	*option = strdup(value);
+	return *option || error_set(&config->cause, "out of memory");
+}
+
+static bool set_keyboard_layout(struct config *config, const char *value) {
+	return set_word(config, &config->options->keyboard.layout, value);
+}
+
+static bool set_keyboard_variant(struct config *config, const char *value) {
+	return set_word(config, &config->options->keyboard.variant, value);
+}
+
+static bool set_keyboard_options(struct config *config, const char *value) {
+	return set_word(config, &config->options->keyboard.options, value);
+}
+
+static bool set_cursor(struct config *config, const char *value) {
+	config->options->hides_cursor = strcmp(value, "false") == 0;
+	return config->options->hides_cursor || strcmp(value, "true") == 0 ||
+		error_set(&config->cause, "expected true or false");
+}
+
 static const struct {
 	const char *section, *name;
 	bool (*set)(struct config *config, const char *value);
@@ -83,6 +106,10 @@ static const struct {
 	{ "daemon", "assets", set_assets },
 	{ "daemon", "max_clients", set_max_clients },
 	{ "display", "headless", set_headless },
+	{ "input", "keyboard_layout", set_keyboard_layout },
+	{ "input", "keyboard_variant", set_keyboard_variant },
+	{ "input", "keyboard_options", set_keyboard_options },
+	{ "input", "cursor", set_cursor },
 };
 
 static bool set_key(struct config *config, const char *section, const char *name, const char *value) {

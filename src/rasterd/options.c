@@ -121,4 +121,7 @@ void options_finish(struct options *options) {
 	free(options->socket);
 	free(options->scene);
 	free(options->assets);
+	free(options->keyboard.layout);
+	free(options->keyboard.variant);
+	free(options->keyboard.options);
 }

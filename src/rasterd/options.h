@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/error.h"
+#include "input/keyboard.h"
 
 // Zero is not set. The strings are owned.
 struct options {
 	char *socket, *scene, *assets;
 	int headless_width, headless_height;
 	int max_clients;
+	struct keyboard_layout keyboard;
+	bool hides_cursor;
 	bool answered; // --help or --version has been printed, and that is all
 };
 

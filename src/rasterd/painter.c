@@ -14,6 +14,7 @@ enum { PATIENCE_US = 100000, MAX_DOUBLINGS = 20 };
 
 struct painter {
 	struct frame *frame;
+	struct relay *relay;
 	struct worker *worker;
 	struct paint_task task;
 	atomic_bool cancel;
@@ -27,7 +28,6 @@ struct painter {
 static void paint(void *context) {
 	struct painter *painter = context;
 	struct paint_task *task = &painter->task;
-	task->revision = frame_update(painter->frame, task->time_ns);
 	struct frame_job job = {
 		.time_ns = task->time_ns,
 		.surface = task->surface,
@@ -35,14 +35,16 @@ static void paint(void *context) {
 		.damage = task->age ? &task->damage : NULL,
 		.cancel = &painter->cancel,
 	};
-	if (!task->surface.pixels) {
+	task->revision = relay_update(painter->relay, painter->frame, &job);
+	if (task->surface.pixels) {
+		task->status = frame_draw(painter->frame, &job);
+	} else {
 		task->status = frame_place(painter->frame, &job) && task->kind == PAINT_NOTHING ? 0 : -ENOMEM;
-		return;
 	}
-	task->status = frame_draw(painter->frame, &job);
 	task->animating = frame_is_animating(painter->frame);
 	task->next_change_ns = frame_next_change_ns(painter->frame);
 	task->duration_ns = clock_now_ns() - painter->start_ns;
+	relay_answer(painter->relay, painter->frame);
 }
 
 static void finish_task(void *context) {
@@ -60,14 +62,14 @@ static int lose_patience(sd_event_source *source, uint64_t now, void *context) {
 	return 0;
 }
 
-struct painter *painter_create(
-	sd_event *loop, struct frame *frame, painter_handler *done, void *context, struct error *error) {
+struct painter *painter_create(sd_event *loop, struct frame *frame, struct relay *relay,
+	painter_handler *done, void *context, struct error *error) {
 	struct painter *painter = malloc(sizeof(*painter));
 	if (!painter) {
 		error_set(error, "out of memory");
 		return NULL;
 	}
-	*painter = (struct painter){ .frame = frame, .done = done, .context = context };
+	*painter = (struct painter){ .frame = frame, .relay = relay, .done = done, .context = context };
 	painter->worker = worker_create(loop, finish_task, painter);
 	int status = painter->worker ? sd_event_add_time(loop, &painter->patience, CLOCK_MONOTONIC, UINT64_MAX,
 									   1000, lose_patience, painter)
@@ -98,6 +100,7 @@ void painter_start(struct painter *painter, struct paint_task task) {
 	painter->task = task;
 	painter->cancel = false;
 	painter->start_ns = clock_now_ns();
+	relay_hand_over(painter->relay);
 	worker_start(painter->worker, paint);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "frame/frame.h"
+#include "rasterd/relay.h"
 
 enum paint_kind {
 	PAINT_FRAME,
@@ -30,9 +31,9 @@ struct paint_task {
 // Called from the loop. It may start the next task.
 typedef void painter_handler(void *context, struct paint_task task);
 
-// Borrows the frame. Returns NULL with `error` set.
-struct painter *painter_create(
-	sd_event *loop, struct frame *frame, painter_handler *done, void *context, struct error *error);
+// Borrows the frame and the relay. Returns NULL with `error` set.
+struct painter *painter_create(sd_event *loop, struct frame *frame, struct relay *relay,
+	painter_handler *done, void *context, struct error *error);
 // Cancels what is being drawn. Takes NULL.
 void painter_destroy(struct painter *painter);
 

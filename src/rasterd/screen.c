@@ -30,7 +30,7 @@ struct screen {
 	struct frame *frame;
 	struct painter *painter;
 	struct display *display; // when lost, kept until the painter is done with its buffer
-	struct input *input;
+	struct relay *relay;
 	enum screen_state state;
 	sd_event_source *retry;
 	sd_event_source *alarm; // for the next change of a picture that stands still until then
@@ -58,7 +58,7 @@ static void retry_later(struct screen *screen) {
 static bool is_outdated(const struct screen *screen) {
 	const struct paint_task *latest = &screen->latest;
 	return screen->blank || latest->animating || latest->next_change_ns <= clock_now_ns() ||
-		latest->revision != scene_revision(screen->scene);
+		latest->revision != scene_revision(screen->scene) || relay_wants_frame(screen->relay);
 }
 
 static void start_task(struct screen *screen, struct paint_task task) {
@@ -97,7 +97,7 @@ static void start_between_frames(struct screen *screen, enum paint_kind kind) {
 
 // With no display, commits would pile up.
 static bool has_chores(const struct screen *screen) {
-	return screen->last_ticket > screen->tasks_started ||
+	return screen->last_ticket > screen->tasks_started || relay_has_work(screen->relay) ||
 		(screen->state == SCREEN_LOST && screen->revision_taken != scene_revision(screen->scene));
 }
 
@@ -111,6 +111,12 @@ static void schedule(struct screen *screen) {
 	} else if (has_chores(screen)) {
 		start_between_frames(screen, PAINT_NOTHING);
 	}
+}
+
+static int handle_input(sd_event_source *source, void *context) {
+	(void)source;
+	schedule(context);
+	return 0;
 }
 
 static int handle_alarm(sd_event_source *source, uint64_t now, void *context) {
@@ -177,6 +183,7 @@ static void finish_screenshot(struct screen *screen, struct paint_task *task) {
 static void handle_painted(void *context, struct paint_task task) {
 	struct screen *screen = context;
 	screen->revision_taken = task.revision;
+	relay_take_back(screen->relay, task.kind == PAINT_FRAME && task.status == 0);
 	if (task.kind == PAINT_FRAME) {
 		finish_frame(screen, &task);
 	} else if (task.kind == PAINT_SCREENSHOT) {
@@ -188,7 +195,7 @@ static void handle_painted(void *context, struct paint_task task) {
 	schedule(screen);
 }
 
-// The display and the input devices
+// The display
 
 static void handle_shown(void *context, const struct display_flip *flip) {
 	struct screen *screen = context;
@@ -210,11 +217,6 @@ static void handle_lost(void *context, const struct error *why) {
 	schedule(screen);
 }
 
-static void handle_input(void *context, const struct input_report *event) {
-	struct screen *screen = context;
-	protocol_input(screen->protocol, event);
-}
-
 static bool open_display(struct screen *screen, struct error *error) {
 	const struct options *options = screen->options;
 	struct display_listener listener = { .shown = handle_shown, .lost = handle_lost, .context = screen };
@@ -225,6 +227,7 @@ static bool open_display(struct screen *screen, struct error *error) {
 		return false;
 	}
 	screen->output = *display_output(screen->display);
+	input_resize(relay_input(screen->relay), screen->output.width, screen->output.height);
 	screen->blank = true;
 	return true;
 }
@@ -240,9 +243,6 @@ static bool replace_display(struct screen *screen) {
 	}
 	const struct display_output *output = &screen->output;
 	log_info("drawing on %s at %dx%d", output->name, output->width, output->height);
-	if (screen->input) {
-		input_resize(screen->input, output->width, output->height);
-	}
 	protocol_output_changed(screen->protocol, output);
 	return true;
 }
@@ -287,6 +287,11 @@ static uint64_t ask_for_frame(void *context) {
 	return screen->last_ticket;
 }
 
+static void ask(void *context, frame_question *question, const json_t *params, json_t **answer) {
+	struct screen *screen = context;
+	relay_ask(screen->relay, question, params, answer);
+}
+
 static void describe(void *context, struct screen_status *status) {
 	const struct screen *screen = context;
 	*status = (struct screen_status){
@@ -302,7 +307,8 @@ static void describe(void *context, struct screen_status *status) {
 }
 
 struct protocol_screen screen_interface(struct screen *screen) {
-	return (struct protocol_screen){ handle_change, take_picture, describe, screen, ask_for_frame };
+	return (struct protocol_screen){ handle_change, take_picture, describe, screen, ask_for_frame, ask,
+		relay_input(screen->relay) };
 }
 
 static bool screen_init(struct screen *screen, struct error *error) {
@@ -313,24 +319,14 @@ static bool screen_init(struct screen *screen, struct error *error) {
 		return error_set(error, "out of memory");
 	}
 	screen->frame = frame_create(screen->scene, error);
-	if (!screen->frame) {
+	screen->relay =
+		screen->frame ? relay_create(screen->loop, screen->options, handle_input, screen, error) : NULL;
+	if (!screen->relay) {
 		return false;
 	}
-	screen->painter = painter_create(screen->loop, screen->frame, handle_painted, screen, error);
-	if (!screen->painter || !open_display(screen, error)) {
-		return false;
-	}
-	if (screen->options->headless_width) {
-		return true;
-	}
-	// A picture with no input is better than none.
-	struct error why;
-	screen->input =
-		input_create(screen->loop, screen->output.width, screen->output.height, handle_input, screen, &why);
-	if (!screen->input) {
-		log_warning("running without input devices: %s", why.message);
-	}
-	return true;
+	screen->painter =
+		painter_create(screen->loop, screen->frame, screen->relay, handle_painted, screen, error);
+	return screen->painter && open_display(screen, error);
 }
 
 struct screen *screen_create(
@@ -350,6 +346,7 @@ struct screen *screen_create(
 
 void screen_start(struct screen *screen, struct protocol *protocol) {
 	screen->protocol = protocol;
+	relay_start(screen->relay, protocol);
 	schedule(screen);
 }
 
@@ -358,7 +355,7 @@ void screen_destroy(struct screen *screen) {
 		return;
 	}
 	painter_destroy(screen->painter);
-	input_destroy(screen->input);
+	relay_destroy(screen->relay);
 	display_destroy(screen->display);
 	if (screen->frame) {
 		frame_destroy(screen->frame);

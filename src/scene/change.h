@@ -66,6 +66,8 @@ void element_store(struct change *change);
 void element_change(struct change *change, int64_t time_ns);
 // Puts off the expiry of an element, which may be NULL, and of all around it.
 void element_refresh(struct tree *tree, struct element *element, int64_t time_ns);
+// For one whose list of animations has changed.
+void element_list_if_animated(struct tree *tree, struct element *element);
 bool element_inherits(const struct property *property);
 void element_touch(struct tree *tree, struct element *element, unsigned touches);
 

@@ -54,6 +54,7 @@ void element_destroy(struct element *element) {
 	shared_unref(element->style.stroke.paint);
 	shared_unref(element->style.dash);
 	shared_unref(element->clip.path);
+	shared_unref(element->interaction.pressed);
 	shared_unref(content_of(element));
 	shared_unref(element->committed);
 	if (element->type == ELEMENT_VIEW) {
@@ -136,7 +137,7 @@ bool element_inherits(const struct property *property) {
 	return style_bit(property);
 }
 
-static void list_if_animated(struct tree *tree, struct element *element) {
+void element_list_if_animated(struct tree *tree, struct element *element) {
 	tree_unlist_animated(element);
 	if (element->animations) {
 		LIST_INSERT_HEAD(&tree->animated, element, animated_link);
@@ -148,7 +149,7 @@ void element_refresh(struct tree *tree, struct element *element, int64_t time_ns
 	for (; element; element = element->parent) {
 		if (element->animations && animations_refresh(element->animations, element, tree, time_ns)) {
 			element_touch(tree, element, 0);
-			list_if_animated(tree, element);
+			element_list_if_animated(tree, element);
 		}
 	}
 }
@@ -166,6 +167,6 @@ void element_change(struct change *change, int64_t time_ns) {
 	}
 	touches |= change->kind == CHANGE_ELEMENT ? set_property(change, time_ns) : 0;
 	element_touch(change->tree, element, touches);
-	list_if_animated(change->tree, element);
+	element_list_if_animated(change->tree, element);
 	element_refresh(change->tree, element->parent, time_ns);
 }

@@ -9,6 +9,7 @@
 
 #include "scene/animation.h"
 #include "scene/content.h"
+#include "scene/interaction.h"
 #include "scene/names.h"
 #include "scene/view.h"
 
@@ -97,6 +98,8 @@ struct element {
 	struct shadow shadow;
 	struct style style; // defaults where it sets nothing; see style_cascade()
 	uint32_t own_style; // a bit for each property of the style that it sets
+	struct interaction interaction;
+	struct handling handling;
 
 	union {
 		struct {
@@ -147,6 +150,11 @@ struct drawing {
 	struct bulk bulk; // as it was built
 	bool has_parts; // it is one image's alone, so updates may reach it
 };
+
+// One that scrolls is cut to its box unless it says otherwise.
+static inline bool element_is_clipped(const struct element *element) {
+	return element->clip.kind != CLIP_NONE || element->handling.scroll != SCROLL_NONE;
+}
 
 // Any other keeps its style to itself, and its children inherit from further up.
 static inline bool element_is_container(const struct element *element) {

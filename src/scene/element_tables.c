@@ -1,5 +1,6 @@
 // The properties of each type of 2D node.
 #include "scene/edit.h"
+#include "scene/interaction_tables.h"
 #include "scene/node.h"
 #include "scene/text_settings.h"
 
@@ -58,6 +59,7 @@ static const struct property common_properties[] = {
 	{ "grayscale", read_floats, ELEMENT(grayscale), .max = 1, .flags = PROPERTY_ANIMATES },
 	{ "blur", read_floats, ELEMENT(blur), .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
 	{ "shadow", read_shadow, ELEMENT(shadow), .flags = PROPERTY_ANIMATES },
+	INTERACTION_PROPERTIES(struct element, read_pressed_element),
 };
 static const struct property_table common_table = { PROPERTIES(common_properties), .base = &style_table };
 
@@ -67,6 +69,7 @@ static const struct property box_properties[] = {
 const struct property_table box_table = { PROPERTIES(box_properties), .base = &common_table };
 
 static const struct property container_properties[] = {
+	HANDLING_PROPERTIES(struct element),
 	{ "scroll_offset", read_floats, ELEMENT(scroll_offset), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 };
 static const struct property_table container_table = { PROPERTIES(container_properties), .base = &box_table };

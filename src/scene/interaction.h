@@ -9,6 +9,7 @@ enum pointer_events { POINTER_EVENTS_AUTO, POINTER_EVENTS_NONE, POINTER_EVENTS_B
 struct interaction {
 	struct pressed *pressed; // shared, or NULL
 	enum pointer_events pointer_events;
+	bool is_draggable;
 };
 
 // A bit for each axis.
@@ -18,6 +19,7 @@ enum scroll_axes { SCROLL_NONE, SCROLL_X, SCROLL_Y, SCROLL_BOTH };
 struct handling {
 	enum scroll_axes scroll;
 	bool pan;
+	bool is_stretched; // by a gesture, so its scroll_offset may be past the content's ends
 	float zoom_range[2];
 	float pan_bounds[4]; // x, y, width and height; all zeros for the parent's box
 };

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "scene/instances.h"
+#include "scene/interaction_tables.h"
 #include "scene/model.h"
 #include "scene/node.h"
 
@@ -82,6 +83,7 @@ static const struct property spatial_properties[] = {
 	{ "look_at", read_aim, NODE(aim), ANY_FLOAT, .flags = PROPERTY_SHARED | PROPERTY_ANIMATES,
 		.takes = TAKES_NUMBERS | TAKES_STRING },
 	{ "up", read_floats, NODE(up), DIRECTION(0, 1, 0) },
+	INTERACTION_PROPERTIES(struct node, read_pressed_node),
 };
 static const struct property_table spatial_table = { PROPERTIES(spatial_properties), .base = &node_table };
 
@@ -121,6 +123,7 @@ static const struct property camera_properties[] = {
 	{ "oblique_scale", read_floats, NODE(camera.oblique_scale), .initial.floats = { 0.5F }, ANY_FLOAT,
 		MOVES },
 	{ "oblique_distance", read_floats, NODE(camera.oblique_distance), ANY_FLOAT, MOVES },
+	ORBIT_PROPERTIES(struct node, camera),
 };
 
 static const struct property light_properties[] = {

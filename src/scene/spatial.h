@@ -5,6 +5,7 @@
 #include "base/shared.h"
 #include "raster/raster.h"
 #include "scene/animation.h"
+#include "scene/interaction.h"
 
 enum node_type { NODE_GROUP, NODE_MESH, NODE_CAMERA, NODE_LIGHT, NODE_MODEL, NODE_USE, NODE_VIEW };
 enum projection { PROJECTION_PERSPECTIVE, PROJECTION_FRUSTUM, PROJECTION_ORTHOGRAPHIC, PROJECTION_OBLIQUE };
@@ -21,6 +22,7 @@ struct lens {
 	float near, far, fov, height;
 	float window[4]; // left, right, bottom and top, or zeros
 	float oblique_angle, oblique_scale, oblique_distance;
+	struct orbit orbit;
 };
 
 static inline bool lens_is_parallel(const struct lens *lens) {
@@ -60,6 +62,7 @@ struct node {
 	struct material *material; // or NULL
 	struct entry *entry; // which owns it; NULL for the root of a view
 	const char *id; // or NULL
+	struct interaction interaction;
 	void *committed; // a slot for transactions: what the next update of it is checked against
 	union {
 		struct {

@@ -1,5 +1,6 @@
 #include "scene/view.h"
 
+#include "scene/interaction_tables.h"
 #include "scene/node.h"
 
 #define VIEW(member) FIELD(struct element, view.member)
@@ -57,6 +58,7 @@ static const struct property view_properties[] = {
 	{ "supersample", read_flag, VIEW(supersamples) },
 	{ "resolve", read_choice, VIEW(resolve), CHOICES("box", "tent") },
 	{ "clip_planes", read_planes, VIEW(clip_planes), ANY_FLOAT, MOVES, .takes = TAKES_ARRAY },
+	ORBIT_PROPERTIES(struct element, view),
 };
 const struct property_table view_table = { PROPERTIES(view_properties), .base = &box_table };
 

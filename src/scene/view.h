@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raster/raster.h"
+#include "scene/interaction.h"
 
 enum viewer { VIEWER_LOCAL, VIEWER_INFINITE };
 
@@ -16,6 +17,7 @@ struct view_settings {
 	float ambient[4];
 	enum viewer viewer;
 	struct raster_environment environment;
+	struct orbit orbit;
 };
 
 // It has a view3d's position and size too, and builds on the table of a box.

@@ -78,7 +78,7 @@ class Client:
 
     def exchange(self, method, payload=b"", **params):
         self.last_id += 1
-        self.send(request(method, self.last_id, **params), payload)
+        self.send(request(method, self.last_id) | {"params": params}, payload)
         reply = self.reply()
         assert reply and reply["id"] == self.last_id, reply
         return reply

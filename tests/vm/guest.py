@@ -15,7 +15,11 @@ CAPABILITIES = {
     " ABS_MT_POSITION_X ABS_MT_POSITION_Y ABS_MT_TOOL_TYPE",
     "mouse": "REL_X REL_Y REL_WHEEL REL_HWHEEL BTN_LEFT BTN_RIGHT",
     "tablet": "ABS_X ABS_Y BTN_LEFT BTN_RIGHT",
-    "keyboard": "KEY_ESC KEY_A KEY_B KEY_C KEY_ENTER KEY_LEFTCTRL",
+    "keyboard": "KEY_ESC KEY_A KEY_B KEY_C KEY_ENTER KEY_LEFTCTRL KEY_LEFTSHIFT KEY_1",
+    "gamepad": "BTN_SOUTH BTN_EAST BTN_START ABS_X ABS_Y",
+    "arcade": "BTN_0 BTN_TRIGGER_HAPPY1",
+    "encoder": "REL_X",
+    "knob": "REL_DIAL KEY_ENTER",
 }
 AXIS_RANGE = 4096
 
@@ -100,10 +104,8 @@ def with_fault(fault):
 
 
 class Subscriber(Process):
-    def __init__(self, machine):
-        machine.write(
-            "subscribe.json", encode(request("subscribe", 1, events=["touch", "pointer", "key"])).decode()
-        )
+    def __init__(self, machine, events=("touch", "pointer", "key", "axis")):
+        machine.write("subscribe.json", encode(request("subscribe", 1, events=events)).decode())
         super().__init__(machine, f"socat -,ignoreeof UNIX-CONNECT:{SOCKET} <subscribe.json")
         self.lines_read = 0
         assert "result" in self.receive()
@@ -113,14 +115,14 @@ class Subscriber(Process):
         self.lines_read += 1
         return json.loads(self.log().splitlines()[self.lines_read - 1])
 
-    def expect(self, kind, action, **expected):
+    def expect(self, kind, action=None, **expected):
         """Checks the next event. Positions are compared as whole pixels."""
         event = self.receive()
         params = event["params"]
         actual = {
             key: int(params[key]) if key in ("x", "y") else params[key] for key in expected if key in params
         }
-        assert (event["method"], params["action"], actual) == (kind, action, expected)
+        assert (event["method"], params.get("action"), actual) == (kind, action, expected)
 
 
 class Device(Process):

@@ -1,9 +1,11 @@
 """Events from devices that the kernel simulates, as a subscribed client hears them."""
 
+import json
+
 import pytest
 
 from vm.guest import Daemon, Device, Subscriber, axis_value
-from vm.machine import SCREENS
+from vm.machine import SCREENS, eventually
 
 pytestmark = pytest.mark.emulated
 
@@ -86,5 +88,61 @@ def test_pointers_share_one_position(client, plug):
 
 def test_keys(client, plug):
     plug("keyboard").type("KEY_A")
-    client.expect("key", "down", name="KEY_A", code=30)
-    client.expect("key", "up", name="KEY_A", code=30)
+    client.expect("key", "down", name="KEY_A", code=30, key="a", text="a")
+    client.expect("key", "up", name="KEY_A", code=30, text="")
+
+
+def test_a_scanner(machine, plug):
+    scanner = plug("keyboard")
+    with Subscriber(machine, ["scan"]) as client:
+        scanner.type("KEY_1", "KEY_A", "KEY_LEFTSHIFT", "KEY_B", "KEY_C", "KEY_ENTER")
+        client.expect("scan", text="1aBC", device=scanner.title)
+
+
+def test_a_gamepad(client, plug):
+    pad = plug("gamepad")
+    pad.send(ABS_X=4095)
+    client.expect("axis", name="ABS_X", value=1, device=pad.title)
+    pad.send(ABS_X=2048)
+    client.expect("axis", name="ABS_X", value=0)
+    pad.send(BTN_SOUTH=1)
+    client.expect("key", "down", name="BTN_SOUTH", code=304, device=pad.title)
+    pad.stop()
+    client.expect("key", "up", name="BTN_SOUTH")
+
+
+def test_arcade_buttons_and_encoders(client, plug):
+    plug("arcade").type("BTN_TRIGGER_HAPPY1")
+    client.expect("key", "down", name="BTN_TRIGGER_HAPPY1")
+    client.expect("key", "up", name="BTN_TRIGGER_HAPPY1")
+    plug("encoder").send(REL_X=-1)
+    client.expect("axis", name="REL_X", value=-1)
+    knob = plug("knob")
+    knob.type("KEY_ENTER")
+    client.expect("key", "down", name="KEY_ENTER")
+    client.expect("key", "up", name="KEY_ENTER")
+    knob.send(REL_DIAL=3)
+    client.expect("axis", name="REL_DIAL", value=3)
+
+
+def test_a_finger_presses_a_node_and_a_pointer_brings_a_cursor(machine, plug):
+    def shows(colour):
+        eventually(lambda: tuple(machine.screendump("first")[110, 103]) == colour)
+
+    button = {"type": "rect", "id": "ok", "size": [200, 200], "fill": "red", "pressed": {"fill": "lime"}}
+    machine.write("button.json", json.dumps({"children": [button]}))
+    machine.run("rasterctl show button.json")
+    screen, tablet = plug("touchscreen"), plug("tablet")
+    with Subscriber(machine, ["press", "tap", "cancel"]) as client:
+        screen.send(ABS_MT_SLOT=0, ABS_MT_TRACKING_ID=1, **at(20, 30))
+        client.expect("press", id="ok", x=20, y=30, source="touch")
+        shows((0, 255, 0))
+        screen.send(ABS_MT_TRACKING_ID=-1)
+        client.expect("tap", id="ok")
+        tablet.send(ABS_X=axis_value(100, WIDTH), ABS_Y=axis_value(100, HEIGHT))
+        shows((255, 255, 255))
+        tablet.send(BTN_LEFT=1)
+        client.expect("press", id="ok", source="pointer")
+        tablet.stop()
+        client.expect("cancel", id="ok")
+        shows((255, 0, 0))

@@ -1,0 +1,25 @@
+// The devices that a desktop would use, read through libinput: touchscreens, pointers and keyboards.
+#pragma once
+
+#include <libinput.h>
+
+#include "input/input.h"
+
+struct desktop {
+	struct input *input;
+	struct libinput *libinput;
+	sd_event_source *source;
+};
+
+// After a failure it still needs finishing.
+bool desktop_init(struct desktop *desktop, sd_event *loop, struct input *input, struct error *error);
+// Closes its devices too.
+void desktop_finish(struct desktop *desktop);
+
+// Returns NULL for a device that libinput does not take.
+struct libinput_device *desktop_add(struct desktop *desktop, const char *path);
+// Cancels its touches and lets go of its keys.
+void desktop_remove(struct desktop *desktop, struct libinput_device *device);
+
+// Whether its axes and buttons are taken as those of a pointer, a finger or a pen.
+bool desktop_has_position(struct libinput_device *device);
