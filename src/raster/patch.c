@@ -3,6 +3,23 @@
 #include "raster/mesh.h"
 #include "raster/pass.h"
 
+// Puts what shows of a run before `kept`, and returns where that starts.
+static struct patch *keep_run(struct patch run, uint64_t *covered, struct patch *kept) {
+	bool extends = false;
+	for (int block = run.block + run.more; block >= run.block; block--) {
+		uint64_t shown = run.coverage & ~covered[block];
+		covered[block] = run.coverage;
+		if (extends && shown == run.coverage) {
+			kept->block--;
+			kept->more++;
+		} else if (shown) {
+			*--kept = (struct patch){ shown, run.source, .block = (uint8_t)block };
+		}
+		extends = shown == run.coverage;
+	}
+	return kept;
+}
+
 struct patch_range patches_find_visible(struct opaque_patches *patches) {
 	if (!patches->overlap) {
 		return (struct patch_range){ patches->items, patches->items + patches->count };
@@ -11,6 +28,10 @@ struct patch_range patches_find_visible(struct opaque_patches *patches) {
 	struct patch *end = patches->visible + LENGTH(patches->visible), *kept = end;
 	for (size_t i = patches->count; i-- > 0;) {
 		const struct patch *patch = &patches->items[i];
+		if (patch->more) {
+			kept = keep_run(*patch, covered, kept);
+			continue;
+		}
 		uint64_t hidden = covered[patch->block], shown = patch->coverage & ~hidden;
 		covered[patch->block] = hidden | shown;
 		kept[-1] = *patch;
@@ -41,13 +62,15 @@ uint64_t patches_break_tie(struct opaque_patches *patches, size_t index, uint64_
 		memset(patches->latest, 0, sizeof(patches->latest));
 	}
 	while (patches->linked < index) {
-		struct patch *patch = &patches->items[patches->linked++];
-		patch->link = patches->latest[patch->block];
-		patches->latest[patch->block] = (uint16_t)patches->linked;
+		const struct patch *patch = &patches->items[patches->linked];
+		// Nothing shows through a run, so its one link is never followed.
+		patches->links[patches->linked++] = patches->latest[patch->block];
+		for (int i = 0; i <= patch->more; i++) {
+			patches->latest[patch->block + i] = (uint16_t)patches->linked;
+		}
 	}
 	uint64_t place = place_in_scene(challenger.source, visits, draws), open = tied, won = 0;
-	for (unsigned link = patches->latest[challenger.block]; link && open;
-		 link = patches->items[link - 1].link) {
+	for (unsigned link = patches->latest[challenger.block]; link && open; link = patches->links[link - 1]) {
 		const struct patch *holder = &patches->items[link - 1];
 		if (holder->coverage & open && place < place_in_scene(holder->source, visits, draws)) {
 			won |= holder->coverage & open;

@@ -16,10 +16,12 @@ struct patch {
 	uint32_t source; // the visit's place in the tile * CLUSTER_SIZE + the primitive's in its cluster
 	uint8_t block;
 	uint8_t place; // of its primitive in the group being shaded
-	uint16_t link; // to the last opaque patch of its block, or to the lane of a pending shape
+	uint8_t lane; // of its shape, while it is pending
+	uint8_t more; // a run of whole blocks goes on for so many to the right
 };
 
 enum {
+	LONGEST_RUN = 8, // blocks
 	MOST_VISIBLE_PATCHES = TILE_BLOCKS * BLOCK_PIXELS * MAX_SAMPLES,
 	OPAQUE_PATCH_ROOM = 2 * MOST_VISIBLE_PATCHES,
 };
@@ -29,6 +31,7 @@ struct opaque_patches {
 	bool overlap; // some patch covers part of an earlier one
 	size_t linked; // so many are chained by block, which only ties need
 	uint16_t latest[TILE_BLOCKS]; // plus one, like each link
+	uint16_t links[OPAQUE_PATCH_ROOM]; // to the patch before, in the same block
 	struct patch items[OPAQUE_PATCH_ROOM];
 	struct patch visible[MOST_VISIBLE_PATCHES + 1];
 };

@@ -40,21 +40,25 @@ static void cover_and_compare(struct tile *tile, int first) {
 		(draw_state(draw)->hides_color ? begin : patches_drop_empty(begin, end)) - tile->pending;
 }
 
-void blend_cover(struct tile *tile, int first) {
+static void cover_in_turn(struct tile *tile, int first, enum cover_goal usual_goal) {
 	const struct draw *draw = tile->draw;
 	enum raster_depth_test test = draw_state(draw)->depth_test;
 	bool only_reads = !draw->writes_depth && !must_cut(draw) && !draw_state(draw)->hides_color &&
 		(test == RASTER_DEPTH_LESS || test == RASTER_DEPTH_LEQUAL);
 	if (only_reads) {
-		cover_shapes(tile, first, test == RASTER_DEPTH_LESS ? COVER_BLEND : COVER_CANDIDATES);
+		cover_shapes(tile, first, test == RASTER_DEPTH_LESS ? usual_goal : COVER_CANDIDATES);
 	} else {
 		cover_and_compare(tile, first);
 	}
 }
 
+void blend_cover(struct tile *tile, int first) {
+	cover_in_turn(tile, first, COVER_BLEND);
+}
+
 void blend_shapes(struct tile *tile) {
 	for (int first = 0; first < tile->shapes.count; first += LANES) {
-		blend_cover(tile, first);
+		cover_in_turn(tile, first, tile->draw->is_smooth ? COVER_BLEND : COVER_BLEND_IN_RUNS);
 		// The next vector of smooth lines replaces the planes that these need.
 		if (tile->pending_count >= PENDING_PATCHES || tile->draw->is_smooth) {
 			blend_pending(tile);

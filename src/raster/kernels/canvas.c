@@ -120,33 +120,26 @@ INLINE void draw_sample(const struct canvas *canvas, int32_t *to, const int32_t 
 	}
 }
 
-INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, const struct patch *end,
-	const int32_t *colors, int samples, enum mixing mixing) {
-	for (; patch < end; patch++) {
-		uint64_t coverage = patch->coverage;
-		size_t block = patch->block;
-		int32_t *pixels = canvas->pixels[block];
-		ptrdiff_t is_split = samples > 1 ? canvas->is_split[block] : 0;
-		vi spread[PARTS];
-		if (coverage == full_coverage(samples) && !is_split) {
-			unrolled (part, PARTS) {
-				vi over = smooth(canvas, patch, part, vi_load(colors + part * LANES), mixing);
-				vi_store(pixels + part * LANES, mix(canvas, vi_load(pixels + part * LANES), over, mixing));
-			}
-			colors += BLOCK_PIXELS;
-			continue;
-		}
-		unsigned covered = samples > 1 ? covered_pixels(coverage) : (unsigned)coverage;
+// Returns the colours that are left.
+INLINE const int32_t *draw_block(struct canvas *restrict canvas, const struct patch *patch, size_t block,
+	uint64_t coverage, const int32_t *colors, int samples, enum mixing mixing) {
+	int32_t *pixels = canvas->pixels[block];
+	ptrdiff_t is_split = samples > 1 ? canvas->is_split[block] : 0;
+	if (coverage == full_coverage(samples) && !is_split) {
 		unrolled (part, PARTS) {
-			unsigned bits = covered >> part * LANES & ALL_LANES;
-			spread[part] =
-				smooth(canvas, patch, part, vi_permute(vi_load(colors), vorder_expand(bits)), mixing);
-			colors += lanes_count(bits);
+			vi over = smooth(canvas, patch, part, vi_load(colors + part * LANES), mixing);
+			vi_store(pixels + part * LANES, mix(canvas, vi_load(pixels + part * LANES), over, mixing));
 		}
-		if (mixing == MIX_SPECIAL && samples > 1 && !is_split && coverage == every_sample(covered)) {
-			draw_sample(canvas, pixels, pixels, spread, coverage, 0, mixing);
-			continue;
-		}
+		return colors + BLOCK_PIXELS;
+	}
+	unsigned covered = samples > 1 ? covered_pixels(coverage) : (unsigned)coverage;
+	vi spread[PARTS];
+	unrolled (part, PARTS) {
+		unsigned bits = covered >> part * LANES & ALL_LANES;
+		spread[part] = smooth(canvas, patch, part, vi_permute(vi_load(colors), vorder_expand(bits)), mixing);
+		colors += lanes_count(bits);
+	}
+	if (samples > 1 && (mixing != MIX_SPECIAL || is_split || coverage != every_sample(covered))) {
 		// A block that was not split starts each sample from the first. A branch would be a toss-up.
 		int32_t *rest = canvas->samples[block][0];
 		const int32_t *starts[] = { pixels, rest }, *from = starts[is_split];
@@ -154,9 +147,21 @@ INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, c
 			draw_sample(canvas, rest + sample * BLOCK_PIXELS, from + sample * BLOCK_PIXELS * is_split, spread,
 				coverage, sample + 1, mixing);
 		}
-		draw_sample(canvas, pixels, pixels, spread, coverage, 0, mixing);
-		if (samples > 1) {
-			canvas->is_split[block] = true;
+		canvas->is_split[block] = true;
+	}
+	draw_sample(canvas, pixels, pixels, spread, coverage, 0, mixing);
+	return colors;
+}
+
+INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, const struct patch *end,
+	const int32_t *colors, int samples, enum mixing mixing) {
+	for (; patch < end; patch++) {
+		if (!patch->more) {
+			colors = draw_block(canvas, patch, patch->block, patch->coverage, colors, samples, mixing);
+			continue;
+		}
+		for (size_t block = patch->block, last = block + patch->more; block <= last; block++) {
+			colors = draw_block(canvas, patch, block, full_coverage(samples), colors, samples, mixing);
 		}
 	}
 }

@@ -8,7 +8,7 @@
 struct blending {
 	const struct raster_state *factors;
 	float opacity; // fades what the factors give
-	const struct line_planes *smooth_lines; // that the patches link to
+	const struct line_planes *smooth_lines; // by the lanes of the patches
 };
 
 struct canvas {

@@ -62,7 +62,7 @@ void cover_commit_pending(struct tile *tile, int first) {
 		size_t count = MIN(tile->pending_count - done, TILE_BLOCKS);
 		for (size_t i = 0; i < count; i++) {
 			const struct patch *patch = &tile->pending[done + i];
-			tile->pairs.names[i] = patch->block | patch->link << PAIR_LANE_SHIFT;
+			tile->pairs.names[i] = patch->block | patch->lane << PAIR_LANE_SHIFT;
 			pairs_set_coverage(&tile->pairs, i, patch->coverage);
 		}
 		merge_pairs(tile, count, &covering);

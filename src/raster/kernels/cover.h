@@ -3,10 +3,11 @@
 
 #include "raster/kernels/tile.h"
 
-// All but the first leave depth alone, and add to tile->pending patches that link to their shapes' lanes.
+// All but the first leave depth alone, and add to tile->pending patches that name their shapes' lanes.
 enum cover_goal {
 	COVER_OPAQUE, // adds to the patches of tile->depth
 	COVER_BLEND,
+	COVER_BLEND_IN_RUNS, // which only shading can take
 	COVER_CANDIDATES, // also takes samples that are just as near as what is there
 	COVER_UNTESTED, // leaves the depth test to the caller
 };

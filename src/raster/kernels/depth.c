@@ -86,12 +86,12 @@ static uint64_t break_tie(struct depth_buffer *buffer, size_t index, uint64_t wo
 	return patches_break_tie(&buffer->patches, index, tied, buffer->visits, buffer->draws);
 }
 
-// Stores a patch's depths where they are nearer. With `cuts`, it keeps only those samples.
-INLINE void settle_patch(struct depth_buffer *buffer, size_t index, bool cuts, int samples) {
+// Stores a patch's depths where they are nearer. With `cuts`, it keeps only those samples, which
+// for a run is all of them.
+INLINE void settle_patch(struct depth_buffer *buffer, size_t index, size_t block, bool cuts, int samples) {
 	struct patch *patch = &buffer->patches.items[index];
 	struct depth_plane plane = buffer->planes[index];
 	struct sample_places places = buffer->places;
-	size_t block = patch->block;
 	uint64_t coverage = patch->coverage, won = 0;
 	const float *before = row_samples(buffer, buffer->rows[block], samples);
 	float *after = row_samples(buffer, block, samples);
@@ -115,18 +115,27 @@ INLINE void settle_patch(struct depth_buffer *buffer, size_t index, bool cuts, i
 	}
 }
 
+// Appends the patch's index and block, if it is to be settled there.
+INLINE size_t list_block(const struct depth_buffer *buffer, size_t index, size_t block, bool only_contested,
+	uint32_t *listed, size_t count) {
+	listed[count] = (uint32_t)(index * TILE_BLOCKS + block);
+	return count + (!only_contested || (buffer->patches.items[index].coverage & buffer->contested[block]));
+}
+
 INLINE void settle_as(struct depth_buffer *buffer, bool only_contested, bool cuts, int samples) {
 	enum { CHUNK = 256 };
-	const struct patch *patches = buffer->patches.items;
-	for (size_t first = buffer->settled; first < buffer->patches.count; first += CHUNK) {
-		uint16_t listed[CHUNK] = { 0 };
+	for (size_t index = buffer->settled, end = buffer->patches.count; index < end;) {
+		uint32_t listed[CHUNK + LONGEST_RUN];
 		size_t count = 0;
-		for (size_t i = first, end = MIN(first + CHUNK, buffer->patches.count); i < end; i++) {
-			listed[count] = (uint16_t)i;
-			count += !only_contested || (patches[i].coverage & buffer->contested[patches[i].block]);
+		for (; index < end && count < CHUNK; index++) {
+			const struct patch *patch = &buffer->patches.items[index];
+			count = list_block(buffer, index, patch->block, only_contested, listed, count);
+			for (size_t i = 1; __builtin_expect(i <= patch->more, false); i++) {
+				count = list_block(buffer, index, patch->block + i, only_contested, listed, count);
+			}
 		}
 		for (size_t i = 0; i < count; i++) {
-			settle_patch(buffer, listed[i], cuts, samples);
+			settle_patch(buffer, listed[i] / TILE_BLOCKS, listed[i] % TILE_BLOCKS, cuts, samples);
 		}
 	}
 }
@@ -196,7 +205,7 @@ INLINE void compare_as(struct depth_buffer *buffer, struct patch_range patches,
 		unrolled (i, samples * PARTS) {
 			vf old = vf_load(held + i * LANES);
 			depths[i] =
-				plane_at(&planes[patch->link], patch->block, &buffer->places, samples, i / PARTS, i % PARTS);
+				plane_at(&planes[patch->lane], patch->block, &buffer->places, samples, i / PARTS, i % PARTS);
 			nearer |= (uint64_t)vm_bits(vf_less(old, depths[i])) << i * LANES;
 			equal |= (uint64_t)vm_bits(vf_equal(old, depths[i])) << i * LANES;
 			further |= (uint64_t)vm_bits(vf_less(depths[i], old) & vf_less(vf_splat(DEPTH_FAR), depths[i]))

@@ -67,7 +67,7 @@ uint64_t depth_test(struct depth_buffer *buffer, size_t block, const struct dept
 // `depth`.
 void depth_start_over(struct depth_buffer *buffer, float depth) PER_ISA(depth_start_over);
 // A plain z-buffer's step, for after depth_finish(): cuts each patch in turn to the samples that pass, and
-// perhaps stores their depths. Each patch links to its plane.
+// perhaps stores their depths. They are no runs, and `planes` has one for each lane.
 void depth_compare(struct depth_buffer *buffer, struct patch_range patches, const struct depth_plane *planes,
 	enum raster_depth_test test, bool writes) PER_ISA(depth_compare);
 // Writes the depths of a tile with one sample, in rows that are `stride` apart. Where there is nothing, it is

@@ -32,11 +32,11 @@ INLINE vf area_up_to(vf distance, float major, float minor) {
 
 // The share of each pixel of part of a block that a patch's line covers.
 INLINE vf lines_area(const struct line_planes *lines, const struct patch *patch, int part) {
-	const struct depth_plane *plane = &lines->across[patch->link];
+	const struct depth_plane *plane = &lines->across[patch->lane];
 	float x = __builtin_fabsf(plane->slope_x), y = __builtin_fabsf(plane->slope_y);
 	vf across = plane_at(plane, patch->block, NULL, 1, 0, part),
-	   along = plane_at(&lines->along[patch->link], patch->block, NULL, 1, 0, part);
+	   along = plane_at(&lines->along[patch->lane], patch->block, NULL, 1, 0, part);
 	return (area_up_to(lines->radius - across, MAX(x, y), MIN(x, y)) +
 			   area_up_to(lines->radius + across, MAX(x, y), MIN(x, y))) *
-		(vf_clamp(along, -0.5f, 0.5f) + vf_clamp(lines->length[patch->link] - along, -0.5f, 0.5f));
+		(vf_clamp(along, -0.5f, 0.5f) + vf_clamp(lines->length[patch->lane] - along, -0.5f, 0.5f));
 }

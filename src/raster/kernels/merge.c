@@ -30,7 +30,7 @@ INLINE void merge_opaque(
 			// Over samples that are taken, a patch can only bring what shows nearer.
 			farthest = (float[]){ INFINITY, farthest }[(coverage & open) != 0];
 		}
-		buffer->patches.items[count] = (struct patch){ coverage, sources[lane], (uint8_t)block, 0, 0 };
+		buffer->patches.items[count] = (struct patch){ coverage, sources[lane], (uint8_t)block, 0, 0, 0 };
 		buffer->planes[count] = tile->edges.planes[lane];
 		count += coverage != 0;
 		open &= ~coverage;
@@ -62,7 +62,7 @@ static void merge_pending(struct tile *tile, size_t live, const struct covering 
 			coverage &=
 				depth_test(buffer, block, &tile->edges.planes[lane], covering->goal == COVER_CANDIDATES);
 		}
-		*next = (struct patch){ coverage, covering->sources[lane], (uint8_t)block, 0, (uint16_t)lane };
+		*next = (struct patch){ coverage, covering->sources[lane], (uint8_t)block, 0, (uint8_t)lane, 0 };
 		next += coverage != 0;
 	}
 	tile->pending_count = next - tile->pending;
@@ -74,7 +74,7 @@ static void list_untested(struct tile *tile, size_t live, const struct covering 
 		size_t i = (uint32_t)tile->pairs.live[k], name = (uint32_t)tile->pairs.names[i],
 			   lane = name >> PAIR_LANE_SHIFT;
 		next[k] = (struct patch){ pairs_coverage(&tile->pairs, i), covering->sources[lane], (uint8_t)name, 0,
-			(uint16_t)lane };
+			(uint8_t)lane, 0 };
 	}
 	tile->pending_count += live;
 }
@@ -122,22 +122,4 @@ void merge_pairs(struct tile *tile, size_t count, const struct covering *coverin
 	} else {
 		merge_opaque(tile, live, covering->sources, MAX_SAMPLES, false);
 	}
-}
-
-void merge_whole_blocks(struct tile *restrict tile, size_t lane, const int32_t *blocks, size_t count,
-	const struct covering *covering) {
-	struct depth_buffer *buffer = &tile->depth;
-	bool is_opaque = covering->goal == COVER_OPAQUE;
-	size_t *total = is_opaque ? &buffer->patches.count : &tile->pending_count;
-	struct patch *patches = (is_opaque ? buffer->patches.items : tile->pending) + *total;
-	struct patch patch = { full_coverage(covering->samples), covering->sources[lane], 0, 0, (uint16_t)lane };
-	for (size_t i = 0; i < count; i++) {
-		patch.block = (uint8_t)blocks[i];
-		patches[i] = patch;
-	}
-	struct depth_plane plane = tile->edges.planes[lane], *planes = buffer->planes + *total;
-	for (size_t i = 0; is_opaque && i < count; i++) {
-		planes[i] = plane;
-	}
-	*total += count;
 }

@@ -14,6 +14,3 @@ struct covering {
 
 // Takes the first `count` of tile->pairs, of which only the names need be set.
 void merge_pairs(struct tile *tile, size_t count, const struct covering *covering) PER_ISA(merge_pairs);
-// For blocks that a shape fills, in front of all else. The caller sees to their bounds.
-void merge_whole_blocks(struct tile *tile, size_t lane, const int32_t *blocks, size_t count,
-	const struct covering *covering) PER_ISA(merge_whole_blocks);

@@ -42,7 +42,12 @@ INLINE struct patch *pack_colors(struct tile *tile, struct patch *patch, const s
 			vi_store(colors + count + part * LANES, color);
 		}
 		count += pixels_count(pixels);
-	} while (++patch < end && count <= LAST_PATCH_START);
+		for (int more = patch->more; more > 0; more--, count += BLOCK_PIXELS) {
+			unrolled (part, PARTS) {
+				vi_store(colors + count + part * LANES, color);
+			}
+		}
+	} while (++patch < end && count + (size_t)patch->more * BLOCK_PIXELS <= LAST_PATCH_START);
 	finish_packing(tile, colors, count);
 	return patch;
 }
@@ -63,10 +68,12 @@ INLINE struct patch *pack_fragments(
 			values[part] = corner | pixel % BLOCK_SIZE | pixel / BLOCK_SIZE << FRAGMENT_Y_SHIFT;
 		}
 		if (pixels == WHOLE_BLOCK) {
-			unrolled (part, PARTS) {
-				vi_store(packed + count + part * LANES, values[part]);
+			for (int left = patch->more; left >= 0; left--, count += BLOCK_PIXELS) {
+				unrolled (part, PARTS) {
+					vi_store(packed + count + part * LANES, values[part]);
+					values[part] += BLOCK_SIZE;
+				}
 			}
-			count += BLOCK_PIXELS;
 		} else {
 			unrolled (part, PARTS) {
 				unsigned bits = pixels >> part * LANES & ALL_LANES;
@@ -75,7 +82,7 @@ INLINE struct patch *pack_fragments(
 			}
 		}
 		fragments->ends[place] = (int)count;
-	} while (++patch < end && count <= LAST_PATCH_START);
+	} while (++patch < end && count + (size_t)patch->more * BLOCK_PIXELS <= LAST_PATCH_START);
 	fragments->last_place = patch[-1].place;
 	finish_packing(tile, packed, count);
 	return patch;

@@ -82,9 +82,9 @@ void stack_clear(struct tile *tile, struct stack *stack) {
 static struct stacked_patch describe_shape(const struct tile *tile, const struct patch *patch) {
 	const struct visit *visit = source_visit(tile->visits, patch->source);
 	const struct cluster *cluster = &tile->view->draws[visit->draw].mesh->clusters[visit->cluster];
-	struct depth_plane plane = tile->edges.planes[patch->link];
+	struct depth_plane plane = tile->edges.planes[patch->lane];
 	float doubt = (fabsf(plane.slope_x) + fabsf(plane.slope_y)) * (2.0f / SUBPIXELS) +
-		fabsf(tile->edges.nearest[patch->link]) * 0x1p-22f;
+		fabsf(tile->edges.nearest[patch->lane]) * 0x1p-22f;
 	return (struct stacked_patch){ .origin = plane.origin,
 		.slope_x = plane.slope_x,
 		.slope_y = plane.slope_y,
@@ -94,10 +94,10 @@ static struct stacked_patch describe_shape(const struct tile *tile, const struct
 
 static void add_pending(struct tile *tile, struct stack *stack) {
 	const struct edges *edges = &tile->edges;
-	struct stacked_patch shape = { .patch.link = LANES };
+	struct stacked_patch shape = { .patch.lane = LANES };
 	for (const struct patch *patch = tile->pending; patch < tile->pending + tile->pending_count; patch++) {
-		size_t lane = patch->link, block = patch->block;
-		shape = lane == shape.patch.link ? shape : describe_shape(tile, patch);
+		size_t lane = patch->lane, block = patch->block;
+		shape = lane == shape.patch.lane ? shape : describe_shape(tile, patch);
 		float middle = edges->middle[lane] + shape.slope_x * (float)(int)(block % TILE_COLUMNS * BLOCK_SIZE) +
 			shape.slope_y * (float)(int)(block / TILE_COLUMNS * BLOCK_SIZE);
 		float nearest = MIN(middle + edges->range[lane], edges->nearest[lane]) + shape.doubt;

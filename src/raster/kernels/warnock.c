@@ -6,8 +6,10 @@ struct survey {
 	struct tile *tile;
 	size_t lane;
 	bool may_win, takes, may_hide;
-	size_t pair_count, won_count;
-	int32_t *won;
+	int longest_run;
+	size_t pair_count;
+	struct patch whole; // but for its place
+	struct patch *next;
 };
 
 // A vector of blocks in a row, and a shape's edge functions and depths there.
@@ -31,6 +33,21 @@ INLINE void take_blocks(struct depth_buffer *buffer, const struct strip *strip, 
 	store_where(buffer->open[1] + first, taken, vi_splat(0));
 }
 
+INLINE void add_run(struct survey *survey, int first, int length) {
+	*survey->next = survey->whole;
+	survey->next->block = (uint8_t)first;
+	survey->next++->more = (uint8_t)(length - 1);
+}
+
+// Takes a bit for each block from `first`.
+INLINE void add_runs(struct survey *survey, int first, unsigned won) {
+	while (won) {
+		int start = __builtin_ctz(won), length = __builtin_ctz(~(won >> start) | 1u << survey->longest_run);
+		add_run(survey, first + start, length);
+		won &= ~0u << (start + length);
+	}
+}
+
 // Returns the blocks that the shape does not both fill and have to itself.
 INLINE vm win_blocks(struct survey *survey, const struct strip *strip, int sides) {
 	struct tile *tile = survey->tile;
@@ -41,8 +58,7 @@ INLINE vm win_blocks(struct survey *survey, const struct strip *strip, int sides
 	if (!vm_any(~lost)) {
 		return lost;
 	}
-	survey->won_count =
-		append_lanes(survey->won, survey->won_count, vi_lanes() + strip->first, vm_bits(~lost));
+	add_runs(survey, strip->first, vm_bits(~lost));
 	if (survey->takes) {
 		take_blocks(&tile->depth, strip, ~lost);
 	}
@@ -98,7 +114,7 @@ INLINE void survey_blocks(struct survey *survey, int sides) {
 	}
 }
 
-static bool surrounds_tile(const struct edges *edges, size_t lane, int sides) {
+INLINE bool surrounds_tile(const struct edges *edges, size_t lane, int sides) {
 	bool surrounds = edges->right[lane] - edges->left[lane] + edges->bottom[lane] - edges->top[lane] ==
 		2 * (TILE_COLUMNS - 1);
 	for (int edge = 0; surrounds && edge < sides; edge++) {
@@ -108,55 +124,82 @@ static bool surrounds_tile(const struct edges *edges, size_t lane, int sides) {
 	return surrounds;
 }
 
-// For a shape that surrounds the tile. Returns false if anything there may be in front of it.
-INLINE bool win_tile(struct survey *survey) {
-	const struct edges *edges = &survey->tile->edges;
-	struct depth_buffer *buffer = &survey->tile->depth;
-	size_t lane = survey->lane;
-	float slope_x = edges->slope_x[lane], slope_y = edges->slope_y[lane], range = edges->range[lane];
-	float farthest =
-		edges->middle[lane] + MIN(slope_x, 0) * LAST_BLOCK + MIN(slope_y, 0) * LAST_BLOCK - range;
-	vf nearest_there = vf_splat(DEPTH_FAR);
-	for (int first = 0; buffer->patches.count && first < TILE_BLOCKS; first += LANES) {
-		nearest_there = vf_max(vf_load(buffer->nearest + first), nearest_there);
+static bool is_in_front(const struct depth_buffer *buffer, bool is_empty, float depth) {
+	vf nearest = vf_splat(DEPTH_FAR);
+	if (!is_empty) {
+		unrolled (i, TILE_BLOCKS / LANES) {
+			nearest = vf_max(vf_load(buffer->nearest + i * LANES), nearest);
+		}
 	}
-	if (vm_any(~vf_less(nearest_there, vf_splat(farthest)))) {
-		return false;
-	}
+	return !vm_any(~vf_less(nearest, vf_splat(depth)));
+}
+
+static void take_tile(
+	struct depth_buffer *restrict buffer, const struct edges *edges, size_t lane, float farthest) {
 	depth_start_over(buffer, farthest);
 	memset(buffer->open, 0, sizeof(buffer->open));
 	for (int column = 0; column < TILE_COLUMNS; column += LANES) {
-		vf across = edges->middle[lane] + slope_x * vf_from((vi_lanes() + column) * BLOCK_SIZE);
+		vf across = edges->middle[lane] + edges->slope_x[lane] * vf_from((vi_lanes() + column) * BLOCK_SIZE);
 		unrolled (row, TILE_COLUMNS) {
-			int first = row * TILE_COLUMNS + column;
-			vf depth = across + slope_y * (float)(row * BLOCK_SIZE);
-			vf_store(buffer->nearest + first, depth + range);
-			vf_store(buffer->farthest + first, depth - range);
-			vi_store(survey->won + first, vi_lanes() + first);
+			vf depth = across + edges->slope_y[lane] * (float)(row * BLOCK_SIZE);
+			vf_store(buffer->nearest + row * TILE_COLUMNS + column, depth + edges->range[lane]);
+			vf_store(buffer->farthest + row * TILE_COLUMNS + column, depth - edges->range[lane]);
 		}
 	}
-	survey->won_count = TILE_BLOCKS;
+}
+
+// For a shape that surrounds the tile. Returns false if anything there may be in front of it.
+INLINE bool win_tile(struct survey *survey) {
+	struct tile *tile = survey->tile;
+	const struct edges *edges = &tile->edges;
+	size_t lane = survey->lane;
+	float farthest = edges->middle[lane] + MIN(edges->slope_x[lane], 0) * LAST_BLOCK +
+		MIN(edges->slope_y[lane], 0) * LAST_BLOCK - edges->range[lane];
+	if (!is_in_front(&tile->depth, survey->takes && tile->depth.patches.count == 0, farthest)) {
+		return false;
+	}
+	if (survey->takes) {
+		take_tile(&tile->depth, edges, lane, farthest);
+		survey->next = tile->depth.patches.items;
+	}
+	for (int first = 0; first < TILE_BLOCKS; first += survey->longest_run) {
+		add_run(survey, first, survey->longest_run);
+	}
+	tile->worker->stats.counters[RASTER_TILES_SURROUNDED]++;
 	return true;
 }
 
-size_t warnock_survey(struct tile *tile, size_t lane, const struct covering *covering) {
-	int32_t won[TILE_BLOCKS + LANES];
+INLINE size_t survey_as(
+	struct tile *restrict tile, size_t lane, const struct covering *covering, int sides, bool takes) {
+	struct depth_buffer *buffer = &tile->depth;
+	struct patch *patches = takes ? buffer->patches.items : tile->pending;
+	size_t *count = takes ? &buffer->patches.count : &tile->pending_count;
 	struct survey survey = {
 		.tile = tile,
 		.lane = lane,
 		.may_win = !area_cuts_blocks(tile->frame.area) && !tile->draw->is_stippled,
-		.takes = covering->goal == COVER_OPAQUE,
-		.may_hide = !tile->draw->shows_behind,
-		.won = won,
+		.takes = takes,
+		.may_hide = takes || !tile->draw->shows_behind,
+		.longest_run = takes || covering->goal == COVER_BLEND_IN_RUNS ? LONGEST_RUN : 1,
+		.whole = { full_coverage(covering->samples), covering->sources[lane], .lane = (uint8_t)lane },
+		.next = patches + *count,
 	};
-	if (survey.may_win && survey.takes && surrounds_tile(&tile->edges, lane, covering->sides) &&
-		win_tile(&survey)) {
-		tile->worker->stats.counters[RASTER_TILES_SURROUNDED]++;
-	} else if (covering->sides == 3) {
-		survey_blocks(&survey, 3);
-	} else {
-		survey_blocks(&survey, 4);
+	if (!(survey.may_win && surrounds_tile(&tile->edges, lane, sides) && win_tile(&survey))) {
+		survey_blocks(&survey, sides);
 	}
-	merge_whole_blocks(tile, lane, won, survey.won_count, covering);
+	size_t end = survey.next - patches;
+	for (size_t i = *count; takes && i < end; i++) {
+		buffer->planes[i] = tile->edges.planes[lane];
+	}
+	*count = end;
 	return survey.pair_count;
+}
+
+size_t warnock_survey(struct tile *tile, size_t lane, const struct covering *covering) {
+	if (covering->goal == COVER_OPAQUE) {
+		return covering->sides == 3 ? survey_as(tile, lane, covering, 3, true)
+									: survey_as(tile, lane, covering, 4, true);
+	}
+	return covering->sides == 3 ? survey_as(tile, lane, covering, 3, false)
+								: survey_as(tile, lane, covering, 4, false);
 }
