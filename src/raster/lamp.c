@@ -5,13 +5,15 @@
 
 #include "base/util.h"
 
-// In the world, for a model that faces +z: a key, a fill, two rims, and one low in front.
-static const struct softbox studio[STUDIO_SOFTBOXES] = {
-	{ { -0.50f, 0.64f, 0.58f }, 5.5f },
-	{ { 0.82f, 0.28f, 0.50f }, 3.0f },
-	{ { 0.40f, 0.52f, -0.75f }, 4.0f },
-	{ { -0.85f, 0.22f, -0.48f }, 2.5f },
-	{ { 0.05f, 0.10f, 0.99f }, 1.6f },
+// In the world, for a model that faces +z: a key, a fill, and two rims.
+static const struct {
+	float direction[3], radiance;
+	float tallness;
+} studio[STUDIO_SOFTBOXES] = {
+	{ { -0.42f, 0.56f, 0.71f }, 7.0f, 0.8f },
+	{ { 0.86f, 0.14f, 0.49f }, 2.6f, 2.2f },
+	{ { 0.42f, 0.50f, -0.76f }, 4.0f, 0.6f },
+	{ { -0.82f, 0.14f, -0.55f }, 2.6f, 2.2f },
 };
 
 static void turn(const struct raster_affine *to_eye, const float from[3], float to[3]) {
@@ -64,6 +66,18 @@ static struct lamp lamp_of(const struct raster_light *light, const struct raster
 	return lamp;
 }
 
+// The lengths of its sides give it the area of the disc that it blurs into.
+static struct softbox softbox_of(int index, const struct raster_affine *to_eye) {
+	const float *way = studio[index].direction;
+	float across[3] = { way[2], 0, -way[0] };
+	float along[3] = { -way[0] * way[1], way[0] * way[0] + way[2] * way[2], -way[2] * way[1] };
+	struct softbox box = { .radiance = studio[index].radiance };
+	turn_to_length(to_eye, way, 1, box.direction);
+	turn_to_length(to_eye, across, sqrt(M_2_PI * studio[index].tallness), box.sides[0]);
+	turn_to_length(to_eye, along, sqrt(M_2_PI / studio[index].tallness), box.sides[1]);
+	return box;
+}
+
 void lamps_prepare(struct lamps *lamps, const struct raster_view *view) {
 	const struct raster_affine *to_eye = &view->camera.to_eye;
 	lamps->count = view->light_count;
@@ -79,7 +93,6 @@ void lamps_prepare(struct lamps *lamps, const struct raster_view *view) {
 	lamps->exposure = exp2f(view->environment.exposure);
 	turn_to_length(to_eye, (float[]){ 0, 1, 0 }, 1, lamps->up);
 	for (int i = 0; i < STUDIO_SOFTBOXES; i++) {
-		turn_to_length(to_eye, studio[i].direction, 1, lamps->softboxes[i].direction);
-		lamps->softboxes[i].radiance = studio[i].radiance;
+		lamps->softboxes[i] = softbox_of(i, to_eye);
 	}
 }

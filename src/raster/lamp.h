@@ -3,7 +3,7 @@
 
 #include "raster/raster.h"
 
-enum { STUDIO_SOFTBOXES = 5 };
+enum { STUDIO_SOFTBOXES = 4 };
 
 struct lamp {
 	bool is_local, is_spot;
@@ -18,6 +18,7 @@ struct lamp {
 
 struct softbox {
 	float direction[3], radiance;
+	float sides[2][3]; // across and along it, each longer as that side is shorter
 };
 
 struct lamps {

@@ -74,7 +74,7 @@ static void read_base_color(struct reader *reader, struct pbr_batch *restrict pb
 INLINE vf let_through(vf base[3], vf roughness, float transmission) {
 	vf share = transmission * (1 - 0.6f * roughness), grey = least_of(base), peak = greatest_of(base);
 	unrolled (channel, 3) {
-		base[channel] -= share * vf_madd(base[channel] - grey, vf_splat(0.5f), grey);
+		base[channel] -= share * vf_madd(base[channel] - grey, vf_splat(0.8f), grey);
 	}
 	return share * 0.5f * (grey + peak);
 }

@@ -25,7 +25,7 @@ static void find_studio_light(
 	for (size_t i = 0; i < gaze->count; i++) {
 		vf normal[3];
 		triples_load(&gaze->normal, i, normal);
-		gathered[i] = studio_radiance(&lamps, normal, vf_splat(1)) * brightness;
+		gathered[i] = studio_gathered(&lamps, normal) * brightness;
 	}
 	for (size_t i = 0; i < gaze->count; i++) {
 		// A rough lobe leans from the mirror direction towards the normal.
@@ -35,7 +35,7 @@ static void find_studio_light(
 			way[axis] = vf_madd(gaze->normal.at[axis][i], along, gaze->to_viewer.at[axis][i] * (lean - 1));
 		}
 		normalize(way);
-		mirrored[i] = studio_radiance(&lamps, way, roughness) * brightness;
+		mirrored[i] = studio_mirrored(&lamps, way, roughness) * brightness;
 	}
 }
 

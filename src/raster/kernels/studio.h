@@ -1,29 +1,56 @@
-// The light of a photographer's studio: a dim floor, bright walls, and round softboxes, all grey.
+// The light of a photographer's studio: a dim floor, brighter walls, and softboxes, all grey.
 //
 // It is a formula, blurred by widening its terms, so there is nothing to prefilter or to look up.
 #pragma once
 
 #include "raster/kernels/maths.h"
 
-// The mean radiance in the lobe that a surface of this roughness reflects about a unit vector. At a roughness
-// of 1 that is also what a matte surface with this normal gathers.
-INLINE vf studio_radiance(const struct lamps *lamps, const vf direction[3], vf roughness) {
-	const float radius = 0.32f, floor = 0.28f, walls = 0.66f;
-	vf alpha = roughness * roughness, blur = vf_madd(alpha, 2.9f - 1.45f * alpha, vf_splat(0.02f)); // radians
-	// One minus the cosine to a softbox measures solid angle. It is even out to `inner`, and then falls as a
-	// square to nothing at `outer`. `dimming` keeps its power the same at any blur.
+INLINE vf room_radiance(vf height, vf blur) {
+	const float mean = 0.43f, horizon_step = 0.11f, gradient = 0.11f;
+	vf side = vf_clamp(height / vf_madd(blur, vf_splat(0.7f), vf_splat(0.12f)), -1, 1);
+	vf eased = side * vf_madd(side * side, vf_splat(-0.5f * horizon_step), vf_splat(1.5f * horizon_step));
+	return vf_madd(height, vf_splat(gradient), eased + mean);
+}
+
+// One minus the cosine to its middle, which measures solid angle. As it gets sharp, the lines of equal
+// distance turn from circles to rectangles of the same area.
+INLINE vf softbox_distance(const struct softbox *box, const vf direction[3], vf sharpness, bool any_sharp) {
+	vf round = 1 - dot_floats(direction, box->direction);
+	if (!any_sharp) {
+		return round;
+	}
+	vf across = dot_floats(direction, box->sides[0]), along = dot_floats(direction, box->sides[1]);
+	return mix(round, vf_max(vf_max(across * across, along * along), round * 0.25f), sharpness);
+}
+
+// Each is even out to `inner`, and then falls as a square to nothing at `outer`. Its power is the same at any
+// blur.
+INLINE vf softbox_radiance(const struct lamps *lamps, const vf direction[3], vf blur, bool may_be_sharp) {
+	const float radius = 0.32f;
 	vf wide = radius + blur, narrow = vf_max(radius - blur, vf_splat(0));
-	vf outer = 0.5f * wide * wide, inner = 0.5f * narrow * narrow;
-	vf slope = 1 / (outer - inner), offset = (outer - 1) * slope;
-	vf dimming = 1.5f * radius * radius / vf_madd(inner, vf_splat(2), outer), boxes = vf_splat(0);
+	vf outer = 0.5f * wide * wide, inner = 0.5f * narrow * narrow, slope = 1 / (outer - inner);
+	vf sharpness = vf_max(1 - 2 * blur, vf_splat(0)), sum = vf_splat(0);
+	bool any_sharp = may_be_sharp && vm_any(vf_less(vf_splat(0), sharpness));
 	unrolled (i, STUDIO_SOFTBOXES) {
 		const struct softbox *box = &lamps->softboxes[i];
-		vf inside = vf_clamp(vf_madd(dot_floats(direction, box->direction), slope, offset), 0, 1);
-		boxes = vf_madd(inside * inside, vf_splat(box->radiance), boxes);
+		vf inside = vf_clamp((outer - softbox_distance(box, direction, sharpness, any_sharp)) * slope, 0, 1);
+		sum = vf_madd(inside * inside, vf_splat(box->radiance), sum);
 	}
-	vf height =
-		vf_clamp(dot_floats(direction, lamps->up) / vf_madd(blur, vf_splat(0.7f), vf_splat(0.15f)), -1, 1);
-	vf eased = height * vf_madd(height * height, vf_splat(-0.5f), vf_splat(1.5f));
-	return vf_madd(
-		boxes, dimming, vf_madd(eased, vf_splat((walls - floor) / 2), vf_splat((walls + floor) / 2)));
+	return sum * (1.5f * radius * radius / (2 * inner + outer));
+}
+
+INLINE vf blurred_studio(const struct lamps *lamps, const vf direction[3], vf roughness, bool may_be_sharp) {
+	vf alpha = roughness * roughness, blur = alpha * (2.9f - 1.45f * alpha) + 0.03f; // in radians
+	return room_radiance(dot_floats(direction, lamps->up), blur) +
+		softbox_radiance(lamps, direction, blur, may_be_sharp);
+}
+
+// The mean radiance in the lobe that a surface reflects about a unit vector.
+INLINE vf studio_mirrored(const struct lamps *lamps, const vf direction[3], vf roughness) {
+	return blurred_studio(lamps, direction, roughness, true);
+}
+
+// What a white matte surface gives back. The roughest lobe is nearly a cosine.
+INLINE vf studio_gathered(const struct lamps *lamps, const vf normal[3]) {
+	return blurred_studio(lamps, normal, vf_splat(1), false);
 }
