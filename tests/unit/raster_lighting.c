@@ -294,6 +294,54 @@ static void fog_covers_unlit_and_textured_surfaces_unless_they_ignore_it(void **
 	assert_filled(render_view(&view), 0x400000, 1);
 }
 
+// A strip just outside the picture shades the left of the wall from a slanting light.
+static void shadows_have_soft_edges_on_every_lit_material(void **state) {
+	struct stage *stage = stage_create(false);
+	stage->lights[0] = (struct raster_light){
+		.vector = { 1, 0, -1 }, .color = { 1, 1, 1 }, .casts_shadows = true, .shadow_size = 64
+	};
+	stage->view.light_count = 1;
+	stage->view.draws = (struct raster_draw[]){
+		draw_of(shape_mesh(shape_rectangle(0, 0, WIDTH, HEIGHT, 4), 0), stage->material),
+		draw_of(
+			shape_mesh(shape_rectangle(-3 * WIDTH, -2 * HEIGHT, -WIDTH, 3 * HEIGHT, 1), 0), stage->material),
+	};
+	stage->view.draw_count = 2;
+	enum raster_lighting kinds[] = { RASTER_LIGHTING_PIXEL, RASTER_LIGHTING_VERTEX, RASTER_LIGHTING_PBR };
+	for (size_t i = 0; i < LENGTH(kinds); i++) {
+		stage->material->lighting = kinds[i];
+		stage->material->ignores_shadows = true;
+		uint32_t lit = *picture_at(render_view(&stage->view), WIDTH - 20, HEIGHT / 2);
+		assert_pixel(render_view(&stage->view), 20, HEIGHT / 2, lit, 1);
+		stage->material->ignores_shadows = false;
+		struct picture picture = render_view(&stage->view);
+		assert_pixel(picture, 20, HEIGHT / 2, BLACK, 0);
+		assert_pixel(picture, WIDTH - 20, HEIGHT / 2, lit, 1);
+		int rises = 0;
+		for (const uint32_t *row = picture_at(picture, 0, HEIGHT / 2), *at = row + 20; at < row + WIDTH - 20;
+			 at++) {
+			assert_true(at[1] >= at[0]);
+			rises += at[1] > at[0];
+		}
+		assert_in_range(rises, 3, 8);
+	}
+}
+
+static void a_penumbra_fades_as_the_square_of_the_way_in(void **state) {
+	struct stage *stage = stage_create(false);
+	stage->draw.mesh = shape_mesh(shape_rectangle(0, 0, WIDTH, HEIGHT, 2), 0);
+	stage->lights[0] = (struct raster_light){ RASTER_LIGHT_SPOT, .color = { 1, 1, 1 }, .attenuation = { 1 },
+		.direction = { 0, 0, -1 }, .cone = 45, .penumbra = 15 };
+	stage->view.light_count = 1;
+	struct picture picture = render_view(&stage->view);
+	for (int x = 0; x < WIDTH; x++) {
+		double cosine = HEIGHT / 2.0 / hypot(HEIGHT / 2.0, x + 0.5 - WIDTH / 2.0);
+		double share = CLAMP((cosine - M_SQRT1_2) / (sqrt(0.75) - M_SQRT1_2), 0, 1),
+			   level = share * share * cosine;
+		assert_pixel(picture, x, HEIGHT / 2, color_pack((double[]){ level, level, level }), 1);
+	}
+}
+
 int main(void) {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(every_term_under_every_camera),
@@ -301,6 +349,8 @@ int main(void) {
 		RIG_TEST(a_back_is_dark_unless_two_sided_and_may_have_its_own_colours),
 		RIG_TEST(a_flat_primitive_has_the_lit_colour_of_its_last_vertex),
 		RIG_TEST(fog_covers_unlit_and_textured_surfaces_unless_they_ignore_it),
+		RIG_TEST(shadows_have_soft_edges_on_every_lit_material),
+		RIG_TEST(a_penumbra_fades_as_the_square_of_the_way_in),
 	};
 	return RIG_RUN(tests);
 }
