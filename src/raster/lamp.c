@@ -10,8 +10,8 @@ static const struct {
 	float direction[3], radiance;
 	float tallness;
 } studio[STUDIO_SOFTBOXES] = {
-	{ { -0.42f, 0.56f, 0.71f }, 7.2f, 0.8f },
-	{ { 0.86f, 0.14f, 0.49f }, 2.6f, 2.2f },
+	{ { -0.42f, 0.56f, 0.71f }, 9.5f, 0.8f },
+	{ { 0.86f, 0.14f, 0.49f }, 1.4f, 2.2f },
 	{ { 0.42f, 0.50f, -0.76f }, 4.0f, 0.6f },
 	{ { -0.82f, 0.14f, -0.55f }, 2.6f, 2.2f },
 };

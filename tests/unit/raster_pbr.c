@@ -41,10 +41,10 @@ static double decode(double value) {
 	return value < 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
-// Through the Khronos PBR Neutral curve, and sRGB's.
+// Through the Khronos PBR Neutral curve with half its offset, and sRGB's.
 static uint32_t shown(double red, double green, double blue) {
 	double rgb[3] = { red, green, blue }, least = MIN(MIN(red, green), blue);
-	double offset = least < 0.08 ? least - 6.25 * least * least : 0.04,
+	double offset = (least < 0.08 ? least - 6.25 * least * least : 0.04) / 2,
 		   peak = MAX(MAX(red, green), blue) - offset;
 	double new_peak = peak < 0.76 ? peak : 1 - 0.24 * 0.24 / (peak - 0.52),
 		   kept = 1 / (0.15 * (peak - new_peak) + 1);
@@ -160,7 +160,6 @@ static void a_white_metal_loses_no_light(void **state) {
 static void the_studio_shows_a_colour_as_itself_from_the_front_and_lights_from_above(void **state) {
 	struct stage *stage = stage_create(0xb06030);
 	stage->material->pbr.specular = 1;
-	stage->material->pbr.roughness = 0.6f;
 	stage->view.light_count = 0;
 	stage->view.environment.studio = 1;
 	assert_filled(render_view(&stage->view), 0xb06030, 8);
@@ -169,6 +168,22 @@ static void the_studio_shows_a_colour_as_itself_from_the_front_and_lights_from_a
 	struct picture ball = render_view(&stage->view);
 	assert_true(color_channel(*picture_at(ball, WIDTH / 2, HEIGHT / 2 - 35), 0) >
 		color_channel(*picture_at(ball, WIDTH / 2, HEIGHT / 2 + 35), 0) + 0.1);
+}
+
+static void the_studio_tells_the_sides_of_a_box_apart(void **state) {
+	struct stage *stage = stage_create(GREY);
+	stage->view.light_count = 0;
+	stage->view.environment.studio = 1;
+	double levels[2];
+	for (int side = 0; side < 2; side++) {
+		struct shape shape = wall();
+		for (size_t i = 0; i < shape.count; i++) {
+			shape.vertices[i].normal[0] = side ? sqrtf(3) : -1 / sqrtf(3);
+		}
+		stage->draw.mesh = shape_mesh(shape, NORMALS);
+		levels[side] = decode(color_channel(*picture_at(render_view(&stage->view), 0, 0), 0));
+	}
+	assert_true(levels[0] > 1.7 * levels[1]);
 }
 
 static void glass_shows_what_is_behind_it(void **state) {
@@ -195,6 +210,7 @@ int main(void) {
 		RIG_TEST(normal_maps_follow_mirrored_uvs_and_back_faces),
 		RIG_TEST(a_white_metal_loses_no_light),
 		RIG_TEST(the_studio_shows_a_colour_as_itself_from_the_front_and_lights_from_above),
+		RIG_TEST(the_studio_tells_the_sides_of_a_box_apart),
 		RIG_TEST(glass_shows_what_is_behind_it),
 	};
 	return RIG_RUN(tests);

@@ -6,7 +6,7 @@
 #include "raster/kernels/maths.h"
 
 INLINE vf room_radiance(vf height, vf blur) {
-	const float mean = 0.47f, horizon_step = 0.11f, gradient = 0.11f;
+	const float mean = 0.31f, horizon_step = 0.08f, gradient = 0.06f;
 	vf side = vf_clamp(height / vf_madd(blur, vf_splat(0.7f), vf_splat(0.12f)), -1, 1);
 	vf eased = side * vf_madd(side * side, vf_splat(-0.5f * horizon_step), vf_splat(1.5f * horizon_step));
 	return vf_madd(height, vf_splat(gradient), eased + mean);

@@ -31,12 +31,13 @@ INLINE void light_to_linear(const float color[3], vf linear[3]) {
 	color_to_linear((float[]){ color[0] / peak, color[1] / peak, color[2] / peak }, peak, linear);
 }
 
-// Khronos's PBR Neutral: takes away the 4% that any surface reflects, so that a base colour in even light
-// shows as itself, and bends what is near or above white into range, keeping its hue.
+// Khronos's PBR Neutral: takes away the grey that any surface reflects, so that a base colour in even light
+// shows as itself, and bends what is near or above white into range, keeping its hue. It takes away only half
+// as much as theirs, which is what rough surfaces reflect, and leaves detail in dark cloth.
 INLINE void tone_map(vf color[3]) {
 	const float knee = 0.76f, room = 1 - knee, paling = 0.15f;
 	vf least = vf_min(least_of(color), vf_splat(0.08f));
-	vf offset = least * vf_madd(least, vf_splat(-6.25f), vf_splat(1));
+	vf offset = least * vf_madd(least, vf_splat(-3.125f), vf_splat(0.5f));
 	unrolled (i, 3) {
 		color[i] -= offset;
 	}
