@@ -9,9 +9,6 @@
 _Static_assert(
 	SCENE_MAX_DEPTH - 1 <= UINT8_MAX && SCENE_MAX_VIEWS - 1 <= UINT8_MAX, "each is kept in a byte");
 
-// As many as the most nodes and the most instances have, with edges.
-enum { MAX_DRAWS = 6 * SCENE_MAX_NODES };
-
 // What comes down the tree to a node.
 struct descent {
 	struct material *material;
@@ -93,6 +90,8 @@ static bool dress(struct roster *roster, struct placement *placement, struct mat
 		!choose_coats(node->mesh->mesh, material, &crowd)) {
 		return false;
 	}
+	struct roster_view *view = roster_view(roster, placement->view);
+	view->meshes_changed = MAX(view->meshes_changed, node->mesh->changed);
 	placement->casts_no_shadow = !material->casts_shadows;
 	if (!node->instances && crowd.coat_count == 1) {
 		placement->mesh = crowd.coats[0].mesh;
@@ -100,8 +99,7 @@ static bool dress(struct roster *roster, struct placement *placement, struct mat
 		return true;
 	}
 	roster->draw_count += (size_t)crowd.size * crowd.coat_count;
-	struct crowd *added =
-		roster->draw_count <= MAX_DRAWS ? array_push(&roster->crowds, sizeof(*added)) : NULL;
+	struct crowd *added = array_push(&roster->crowds, sizeof(*added));
 	if (added) {
 		*added = crowd;
 	}

@@ -39,6 +39,7 @@ struct roster_view {
 	uint32_t root;
 	uint32_t camera; // the first, or 0
 	struct run draws, lights, materials;
+	uint64_t meshes_changed; // the latest, on the tree's resource_clock
 	bool borrows, lends; // nodes, from or to other views
 };
 

@@ -45,6 +45,16 @@ static bool restructure(struct worlds *worlds) {
 	return true;
 }
 
+static bool has_new_resources(const struct worlds *worlds, const struct roster_view *view) {
+	struct material **materials = (struct material **)worlds->roster.materials.items;
+	for (size_t i = view->materials.first; i < view->materials.end; i++) {
+		if (material_changed_after(materials[i], worlds->resource_clock)) {
+			return true;
+		}
+	}
+	return view->meshes_changed > worlds->resource_clock;
+}
+
 static void touch_what_moves(struct worlds *worlds, int64_t time_ns) {
 	const struct tree *tree = worlds->tree;
 	bool has_lent_change = false;
@@ -121,6 +131,13 @@ bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
 	if (is_restructured && !restructure(worlds)) {
 		return false;
 	}
+	const bool have_resources_changed = worlds->resource_clock != tree->resource_clock;
+	for (size_t i = 0; have_resources_changed && i < tree->view_count; i++) {
+		if (has_new_resources(worlds, roster_view(&worlds->roster, i))) {
+			worlds_touch(worlds, tree->views[i]);
+		}
+	}
+	worlds->resource_clock = tree->resource_clock;
 	touch_what_moves(worlds, time_ns);
 	if (!worlds->is_touched) {
 		return true;
@@ -128,7 +145,7 @@ bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
 	cast_pose(&worlds->cast, pool, time_ns, worlds->pose);
 	for (size_t i = 0; i < tree->view_count; i++) {
 		struct world *world = &worlds->each[i];
-		update_materials(worlds, i, is_restructured || !tree->is_derived);
+		update_materials(worlds, i, is_restructured || have_resources_changed);
 		place_lights(worlds, i);
 		world->is_measured &= tree->is_framed;
 		if (!world->is_measured &&
@@ -145,8 +162,8 @@ bool worlds_pose(struct worlds *worlds, struct pool *pool, int64_t time_ns) {
 		}
 		world->is_touched = false;
 	}
-	worlds->listing += is_restructured || !tree->is_derived;
-	tree->is_framed = tree->is_derived = true;
+	worlds->listing += is_restructured || have_resources_changed;
+	tree->is_framed = true;
 	worlds->is_touched = false;
 	return true;
 }

@@ -23,6 +23,7 @@ struct worlds {
 	struct world each[SCENE_MAX_VIEWS]; // by the views' numbers, like the next
 	struct motion motions[SCENE_MAX_VIEWS];
 	uint64_t version;
+	uint64_t resource_clock; // the tree's, when they were last posed
 	uint64_t listing; // goes up when a view may have other materials or textures
 	int64_t time_ns;
 	bool is_touched;

@@ -90,7 +90,8 @@ void blend_limit(const struct property *property, size_t count, float *value) {
 	if (property->flags & PROPERTY_QUATERNION) {
 		normalize(value);
 	} else if (property->read == read_color || property->read == read_ink) {
-		limit(value, count, 0, 1);
+		// A negative alpha stands for a share of another colour.
+		limit(value, property->read == read_color && property->initial.floats[3] < 0 ? 3 : count, 0, 1);
 	} else if (property->read == read_shadow) {
 		limit(value + offsetof(struct shadow, blur) / sizeof(float), 1, 0, FLT_MAX);
 		limit(value + offsetof(struct shadow, color) / sizeof(float), 4, 0, 1);

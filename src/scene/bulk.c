@@ -83,9 +83,9 @@ static bool count_element(struct survey *survey, const struct step *step, struct
 		check_most(survey, total->elements - 1, SCENE_MAX_ELEMENTS, "2D nodes");
 }
 
-static bool count_node(struct survey *survey, const struct step *step) {
+static bool count_node(struct survey *survey, const struct step *step, struct bulk imported) {
 	struct bulk *total = &survey->total;
-	total->nodes++;
+	total->nodes += 1 + imported.nodes;
 	total->lights += step->entry->node->type == NODE_LIGHT;
 	if (total->lights - survey->lights_before > RASTER_MAX_LIGHTS) {
 		struct place steps[MAX_PLACE_STEPS];
@@ -104,7 +104,7 @@ static bool measure(struct survey *survey, const struct step *step) {
 	if (step->jump && is_inside_itself(step)) {
 		return refuse_cycle(survey, step);
 	}
-	if (!(is_flat ? count_element(survey, step, kin.imported) : count_node(survey, step))) {
+	if (!(is_flat ? count_element(survey, step, kin.imported) : count_node(survey, step, kin.imported))) {
 		return false;
 	}
 	for (const struct reference *jump = kin.references; jump; jump = jump->next) {

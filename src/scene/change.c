@@ -35,9 +35,8 @@ void change_finish(struct change *change) {
 }
 
 void tree_settle(struct tree *tree) {
-	for (size_t i = 0; tree->resources_changed && i < tree->view_count; i++) {
+	for (size_t i = 0; tree->have_views_changed && i < tree->view_count; i++) {
 		element_touch(tree, tree->views[i], 0);
 	}
-	tree->is_derived &= !tree->resources_changed;
-	tree->resources_changed = false;
+	tree->have_views_changed = false;
 }

@@ -38,7 +38,7 @@ struct reference {
 struct kin {
 	struct entry *parent, *first_child, *last_child, *previous, *next;
 	struct reference *references;
-	struct bulk imported; // by an image, with its drawing
+	struct bulk imported; // by an image, with its drawing, or by a mesh, with its instances
 	uint32_t drawers; // references to it that draw it
 };
 

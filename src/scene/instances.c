@@ -5,6 +5,7 @@
 
 #include "scene/affine.h"
 #include "scene/mesh_array.h"
+#include "scene/naming.h"
 #include "scene/node.h"
 
 enum { POSITIONS, ROTATIONS, SCALES, QUATERNIONS, MATRICES, PART_COUNT };
@@ -79,6 +80,13 @@ static bool compose(struct reader *reader, const struct place *place, struct mes
 	return true;
 }
 
+void instances_count(struct reader *reader, size_t count) {
+	struct entry *entry = reader->scope.user;
+	if (lineage_read(reader, entry)->imported.nodes != (int32_t)count) {
+		lineage_write(reader, entry)->imported.nodes = (int32_t)count;
+	}
+}
+
 bool read_instances(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value) {
 	struct mesh_array *parts[PART_COUNT] = { 0 };
@@ -90,6 +98,7 @@ bool read_instances(struct reader *reader, const struct place *place, const json
 		ok ? reader_allocate(reader, sizeof(*instances) + count * sizeof(struct raster_affine), free) : NULL;
 	if (instances) {
 		instances->count = count;
+		instances_count(reader, count);
 	}
 	ok = instances && compose(reader, place, parts, instances);
 	for (int i = 0; i < PART_COUNT; i++) {

@@ -12,3 +12,5 @@ struct instances {
 extern const struct property_table instances_table;
 
 property_reader read_instances;
+// Has so many count as nodes, for the mesh node that is being read.
+void instances_count(struct reader *reader, size_t count);

@@ -4,6 +4,7 @@
 
 #include "scene/build.h"
 #include "scene/drawing.h"
+#include "scene/feedback.h"
 #include "scene/font_set.h"
 #include "scene/library.h"
 #include "scene/lineage.h"
@@ -39,7 +40,8 @@ static bool fill(const struct edit *edit, json_t *document) {
 		library_name(edit->reader, document) && library_read(edit, document, RESOURCE_MATERIAL) &&
 		font_set_edit(edit, member_of(document, "fonts"), NULL) &&
 		(tree->page = drawing_create(edit->reader)) && build_drawing(edit, document, tree->page) &&
-		library_read(edit, document, RESOURCE_TEXTURE) && library_read(edit, document, RESOURCE_MESH);
+		library_read(edit, document, RESOURCE_TEXTURE) && feedback_check(edit->reader) &&
+		library_read(edit, document, RESOURCE_MESH);
 }
 
 struct layer *layer_read(struct reader *reader, json_t *document) {

@@ -8,6 +8,7 @@ struct layer {
 	struct shared shared;
 	char name[SCENE_MAX_NAME_LENGTH + 1];
 	bool is_built; // so its tree may be on display, and only changes may reach that
+	atomic_bool has_node_textures; // or may have had
 	struct array with_parts; // see parts_note()
 
 	// The scene's lock guards these three.

@@ -127,6 +127,14 @@ void material_derive(struct material *material) {
 	}
 }
 
+bool material_changed_after(const struct material *material, uint64_t time) {
+	bool has_changed = material->changed > time;
+	for (int i = 0; i < MAP_COUNT; i++) {
+		has_changed |= material->maps[i].texture && material->maps[i].texture->changed > time;
+	}
+	return has_changed;
+}
+
 // All of it that decides which draws a mesh has.
 static unsigned layout_of(const struct material *material) {
 	return material->polygon_mode << 2 | material_has_edges(material) << 1 | material->casts_shadows;
@@ -140,5 +148,5 @@ void material_change(struct change *change, int64_t time_ns) {
 		change->tree->is_restructured |= property_swap(change->property, &change->value, material);
 	}
 	change->tree->is_restructured |= layout_of(material) != layout;
-	change->tree->resources_changed = true;
+	material->changed = ++change->tree->resource_clock;
 }

@@ -24,6 +24,7 @@ struct blend_func {
 struct material {
 	struct shared shared;
 	struct animation *animations;
+	uint64_t changed; // when, on its tree's resource_clock
 	uint64_t stamp; // the frame's own: of the last view that listed it
 	struct raster_material raster; // what the fields below stand for is derived from them
 	float ambient[4]; // see color_or()
@@ -48,3 +49,5 @@ struct material *material_create(void);
 void material_derive(struct material *material);
 // Whether it draws the edges of faces, now or in an animation.
 bool material_has_edges(const struct material *material);
+// Whether it or one of its textures has changed, by the same clock.
+bool material_changed_after(const struct material *material, uint64_t time);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/feedback.h"
 #include "scene/transaction.h"
 
 // Keeps a misspelt id cheap in a huge scene, since it may be looked up on the main thread.
@@ -192,8 +193,10 @@ struct entry *name_refer(
 		place = place->parent;
 	}
 	count_user(reader, target, draws, 1);
-	return prepend(reader, lineage_write(reader, reader->scope.user), target, place->key, draws) ? target
-																								 : NULL;
+	return prepend(reader, lineage_write(reader, reader->scope.user), target, place->key, draws) &&
+			feedback_note(reader, target)
+		? target
+		: NULL;
 }
 
 struct phrase entry_phrase(const struct entry *entry) {

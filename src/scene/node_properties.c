@@ -1,6 +1,7 @@
 // Reads the properties of 3D nodes, new and committed alike.
 #include <stdlib.h>
 
+#include "scene/instances.h"
 #include "scene/model.h"
 #include "scene/node.h"
 
@@ -80,6 +81,9 @@ bool node_read_properties(
 	const struct change change = { .kind = CHANGE_NODE, .node = node };
 	if (node->type == NODE_MODEL && !edit->transaction && !model_read(edit, place, json, node)) {
 		return false;
+	}
+	if (node->type == NODE_MESH && json_is_null(json_object_get(json, "instances"))) {
+		instances_count(edit->reader, 0);
 	}
 	// Animations come last, so that one starts from a value that is set beside it.
 	return (edit->transaction ? transition_read(edit, place, json, id, change) &&

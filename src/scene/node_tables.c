@@ -14,7 +14,7 @@
 const struct property node_type_property = {
 	.name = "type",
 	.read = read_choice,
-	CHOICES("group", "mesh", "camera", "light", "model"),
+	CHOICES("group", "mesh", "camera", "light", "model", "use"),
 };
 
 static bool read_quaternion(struct reader *reader, const struct place *place, const json_t *json,

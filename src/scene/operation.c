@@ -1,5 +1,6 @@
 #include "scene/operation.h"
 
+#include "scene/feedback.h"
 #include "scene/library.h"
 #include "scene/naming.h"
 #include "scene/packed.h"
@@ -73,5 +74,6 @@ bool operation_prepare(struct reader *reader, struct operation *operation) {
 	}
 	reader->layer = target->latest;
 	return scope_enter_layer(reader, methods[method].adds_names) &&
-		methods[method].edit(&(struct edit){ reader, &target->latest->tree, reader->transaction }, params);
+		methods[method].edit(&(struct edit){ reader, &target->latest->tree, reader->transaction }, params) &&
+		feedback_check(reader);
 }

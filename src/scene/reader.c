@@ -20,6 +20,7 @@ void reader_finish(struct reader *reader) {
 		reader->resolver->close(reader->resolver->context, &sources[i]);
 	}
 	array_finish(&reader->sources);
+	array_finish(&reader->newly_shown);
 	json_decref(reader->source_names);
 }
 

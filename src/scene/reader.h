@@ -30,6 +30,7 @@ struct reader {
 	struct layer *layer;
 	struct scope scope;
 	struct array *with_parts; // see parts_note()
+	struct array newly_shown; // see feedback_note()
 	const char *relinked; // the last id whose update may have changed what its node brings in
 	json_t **warnings; // an array, or NULL until there is one
 	json_t *source_names; // indices into sources

@@ -60,7 +60,7 @@ static void change_views(struct tree *tree) {
 	for (size_t i = 0; i < tree->view_count; i++) {
 		tree->views[i]->view.number = i;
 	}
-	tree->is_restructured = tree->resources_changed = true;
+	tree->is_restructured = tree->have_views_changed = true;
 	tree->is_framed = false;
 }
 

@@ -2,6 +2,7 @@
 
 #include "scene/build.h"
 #include "scene/bulk.h"
+#include "scene/feedback.h"
 #include "scene/naming.h"
 #include "scene/parts.h"
 #include "scene/typeset.h"
@@ -230,5 +231,7 @@ bool nodes_move(const struct edit *edit, json_t *params) {
 		bulk_deposit(reader, entry);
 	}
 	return relink(edit, CHANGE_MOVE, entry, spot) &&
-		(!reparents || (bulk_check(reader, place) && typeset_follow_move(edit, place, entry, old_parent)));
+		(!reparents ||
+			(bulk_check(reader, place) && feedback_note(reader, entry) &&
+				typeset_follow_move(edit, place, entry, old_parent)));
 }

@@ -77,7 +77,7 @@ bool resource_read(const struct edit *edit, const struct place *place, json_t *j
 void resource_change(struct change *change) {
 	struct tree *tree = change->tree;
 	property_swap(change->property, &change->value, change->resource);
-	tree->resources_changed = true;
+	change->resource->changed = ++tree->resource_clock;
 	if (change->kind == CHANGE_MESH) {
 		tree->is_restructured = true;
 		tree->is_framed = false;

@@ -11,6 +11,7 @@ enum resource_kind { RESOURCE_MESH, RESOURCE_TEXTURE, RESOURCE_MATERIAL, RESOURC
 struct resource {
 	struct shared shared;
 	void *committed; // a slot for transactions
+	uint64_t changed; // when, on its tree's resource_clock
 	union {
 		void *shown; // shared, and the frame's
 		struct mesh *mesh;

@@ -31,9 +31,9 @@ struct tree {
 	int64_t expires_ns; // from then on it is not shown; 0 is never, like INT64_MAX
 	bool is_hidden;
 	struct page *shown; // the frame's own; it starts as NULL
-	bool resources_changed; // since the views were touched
+	uint64_t resource_clock; // counts the changes to resources
+	bool have_views_changed; // since they were all touched
 	bool is_restructured; // the views, their nodes' links or their meshes have changed since the frame looked
-	bool is_derived; // whether the materials are up to date
 	bool is_framed; // whether the views' content is up to date
 };
 

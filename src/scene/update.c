@@ -58,7 +58,8 @@ bool update_relinks(json_t *json, const struct entry *entry) {
 	json_object_foreach(json, key, member) {
 		const bool may_name = json_is_string(member) || json_is_null(member);
 		const struct property *property = may_name ? property_named(entry_table(entry), key) : NULL;
-		if (property && ((property->flags & PROPERTY_DRAWS) || strcmp(key, "src") == 0)) {
+		if ((property && ((property->flags & PROPERTY_DRAWS) || strcmp(key, "src") == 0)) ||
+			strcmp(key, "instances") == 0) {
 			return true;
 		}
 	}
