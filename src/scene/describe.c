@@ -59,11 +59,18 @@ static json_t *ink_write(const struct entry *entry, const struct property *prope
 	return ink->is_none ? json_string("none") : color_write(ink->color);
 }
 
+static json_t *object_write(const struct property_table *table, const void *object);
+
+// NOLINTBEGIN(misc-no-recursion): the limits on levels bound them.
+
 static json_t *moving_write(
 	const struct entry *entry, const struct property *property, const union value *value) {
 	property_reader *read = property->read;
 	if (read == read_ink) {
 		return ink_write(entry, property, &value->ink);
+	}
+	if (property->table && !(property->flags & PROPERTY_SHARED)) {
+		return object_write(property->table, value);
 	}
 	if (read == read_aim) {
 		return value->aim.target ? spelt(entry, property) : floats_write(value->aim.point, 3);
@@ -153,8 +160,6 @@ bool entry_has_expired(const struct entry *entry) {
 	return animation;
 }
 
-// NOLINTBEGIN(misc-no-recursion): the limits on levels bound them.
-
 static const struct entry *next_child(const struct entry *parent, const struct entry *child) {
 	if (!entry_holds_3d(parent)) {
 		const struct element *next = child ? child->element->next_sibling : parent->element->first_child;
@@ -185,6 +190,11 @@ static json_t *keep_if(bool ok, json_t *json) {
 	return ok ? json : NULL;
 }
 
+static json_t *object_write(const struct property_table *table, const void *object) {
+	json_t *json = json_object();
+	return keep_if(json && put_properties(json, table, NULL, object), json);
+}
+
 json_t *describe_node(const struct entry *entry, bool with_children) {
 	const char *type = entry->kind == ENTRY_NODE ? node_type_property.choices[entry->node->type]
 												 : element_type_property.choices[entry->element->type];
@@ -200,8 +210,6 @@ json_t *describe_node(const struct entry *entry, bool with_children) {
 // NOLINTEND(misc-no-recursion)
 
 json_t *describe_page(const struct tree *tree, bool with_children) {
-	json_t *json = json_object();
-	return keep_if(json && put_properties(json, &page_table, NULL, tree) &&
-			(!with_children || put_children(json, tree->page->root->entry)),
-		json);
+	json_t *json = object_write(&page_table, tree);
+	return keep_if(json && (!with_children || put_children(json, tree->page->root->entry)), json);
 }

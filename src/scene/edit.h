@@ -18,6 +18,10 @@ extern const struct property_table element_tables[];
 extern const struct property element_type_property;
 // The inherited properties. Each has the bit of its index in an element's own_style. `fill` is first.
 extern const struct property_table style_table;
+// By enum raster_paint_kind.
+extern const struct property_table paint_tables[];
+extern const struct property paint_type_property;
+extern const struct property_table shadow_table;
 // What all elements with a rounded box have.
 extern const struct property_table box_table;
 

@@ -90,7 +90,7 @@ static bool read_slides(struct reader *reader, const struct place *place, const 
 }
 
 static const struct property group_properties[] = {
-	{ "slides", read_slides, ELEMENT(slides) },
+	{ "slides", read_slides, ELEMENT(slides), .takes = TAKES_OBJECT, .table = &slides_table },
 };
 
 static const struct property stack_properties[] = {

@@ -117,7 +117,7 @@ static const struct property shadow_properties[] = {
 	{ "blur", read_floats, FIELD(struct shadow, blur), .max = FLT_MAX },
 	{ "color", read_color, FIELD(struct shadow, color), .initial.floats = { 0, 0, 0, 0.5F } },
 };
-static const struct property_table shadow_table = { "a shadow", PROPERTIES(shadow_properties) };
+const struct property_table shadow_table = { "a shadow", PROPERTIES(shadow_properties) };
 
 bool read_shadow(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value) {

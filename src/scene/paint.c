@@ -9,7 +9,7 @@
 
 enum { MAX_STOPS = 1 << 16 };
 
-static const struct property type_property = { "type", read_choice, CHOICES("linear", "radial", "image") };
+const struct property paint_type_property = { "type", read_choice, CHOICES("linear", "radial", "image") };
 
 static const struct property paint_properties[] = {
 	{ .name = "type" },
@@ -42,7 +42,7 @@ static const struct property image_properties[] = {
 	{ "filter", read_choice, PAINT(filter), FILTER_CHOICES },
 };
 
-static const struct property_table paint_tables[] = {
+const struct property_table paint_tables[] = {
 	[RASTER_PAINT_LINEAR] = { "a linear gradient", PROPERTIES(linear_properties), .base = &gradient_table },
 	[RASTER_PAINT_RADIAL] = { "a radial gradient", PROPERTIES(radial_properties), .base = &gradient_table },
 	[RASTER_PAINT_IMAGE] = { "an image paint", PROPERTIES(image_properties), .base = &paint_table },
@@ -136,7 +136,7 @@ static bool read_image(
 
 static bool read_paint(struct reader *reader, const struct place *place, json_t *json, struct paint *paint) {
 	union value type;
-	if (!read_type(reader, place, json, "a paint", &type_property, &type)) {
+	if (!read_type(reader, place, json, "a paint", &paint_type_property, &type)) {
 		return false;
 	}
 	paint->raster.kind = type.index;

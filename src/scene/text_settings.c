@@ -77,8 +77,7 @@ static const struct property span_properties[] = {
 	{ "offset", read_floats, SETTING(offset), .min = -MAX_PIXELS, .max = MAX_PIXELS },
 	{ "rotation", read_floats, SETTING(rotation), ANY_FLOAT },
 };
-static const struct property_table span_table = { "a span", PROPERTIES(span_properties),
-	.base = &font_table };
+const struct property_table text_span_table = { "a span", PROPERTIES(span_properties), .base = &font_table };
 
 void text_settings_init(struct text_settings *settings) {
 	*settings = (struct text_settings){ 0 };
@@ -103,7 +102,7 @@ static bool read_span(
 	json_t *member;
 	json_object_foreach(json, key, member) {
 		const struct place *here = PLACE_KEY(place, key);
-		const struct property *property = property_find(reader, here, &span_table);
+		const struct property *property = property_find(reader, here, &text_span_table);
 		union value value;
 		if (!property || !property_read(reader, here, member, property, &value)) {
 			return false;
@@ -117,7 +116,7 @@ static bool read_span(
 		{ settings.offset[0], settings.offset[1] }, settings.rotation };
 	span->style.has_color = member_of(json, "fill");
 	return text ? reader_expect(reader, PLACE_KEY(place, "text"), text, span->text, "a string")
-				: property_missing(reader, place, span_table.noun, "text");
+				: property_missing(reader, place, text_span_table.noun, "text");
 }
 
 static bool read_text(struct reader *reader, const struct place *place, const json_t *json,

@@ -16,6 +16,7 @@ struct text_settings {
 // Their fields are in a text_settings, not in the element.
 extern const struct property font_properties[9], text_properties[8];
 extern const struct property_table text_table; // both of those
+extern const struct property_table text_span_table;
 
 void text_settings_init(struct text_settings *settings);
 // Stores the text properties of a node, which have been checked, and hold no null. `json` may be NULL.
