@@ -83,13 +83,9 @@ static inline void stage_destroy(struct stage *stage) {
 	scene_destroy(stage->scene);
 }
 
-// `params` are those of a scene.set, a node.update or a resource.update. Returns false if they are refused.
-static inline bool stage_try(struct stage *stage, uint64_t time_ns, json_t *params) {
+// Returns false if the transaction is refused.
+static inline bool stage_commit(struct stage *stage, uint64_t time_ns, struct scene_transaction *transaction) {
 	static const struct scene_resolver names = { open_name, close_name, NULL, NULL };
-	enum scene_method update = json_object_get(params, "nodes") ? SCENE_NODE_UPDATE : SCENE_RESOURCE_UPDATE;
-	struct scene_transaction *transaction = scene_transaction_create(stage->scene);
-	assert_true(
-		scene_transaction_add(transaction, json_object_get(params, "scene") ? SCENE_SET : update, params));
 	if (!scene_transaction_prepare(transaction, &names, NULL, &stage->error)) {
 		scene_transaction_destroy(transaction);
 		return false;
@@ -97,6 +93,15 @@ static inline bool stage_try(struct stage *stage, uint64_t time_ns, json_t *para
 	assert_int_equal(scene_transaction_commit(transaction), SCENE_COMMITTED);
 	frame_update(stage->frame, time_ns);
 	return true;
+}
+
+// `params` are those of a scene.set, a node.update or a resource.update.
+static inline bool stage_try(struct stage *stage, uint64_t time_ns, json_t *params) {
+	enum scene_method update = json_object_get(params, "nodes") ? SCENE_NODE_UPDATE : SCENE_RESOURCE_UPDATE;
+	struct scene_transaction *transaction = scene_transaction_create(stage->scene);
+	assert_true(
+		scene_transaction_add(transaction, json_object_get(params, "scene") ? SCENE_SET : update, params));
+	return stage_commit(stage, time_ns, transaction);
 }
 
 static inline void stage_send(struct stage *stage, uint64_t time_ns, json_t *params) {
