@@ -3,8 +3,11 @@
 import struct
 
 import pytest
-from support.daemon import brief, client, colour, daemon, png, request, sheet, textured  # noqa: F401
+
+from support.daemon import brief, colour, png, request, sheet, textured
 from support.fonts import bar_font, font_bytes
+
+pytest_plugins = ["support.daemon"]
 
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
 
@@ -30,7 +33,7 @@ def ids(client, parent=None):
 
 
 def batch(client, *calls, payload=b""):
-    client.send([request(method, n, **params) for n, (method, params) in enumerate(calls)], payload)
+    client.send([request(method, n) | {"params": params} for n, (method, params) in enumerate(calls)], payload)
     return client.reply()
 
 

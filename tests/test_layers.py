@@ -1,6 +1,8 @@
 """The order and life of layers, through the socket."""
 
-from support.daemon import brief, client, colour, daemon, request, wait_until  # noqa: F401
+from support.daemon import brief, colour, request, wait_until
+
+pytest_plugins = ["support.daemon"]
 
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
 

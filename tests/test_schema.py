@@ -5,6 +5,7 @@ import re
 
 import jsonschema
 import pytest
+
 from support.programs import ROOT, run
 
 SCENE_KEYS = {"$schema", "background", "size", "children", "meshes", "textures", "materials", "fonts"}

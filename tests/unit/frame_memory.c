@@ -18,6 +18,22 @@ static const char page[] = JSON({"scene": {"children": [{"type": "row", "id": "a
 static const char edit[] = JSON({"nodes": {"all": {"font_size": 12}, "copy": {"node": "trend"},
 	"sign": {"d": "M1 1", "animate": {"fill": {"to": "red", "duration": 1}}},
 	"trend": {"append": [1, 1]}, "label": {"text": "c"}}});
+static const struct {
+	enum scene_method method;
+	const char *params;
+} edits[] = {
+	{ SCENE_RESOURCE_SET, JSON({"materials": {"new": {"back": "gold"}, "gold": {"diffuse": "red"}}}) },
+	{ SCENE_NODE_ADD, JSON({"nodes": [{"type": "group", "id": "list", "font_size": 9, "expires": 9},
+		{"type": "use", "node": "text"}, {"type": "text", "id": "text", "text": "a"}, {"type": "view3d", "id": "other"}]}) },
+	{ SCENE_NODE_MOVE, JSON({"id": "text", "parent": "list"}) },
+	{ SCENE_NODE_MOVE, JSON({"id": "piece", "parent": "other"}) },
+	{ SCENE_NODE_BIND, JSON({"name": "b", "ids": ["piece"], "properties": ["position"]}) },
+	{ SCENE_NODE_UPDATE_PACKED, JSON({"binding": "b", "src": "a"}) },
+	{ SCENE_NODE_SET_CHILDREN, JSON({"parent": "view", "nodes": [{"type": "mesh", "mesh": "tri", "material": "new"}]}) },
+	{ SCENE_NODE_REMOVE, JSON({"id": "other"}) },
+	{ SCENE_RESOURCE_DROP, JSON({"bindings": ["b"]}) },
+	{ SCENE_LAYER_SET, JSON({"layer": "top"}) },
+};
 // clang-format on
 
 static void a_steady_frame_allocates_nothing(void **state) {
@@ -77,12 +93,54 @@ static void any_allocation_of_a_page_may_fail(void **state) {
 	assert_int_equal(fixture.stack.revision, 3);
 }
 
+static void any_allocation_of_an_edit_may_fail(void **state) {
+	fixture.blob = (struct scene_bytes){ .data = (float[3]){ 0 }, .size = 3 * sizeof(float) };
+	send(0, SCENE_SET, spinning);
+	const size_t nodes = scene_totals(fixture.scene).nodes;
+	for (long successes = 0;; successes++) {
+		struct scene_transaction *batch = scene_transaction_create(fixture.scene);
+		for (size_t i = 0; i < LENGTH(edits); i++) {
+			and_then(batch, edits[i].method, edits[i].params);
+		}
+		if (commit_within(batch, successes)) {
+			break;
+		}
+		assert_int_equal(scene_totals(fixture.scene).nodes, nodes);
+	}
+	allocations = 0;
+	scene_deliver(fixture.scene, &fixture.stack, 0);
+	assert_int_equal(allocations, 0);
+	assert_int_equal(scene_totals(fixture.scene).nodes, 5);
+}
+
+// Returns the number of allocations that it takes to replace a row of a list beside so many other nodes.
+static long replace_row(size_t others) {
+	json_t *nodes = json_pack("[{s:s, s:s}]", "type", "rect", "id", "icon");
+	for (size_t i = 0; i < others; i++) {
+		json_array_append_new(nodes, json_pack("{s:s, s:o}", "type", "rect", "id", json_sprintf("%zu", i)));
+	}
+	struct scene_transaction *batch = scene_transaction_create(fixture.scene);
+	assert_true(scene_transaction_add(batch, SCENE_SET, keep(json_pack("{s:{s:o}}", "scene", "children", nodes))));
+	commit(prepared(batch));
+	batch = and_then(begin(SCENE_NODE_REMOVE, "{\"id\": \"7\"}"), SCENE_NODE_ADD,
+		"{\"after\": \"3\", \"node\": {\"type\": \"use\", \"node\": \"icon\"}}");
+	allocations = 0;
+	commit(prepared(batch));
+	return allocations;
+}
+
+static void an_edit_looks_at_no_more_in_a_large_scene(void **state) {
+	assert_int_equal(replace_row(5000), replace_row(10));
+}
+
 int main(void) {
 	json_set_alloc_funcs(__wrap_malloc, free);
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(a_steady_frame_allocates_nothing),
 		FIXTURE_TEST(any_allocation_of_a_transaction_may_fail),
 		FIXTURE_TEST(any_allocation_of_a_page_may_fail),
+		FIXTURE_TEST(any_allocation_of_an_edit_may_fail),
+		FIXTURE_TEST(an_edit_looks_at_no_more_in_a_large_scene),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
