@@ -33,7 +33,9 @@ def ids(client, parent=None):
 
 
 def batch(client, *calls, payload=b""):
-    client.send([request(method, n) | {"params": params} for n, (method, params) in enumerate(calls)], payload)
+    client.send(
+        [request(method, n) | {"params": params} for n, (method, params) in enumerate(calls)], payload
+    )
     return client.reply()
 
 
@@ -59,20 +61,70 @@ def test_mistakes_are_named_and_change_nothing(client):
     show(client, group("box", cover("logo", "red")), use, view, {"type": "view3d", "id": "other"})
     before = get(client)
     for method, params, reason, message in [
-        ("node.add", {"node": cover("logo", "red")}, "duplicate_id", 'node.id: an earlier node has the id "logo"'),
-        ("node.add", {"nodes": [], "parent": "bax"}, "not_found", 'parent: no node "bax"; did you mean "box"?'),
-        ("node.add", {"nodes": [{"type": "mesh"}]}, "invalid_value", "nodes[0].type: a mesh node must be inside"),
+        (
+            "node.add",
+            {"node": cover("logo", "red")},
+            "duplicate_id",
+            'node.id: an earlier node has the id "logo"',
+        ),
+        (
+            "node.add",
+            {"nodes": [], "parent": "bax"},
+            "not_found",
+            'parent: no node "bax"; did you mean "box"?',
+        ),
+        (
+            "node.add",
+            {"nodes": [{"type": "mesh"}]},
+            "invalid_value",
+            "nodes[0].type: a mesh node must be inside",
+        ),
         ("node.add", {"nodes": [], "index": 5}, "invalid_value", "index: must be at most 4, the number of"),
-        ("node.add", {"nodes": [], "parent": "box", "after": "copy"}, "invalid_value", 'after: "copy" is not a'),
+        (
+            "node.add",
+            {"nodes": [], "parent": "box", "after": "copy"},
+            "invalid_value",
+            'after: "copy" is not a',
+        ),
         ("node.add", {"nodes": [], "index": 0, "before": "box"}, "invalid_value", "give only one of"),
         ("node.add", {}, "missing_property", 'nodes: give either "node" or "nodes"'),
-        ("node.remove", {"id": "box"}, "in_use", 'id: the node "logo" is in use, as the "node" of the node "copy"'),
-        ("node.remove", {"id": "eye"}, "in_use", 'id: the node "eye" is in use, as the "camera" of the node "view"'),
+        (
+            "node.remove",
+            {"id": "box"},
+            "in_use",
+            'id: the node "logo" is in use, as the "node" of the node "copy"',
+        ),
+        (
+            "node.remove",
+            {"id": "eye"},
+            "in_use",
+            'id: the node "eye" is in use, as the "camera" of the node "view"',
+        ),
         ("node.set_children", {"parent": "box", "nodes": []}, "in_use", 'parent: the node "logo" is in use'),
-        ("node.move", {"id": "box", "parent": "logo"}, "invalid_value", 'parent: "box" cannot be moved inside'),
-        ("node.move", {"id": "copy", "parent": "logo"}, "invalid_value", 'id: "logo" would be drawn inside itself'),
-        ("node.move", {"id": "eye", "parent": "box"}, "invalid_value", 'parent: "eye" is a 3D node, so it must'),
-        ("node.move", {"id": "eye", "parent": "other"}, "in_use", 'parent: the node "eye" is the "camera" of'),
+        (
+            "node.move",
+            {"id": "box", "parent": "logo"},
+            "invalid_value",
+            'parent: "box" cannot be moved inside',
+        ),
+        (
+            "node.move",
+            {"id": "copy", "parent": "logo"},
+            "invalid_value",
+            'id: "logo" would be drawn inside itself',
+        ),
+        (
+            "node.move",
+            {"id": "eye", "parent": "box"},
+            "invalid_value",
+            'parent: "eye" is a 3D node, so it must',
+        ),
+        (
+            "node.move",
+            {"id": "eye", "parent": "other"},
+            "in_use",
+            'parent: the node "eye" is the "camera" of',
+        ),
         ("node.get", {"id": "lgo"}, "not_found", 'id: no node "lgo"; did you mean "logo"?'),
     ]:
         error = client.fail(method, **params)
@@ -96,7 +148,12 @@ def test_a_batch_sees_its_earlier_members_and_fails_whole(client):
 
 
 def test_a_moved_node_inherits_its_font_and_goes_on_animating(client):
-    text = {"type": "text", "id": "text", "text": "Gate", "animate": {"opacity": {"to": 0.5, "duration": 1e4}}}
+    text = {
+        "type": "text",
+        "id": "text",
+        "text": "Gate",
+        "animate": {"opacity": {"to": 0.5, "duration": 1e4}},
+    }
     show(client, group("small", text, font_size=10), group("large", font_size=30))
     before = client.call("node.get", id="text")
     client.call("node.move", id="text", parent="large", wait=True)
@@ -118,7 +175,14 @@ def test_nodes_read_back_as_they_were_sent(client):
     ]
     nodes = [
         {"type": "rect", "id": "a", "size": [9, 8], "fill": gradient, "stroke": "none", "dash": [1, 2]},
-        {"type": "path", "d": "M0 0H9V9", "clip": True, "mask": "a", "shadow": {"blur": 2}, "stroke_width": 1},
+        {
+            "type": "path",
+            "d": "M0 0H9V9",
+            "clip": True,
+            "mask": "a",
+            "shadow": {"blur": 2},
+            "stroke_width": 1,
+        },
         {"type": "polyline", "points": [0, 0.1, 2, 3], "max_points": 9, "transition": 0.5, "expires": 1000},
         {"type": "polygon", "sides": 5, "size": "page", "visible": False, "fill": [1, 1, 1]},
         {"type": "row", "font": "serif", "children": [{"type": "text", "text": ["a", {"text": "b"}]}]},
@@ -129,7 +193,11 @@ def test_nodes_read_back_as_they_were_sent(client):
     assert get(client, children=False) == {"background": [0, 0, 1]}
     client.call("node.update", nodes={"a": {"fill": "red", "dash": None, "position": [3, 4], "scale": 2}})
     answer = client.call("node.get", id="a")
-    assert (answer["node"]["fill"], "dash" in answer["node"], answer["box"]) == ([1, 0, 0], False, [-1.5, 0, 18, 16])
+    assert (answer["node"]["fill"], "dash" in answer["node"], answer["box"]) == (
+        [1, 0, 0],
+        False,
+        [-1.5, 0, 18, 16],
+    )
     client.call("node.update", nodes={"a": {"visible": False}})
     assert client.call("node.get", id="a")["box"] is None
 
@@ -141,8 +209,14 @@ def test_resources_are_added_replaced_and_dropped(client):
     client.call("resource.set", textures={"picture": {"src": "lime.png"}})
     assert colour(client.screenshot()) == GREEN
     error = client.fail("resource.drop", textures=["picture"])
-    assert error["message"] == 'textures: the texture "picture" is in use, as the "texture" of the material "paint"'
-    materials = {"paint": {"emission": "blue", "diffuse": "black"}, "new": {"lighting": "none", "texture": "red"}}
+    assert (
+        error["message"]
+        == 'textures: the texture "picture" is in use, as the "texture" of the material "paint"'
+    )
+    materials = {
+        "paint": {"emission": "blue", "diffuse": "black"},
+        "new": {"lighting": "none", "texture": "red"},
+    }
     client.call("resource.set", materials=materials, textures={"red": {"src": "red.png"}})
     client.call("resource.drop", textures=["picture"])
     assert colour(client.screenshot()) == BLUE
@@ -163,14 +237,19 @@ def test_text_follows_the_fonts_of_its_layer(client):
         client.call("resource.set", fonts=fonts)
         areas.append(client.screenshot().sum())
     assert areas[0] == areas[1] == pytest.approx(areas[2] / 7, rel=0.1)
-    assert client.call("text.measure", text="I", font="Bar", font_size=40)["ink"][2] == pytest.approx(28, abs=2)
+    assert client.call("text.measure", text="I", font="Bar", font_size=40)["ink"][2] == pytest.approx(
+        28, abs=2
+    )
     assert brief(client.fail("resource.drop", fonts=["Bar"])) == (-32602, "in_use", "fonts[0]")
     client.call("resource.drop", fonts=["Other"])
     assert brief(client.fail("text.measure", font_sise=3)) == (-32602, "unknown_property", "font_sise")
 
 
 def test_a_scene_sets_the_parts_of_a_drawing(client):
-    client.put("a.svg", b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"><path id="p" d="M0 0H4V3H0"/></svg>')
+    client.put(
+        "a.svg",
+        b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"><path id="p" d="M0 0H4V3H0"/></svg>',
+    )
     image = {"type": "image", "src": "a.svg", "size": "page"}
     show(client, image | {"parts": {"p": {"fill": "red"}}}, image | {"visible": False, "id": "plain"})
     assert colour(client.screenshot()) == RED
@@ -183,19 +262,26 @@ def test_a_scene_sets_the_parts_of_a_drawing(client):
 def send_packed(client, *numbers, **params):
     data = struct.pack(f"<{len(numbers)}f", *numbers)
     put = ("blob.put", {"name": "data", "size": len(data)})
-    return batch(client, put, ("node.update_packed", {"binding": "all", "src": "data"} | params), payload=data)[1]
+    return batch(
+        client, put, ("node.update_packed", {"binding": "all", "src": "data"} | params), payload=data
+    )[1]
 
 
 def test_packed_updates_set_2d_nodes(client):
     spin = {"position": {"to": [99, 99], "duration": 1e4}}
-    show(client, *(cover(id, "red", size=[1, 1]) for id in "abc"), cover("d", "red", size=[1, 1], animate=spin))
+    show(
+        client, *(cover(id, "red", size=[1, 1]) for id in "abc"), cover("d", "red", size=[1, 1], animate=spin)
+    )
     client.call("node.bind", name="all", ids=list("abcd"), properties=["position", "opacity"])
     client.call("node.remove", id="c")
     assert "result" in send_packed(client, 1, 2, 1, 3, 4, 1, 5, 6, 1, 7, 8, 1)
     assert "result" in send_packed(client, 9, 9, 1, first=1)
     assert sorted(zip(*client.screenshot()[:, :, 0].nonzero(), strict=True)) == [(2, 1), (8, 7), (9, 9)]
     for numbers, message in [
-        ((0, 0, 1, 0, float("nan"), 1), 'src: record 1 has nan in the "position" of "b", which is out of range'),
+        (
+            (0, 0, 1, 0, float("nan"), 1),
+            'src: record 1 has nan in the "position" of "b", which is out of range',
+        ),
         ((0, 0, 2), 'src: record 0 has 2 in the "opacity" of "a", which is out of range'),
         ((0, 0), "src: has 8 bytes, but must have up to 4 records of 12 bytes"),
         ((0,) * 15, "src: has 60 bytes, but must have up to 4 records of 12 bytes"),

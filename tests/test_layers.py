@@ -27,7 +27,13 @@ def test_layers_are_ordered_hidden_and_removed(client):
     fill(client, "alarm", "red")
     assert (names(client), colour(client.screenshot())) == (["news", "main", "alarm"], BLUE)
     assert client.call("layer.list")["layers"][2] == {
-        "name": "alarm", "order": 1.5, "visible": False, "transient": False, "expires": None, "expired": False, "nodes": 0,
+        "name": "alarm",
+        "order": 1.5,
+        "visible": False,
+        "transient": False,
+        "expires": None,
+        "expired": False,
+        "nodes": 0,
     }
     client.call("layer.set", layer="news", order=None)
     client.call("layer.remove", layer="main")

@@ -44,7 +44,11 @@ def test_the_examples_are_valid(validator):
 
 def test_the_scenes_and_nodes_in_the_docs_are_valid(validator):
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    blocks = [parse(block) for page in pages for block in re.findall(r"```json\w?\n(.*?)```", page.read_text(), re.S)]
+    blocks = [
+        parse(block)
+        for page in pages
+        for block in re.findall(r"```json\w?\n(.*?)```", page.read_text(), re.S)
+    ]
     blocks = [block for block in blocks if isinstance(block, dict)]
     scenes = [block for block in blocks if "children" in block and set(block) <= SCENE_KEYS]
     nodes = [block for block in blocks if "type" in block and "stops" not in block]

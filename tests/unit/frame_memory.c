@@ -120,7 +120,8 @@ static long replace_row(size_t others) {
 		json_array_append_new(nodes, json_pack("{s:s, s:o}", "type", "rect", "id", json_sprintf("%zu", i)));
 	}
 	struct scene_transaction *batch = scene_transaction_create(fixture.scene);
-	assert_true(scene_transaction_add(batch, SCENE_SET, keep(json_pack("{s:{s:o}}", "scene", "children", nodes))));
+	assert_true(
+		scene_transaction_add(batch, SCENE_SET, keep(json_pack("{s:{s:o}}", "scene", "children", nodes))));
 	commit(prepared(batch));
 	batch = and_then(begin(SCENE_NODE_REMOVE, "{\"id\": \"7\"}"), SCENE_NODE_ADD,
 		"{\"after\": \"3\", \"node\": {\"type\": \"use\", \"node\": \"icon\"}}");

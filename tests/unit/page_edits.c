@@ -43,7 +43,8 @@ static void list_nodes(struct model *model, struct listed listed) {
 	assert_true(model->count < MOST_NODES);
 	model->nodes[model->count++] = listed;
 	for (size_t i = 0; i < json_array_size(children_of(listed.node)); i++) {
-		list_nodes(model, (struct listed){ json_array_get(children_of(listed.node), i), listed.node, holds_3d(&listed) });
+		list_nodes(model,
+			(struct listed){ json_array_get(children_of(listed.node), i), listed.node, holds_3d(&listed) });
 	}
 }
 
@@ -53,16 +54,19 @@ static const struct listed *any_node(const struct model *model) {
 
 static json_t *new_3d_node(void) {
 	static const char *const kinds[] = { JSON({ "type" : "mesh", "mesh" : "tri" }),
-		JSON({ "type" : "mesh", "mesh" : "tri", "material" : "red" }), JSON({ "type" : "group", "material" : "blue" }),
-		JSON({ "type" : "light" }), JSON({ "type" : "camera", "fov" : 100 }) };
+		JSON({ "type" : "mesh", "mesh" : "tri", "material" : "red" }),
+		JSON({ "type" : "group", "material" : "blue" }), JSON({ "type" : "light" }),
+		JSON({ "type" : "camera", "fov" : 100 }) };
 	json_t *node = parse_json(kinds[roll(LENGTH(kinds))]);
-	json_object_set_new(node, "position", json_pack("[iii]", roll(3) - 1, roll(3) - 1, is_a(node, "camera") ? 4 : -roll(2)));
+	json_object_set_new(
+		node, "position", json_pack("[iii]", roll(3) - 1, roll(3) - 1, is_a(node, "camera") ? 4 : -roll(2)));
 	return node;
 }
 
 static json_t *new_2d_node(void) {
 	static const char *const kinds[] = { JSON({ "type" : "rect", "size" : [ 30, 20 ] }),
-		JSON({ "type" : "ellipse", "size" : [ 25, 25 ], "fill" : "orange" }), JSON({ "type" : "group", "fill" : "teal" }),
+		JSON({ "type" : "ellipse", "size" : [ 25, 25 ], "fill" : "orange" }),
+		JSON({ "type" : "group", "fill" : "teal" }),
 		JSON({ "type" : "group", "font_size" : 24, "opacity" : 0.5 }), JSON({ "type" : "row", "gap" : 2 }),
 		JSON({ "type" : "column", "font_size" : 9 }), JSON({ "type" : "text", "text" : "Hi" }),
 		JSON({ "type" : "image", "src" : "plan", "parts" : { "part" : { "fill" : "lime" } } }),
@@ -79,8 +83,9 @@ static json_t *new_nodes(const struct model *model, bool is_3d, int most) {
 		const struct listed *other = any_node(model);
 		if (other->parent && other->is_3d == is_3d && roll(4) == 0) {
 			json_decref(node);
-			node = is_3d || roll(2) ? json_pack("{s:s, s:O}", "type", "use", "node", id_of(other->node))
-									: json_pack("{s:s, s:[ii], s:O}", "type", "rect", "size", 90, 90, "mask", id_of(other->node));
+			node = is_3d || roll(2)
+				? json_pack("{s:s, s:O}", "type", "use", "node", id_of(other->node))
+				: json_pack("{s:s, s:[ii], s:O}", "type", "rect", "size", 90, 90, "mask", id_of(other->node));
 		}
 		json_object_set_new(node, "id", json_sprintf("n%d", ids_used++));
 		json_object_set_new(node, "children", new_nodes(model, is_3d || is_a(node, "view3d"), most - 1));
@@ -150,7 +155,8 @@ static json_t *edit(struct model *model, enum scene_method *method) {
 	if (kind == 5 && is_a(one->node, "use") && other->parent) {
 		*method = SCENE_NODE_UPDATE;
 		json_object_set(one->node, "node", id_of(other->node));
-		return json_pack("{s:{s:{s:O}}}", "nodes", json_string_value(id_of(one->node)), "node", id_of(other->node));
+		return json_pack(
+			"{s:{s:{s:O}}}", "nodes", json_string_value(id_of(one->node)), "node", id_of(other->node));
 	}
 	json_t *nodes = new_nodes(model, holds_3d(one), 2);
 	json_t *params = json_pack("{s:o}", "nodes", json_deep_copy(nodes));

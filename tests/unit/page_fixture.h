@@ -84,7 +84,8 @@ static inline void stage_destroy(struct stage *stage) {
 }
 
 // Returns false if the transaction is refused.
-static inline bool stage_commit(struct stage *stage, uint64_t time_ns, struct scene_transaction *transaction) {
+static inline bool stage_commit(
+	struct stage *stage, uint64_t time_ns, struct scene_transaction *transaction) {
 	static const struct scene_resolver names = { open_name, close_name, NULL, NULL };
 	if (!scene_transaction_prepare(transaction, &names, NULL, &stage->error)) {
 		scene_transaction_destroy(transaction);

@@ -46,7 +46,8 @@ static void run_race(const struct race *race, int first) {
 	struct scene_transaction *other = prepared(begin(race->edits[!first].method, race->edits[!first].params));
 	commit(winner);
 	scene_deliver(fixture.scene, &fixture.stack, 0);
-	assert_int_equal(scene_transaction_commit(other), race->outcome == NO_CLASH ? SCENE_COMMITTED : SCENE_OVERTAKEN);
+	assert_int_equal(
+		scene_transaction_commit(other), race->outcome == NO_CLASH ? SCENE_COMMITTED : SCENE_OVERTAKEN);
 	if (race->outcome == SECOND_TRIES_AGAIN) {
 		commit(prepared(other));
 	} else if (race->outcome == SECOND_FAILS) {
@@ -67,8 +68,8 @@ enum { WRITERS = 3, ROWS = 8 };
 
 // Adds a row at the top of the list "a", and takes off the one that is ROWS older.
 static bool churn(int writer, int round) {
-	json_t *add = json_pack("{s:s, s:i, s:{s:s, s:o, s:[{s:s, s:s}]}}", "parent", "a", "index", 0, "node", "type", "rect", "id",
-		json_sprintf("%d.%d", writer, round), "children", "type", "use", "node", "b");
+	json_t *add = json_pack("{s:s, s:i, s:{s:s, s:o, s:[{s:s, s:s}]}}", "parent", "a", "index", 0, "node",
+		"type", "rect", "id", json_sprintf("%d.%d", writer, round), "children", "type", "use", "node", "b");
 	json_t *remove = json_pack("{s:o}", "id", json_sprintf("%d.%d", writer, round - ROWS));
 	struct scene_transaction *batch = scene_transaction_create(fixture.scene);
 	struct scene_error error;
@@ -96,7 +97,8 @@ static void *write_rows(void *has_failed) {
 
 static size_t count_rows(void) {
 	size_t count = 0;
-	for (const struct element *row = fixture.stack.trees[0]->page->root->first_child->first_child; row; row = row->next_sibling) {
+	for (const struct element *row = fixture.stack.trees[0]->page->root->first_child->first_child; row;
+		 row = row->next_sibling) {
 		assert_true(!row->next_sibling || row->next_sibling->index > row->last_child->index);
 		count++;
 	}
