@@ -3,7 +3,11 @@
 #include "frame/hit_shape.h"
 #include "frame/hit_world.h"
 
-enum { FINEST_SEARCH = 81 }; // points a side
+enum {
+	COARSE_SEARCH = 9, // points a side
+	FINE_SEARCH = 81,
+	MAX_TRIALS = 256, // of points that are on a node, and may be covered
+};
 
 struct probe {
 	struct page *page;
@@ -19,7 +23,7 @@ static bool is_label(const struct element *element) {
 static bool takes_whole_box(struct spot spot) {
 	const struct element *element = spot.instance->element;
 	return element->interaction.pointer_events == POINTER_EVENTS_BOX || element->type == ELEMENT_TEXT ||
-		element->handling.scroll != SCROLL_NONE || spot_orbiter(spot).page;
+		element->handling.scroll != SCROLL_NONE || element->handling.pan || spot_orbiter(spot).page;
 }
 
 static bool probe_itself(struct probe *probe, struct instance *instance) {
@@ -100,15 +104,35 @@ static struct bounds search_bounds(struct spot node) {
 	return bounds_intersect(bounds, (struct bounds){ clip.left, clip.top, clip.right, clip.bottom });
 }
 
-// Tries a grid of points, ring by ring from its middle.
-static bool search_grid(
-	struct painting *painting, struct spot node, struct bounds bounds, int side, struct point *at) {
+struct search {
+	struct painting *painting;
+	struct spot node;
+	struct bounds bounds;
+	int trials;
+	struct point at;
+};
+
+// The node is tried by itself first, which is far less work than the whole scene.
+static bool reaches_node(struct search *search, float across, float down) {
+	const struct bounds *box = &search->bounds;
+	search->at = (struct point){ box->left + (box->right - box->left) * across,
+		box->top + (box->bottom - box->top) * down };
+	struct probe probe = { .page = search->node.page, .at = search->at };
+	if (search->trials == MAX_TRIALS || !probe_instance(&probe, search->node.instance) ||
+		!spot_is_within(probe.hit.spot, search->node)) {
+		return false;
+	}
+	search->trials++;
+	return spot_is_within(hit_find(search->painting, NULL, search->at).spot, search->node);
+}
+
+// Goes ring by ring from the middle.
+static bool search_grid(struct search *search, int side) {
 	for (int ring = 0; ring <= side / 2; ring++) {
 		for (int row = -ring; row <= ring; row++) {
 			for (int column = -ring; column <= ring; column += abs(row) == ring ? 1 : 2 * ring) {
-				at->x = bounds.left + (bounds.right - bounds.left) * (0.5F + (float)column / (float)side);
-				at->y = bounds.top + (bounds.bottom - bounds.top) * (0.5F + (float)row / (float)side);
-				if (spot_is_within(hit_find(painting, NULL, *at).spot, node)) {
+				if (reaches_node(
+						search, 0.5F + (float)column / (float)side, 0.5F + (float)row / (float)side)) {
 					return true;
 				}
 			}
@@ -118,11 +142,9 @@ static bool search_grid(
 }
 
 bool hit_locate(struct painting *painting, struct spot node, struct point *at) {
-	const struct bounds bounds = search_bounds(node);
-	for (int side = 9; side <= FINEST_SEARCH && !bounds_is_empty(bounds); side *= 9) {
-		if (search_grid(painting, node, bounds, side, at)) {
-			return true;
-		}
-	}
-	return false;
+	struct search search = { painting, node, .bounds = search_bounds(node) };
+	bool is_found = !bounds_is_empty(search.bounds) &&
+		(search_grid(&search, COARSE_SEARCH) || search_grid(&search, FINE_SEARCH));
+	*at = search.at;
+	return is_found;
 }

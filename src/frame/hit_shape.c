@@ -119,6 +119,11 @@ static bool is_on_repainted(
 
 bool hit_shape(const struct scenery *scenery, const struct instance *instance, struct point at) {
 	const struct element *element = instance->element;
+	const struct area drawn = instance->artwork.area;
+	// The usual case, and the quickest: it has drawn something, elsewhere.
+	if (!area_is_empty(drawn) && !hit_area(drawn, at) && element->style.stroke.is_none) {
+		return false;
+	}
 	if (element->type == ELEMENT_IMAGE) {
 		return is_on_artwork(&instance->artwork, at);
 	}

@@ -4,18 +4,17 @@
 
 #include "frame/orbit.h"
 #include "scene/node.h"
-#include "scene/pressed.h"
 
 static const struct placement *placement_of(struct spot spot) {
 	return roster_placement(&spot.page->worlds.roster, spot.place);
 }
 
-static struct node *node_of(struct spot spot) {
+struct node *spot_node(struct spot spot) {
 	return spot.place ? placement_of(spot)->node : NULL;
 }
 
 void *spot_object(struct spot spot) {
-	return spot.place ? (void *)node_of(spot) : spot.instance->element;
+	return spot.place ? (void *)spot_node(spot) : spot.instance->element;
 }
 
 struct spot spot_root(struct painting *painting, size_t position) {
@@ -55,7 +54,7 @@ bool spot_visit_children(struct spot parent, spot_visitor *visit, void *context)
 	child.place = parent.place ?: roster_view(&parent.page->worlds.roster, element->view.number)->root;
 	const uint32_t end = placement_of(child)->end;
 	for (child.place++; child.place < end; child.place = placement_of(child)->end) {
-		if (placement_of(child)->is_visible && node_of(child)->opacity > 0 && visit(child, context)) {
+		if (placement_of(child)->is_visible && spot_node(child)->opacity > 0 && visit(child, context)) {
 			return true;
 		}
 	}
@@ -70,7 +69,7 @@ bool spot_is_within(struct spot spot, struct spot outer) {
 }
 
 const struct interaction *spot_interaction(struct spot spot) {
-	return spot.place ? &node_of(spot)->interaction : &spot.instance->element->interaction;
+	return spot.place ? &spot_node(spot)->interaction : &spot.instance->element->interaction;
 }
 
 // The image whose file an element is from, or none.
@@ -82,7 +81,7 @@ static struct spot image_of(struct spot part) {
 }
 
 bool spot_id(struct spot spot, char id[SPOT_MAX_ID]) {
-	const char *own = spot.place ? node_of(spot)->id : spot.instance->element->id;
+	const char *own = spot.place ? spot_node(spot)->id : spot.instance->element->id;
 	const struct spot image = own && !spot.place ? image_of(spot) : (struct spot){ 0 };
 	const char *prefix = image.page ? image.instance->element->id : "";
 	if (!own || !prefix || (image.page && image_of(image).page)) {
@@ -113,11 +112,12 @@ struct spot spot_orbiter(struct spot spot) {
 
 static const struct property *property_of(struct spot spot, const char *name) {
 	return property_named(
-		spot.place ? &node_tables[node_of(spot)->type] : &element_tables[spot.instance->element->type], name);
+		spot.place ? &node_tables[spot_node(spot)->type] : &element_tables[spot.instance->element->type],
+		name);
 }
 
 static struct animation **animations_of(struct spot spot) {
-	return spot.place ? &node_of(spot)->animations : &spot.instance->element->animations;
+	return spot.place ? &spot_node(spot)->animations : &spot.instance->element->animations;
 }
 
 const float *spot_get(struct spot spot, const char *property, size_t *count) {
@@ -146,12 +146,4 @@ void spot_set(struct spot spot, const char *property, const float *values) {
 	animations_end(animations_of(spot), spot_object(spot), found, spot.page->scenery.time_ns);
 	memcpy(field, values, found->size);
 	element_touch(spot.page->tree, spot.instance->element, 0);
-}
-
-void spot_show_pressed(struct spot spot, bool is_pressed) {
-	if (spot.place) {
-		node_show_pressed(spot.page->tree, node_of(spot), is_pressed);
-	} else {
-		element_show_pressed(spot.page->tree, spot.instance->element, is_pressed);
-	}
 }

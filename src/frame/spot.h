@@ -25,6 +25,8 @@ bool spot_visit_children(struct spot parent, spot_visitor *visit, void *context)
 // Whether it is `outer`, or below it.
 bool spot_is_within(struct spot spot, struct spot outer);
 
+// NULL for a 2D one.
+struct node *spot_node(struct spot spot);
 // Its element or its node.
 void *spot_object(struct spot spot);
 const struct interaction *spot_interaction(struct spot spot);
@@ -43,6 +45,3 @@ const float *spot_get(struct spot spot, const char *property, size_t *count);
 // Ends the property's animation, as an update does, but starts no transition.
 void spot_set(struct spot spot, const char *property, const float *values);
 bool spot_animates(struct spot spot, const char *property);
-
-// Puts the values of its `pressed` on, or takes them off. They must be off when the frame takes in commits.
-void spot_show_pressed(struct spot spot, bool is_pressed);

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-#include "gesture/steering.h"
+#include "gesture/effects.h"
 
 #define PIXELS_PER_WHEEL_DEGREE 4.0
 
 struct gestures {
 	struct steering steering;
-	struct spot pressed[MAX_CONTACTS]; // by contact
+	struct effects effects;
 	bool is_active; // a contact or a mover is
 
 	// During a run:
@@ -109,7 +109,7 @@ static void handle_report(struct gestures *gestures, const struct input_report *
 	const enum input_type type = report->type;
 	const bool is_click = type == INPUT_POINTER_BUTTON && report->code == BTN_LEFT;
 	const bool is_down = type == INPUT_TOUCH_DOWN || (is_click && report->pressed);
-	const bool is_cancel = type == INPUT_TOUCH_CANCEL || type == INPUT_POINTER_GONE;
+	const bool is_cancel = type == INPUT_TOUCH_CANCEL;
 	const int finger = input_is_touch(report) ? input_finger(report) : CONTACT_POINTER;
 	struct contact *contact = find_contact(gestures, finger);
 	if (type == INPUT_POINTER_SCROLL) {
@@ -124,34 +124,9 @@ static void handle_report(struct gestures *gestures, const struct input_report *
 	}
 }
 
-static void find_pressed(struct gestures *gestures, struct painting *painting) {
-	for (size_t i = 0; i < MAX_CONTACTS; i++) {
-		struct contact *contact = &gestures->steering.contacts[i];
-		struct spot button = contact_is_on_node(contact) ? button_of(contact->node) : (struct spot){ 0 };
-		if (button.page && contact->state == CONTACT_DRAGGING) {
-			contact_check_inside(contact, painting);
-		}
-		button = contact->is_inside ? button : (struct spot){ 0 };
-		gestures->has_changed |= !spot_equals(button, gestures->pressed[i]);
-		gestures->pressed[i] = button;
-	}
-}
-
-// What lasts only as long as a gesture is put on the nodes after commits, and taken off before.
-static void show_effects(struct gestures *gestures, bool are_shown) {
-	FOR_EACH_MOVER(mover, &gestures->steering) {
-		mover_show_stretch(mover, are_shown);
-	}
-	for (size_t i = 0; i < MAX_CONTACTS; i++) {
-		if (gestures->pressed[i].page) {
-			spot_show_pressed(gestures->pressed[i], are_shown);
-		}
-	}
-}
-
 void gestures_step_back(struct gestures *gestures) {
 	if (gestures->is_active) {
-		show_effects(gestures, false);
+		effects_show(&gestures->effects, false);
 	}
 }
 
@@ -186,8 +161,9 @@ struct gesture_outcome gestures_run(struct gestures *gestures, struct frame *fra
 		handle_report(gestures, (const struct input_report *)reports->items + i);
 	}
 	steering_advance(&gestures->steering);
-	find_pressed(gestures, catch_up(gestures));
-	show_effects(gestures, true);
+	struct painting *painting = catch_up(gestures);
+	gestures->has_changed |= effects_follow(&gestures->effects, &gestures->steering, painting);
+	effects_show(&gestures->effects, true);
 	return (struct gesture_outcome){ gestures->has_changed, take_stock(gestures) };
 }
 

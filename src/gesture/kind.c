@@ -3,7 +3,6 @@
 #include "frame/hit_shape.h"
 #include "frame/layout.h"
 #include "frame/orbit.h"
-#include "scene/change.h"
 
 #define GIVE 0.5 // of the room that the content moves in
 #define DEGREES_PER_VIEW 180.0 // for a drag across its shorter side
@@ -35,13 +34,14 @@ static struct matrix scroll_gearing(struct spot node) {
 	return gearing_against(matrix_multiply(hit_matrix(node.instance), matrix_scaling(-1, -1)));
 }
 
-static void scroll_stretch(struct spot node, bool is_stretched) {
-	node.instance->element->handling.is_stretched = is_stretched;
-	element_touch(node.page->tree, node.instance->element, 0);
-}
-
-const struct gesture_kind scroll_gesture = { "scroll", "scroll_offset", NULL, scroll_holder, scroll_limit,
-	scroll_gearing, NULL, scroll_stretch };
+const struct gesture_kind scroll_gesture = {
+	.name = "scroll",
+	.moves = "scroll_offset",
+	.holder = scroll_holder,
+	.limit = scroll_limit,
+	.gearing = scroll_gearing,
+	.is_clamped = true,
+};
 
 // Pan and pinch
 
@@ -103,8 +103,15 @@ static void pan_zoom(struct spot node, double factor, struct point focus) {
 	spot_set(node, "position", (float[]){ element->position[0] + back.x, element->position[1] + back.y });
 }
 
-const struct gesture_kind pan_gesture = { "pan", "position", "scale", pan_holder, pan_limit, pan_gearing,
-	pan_zoom, NULL };
+const struct gesture_kind pan_gesture = {
+	.name = "pan",
+	.moves = "position",
+	.zooms = "scale",
+	.holder = pan_holder,
+	.limit = pan_limit,
+	.gearing = pan_gearing,
+	.zoom = pan_zoom,
+};
 
 // Orbit
 
@@ -138,5 +145,12 @@ static void orbit_zoom(struct spot node, double factor, struct point focus) {
 		&(float){ (float)(zoom * limit_zoom(factor, zoom, orbit_property(node, "zoom_range"))) });
 }
 
-const struct gesture_kind orbit_gesture = { "orbit", "orbit_angles", "zoom", spot_orbiter, orbit_limit,
-	orbit_gearing, orbit_zoom, NULL };
+const struct gesture_kind orbit_gesture = {
+	.name = "orbit",
+	.moves = "orbit_angles",
+	.zooms = "zoom",
+	.holder = spot_orbiter,
+	.limit = orbit_limit,
+	.gearing = orbit_gearing,
+	.zoom = orbit_zoom,
+};

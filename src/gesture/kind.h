@@ -14,8 +14,7 @@ struct gesture_kind {
 	// From a finger's movement on the surface to that of the values.
 	struct matrix (*gearing)(struct spot node);
 	void (*zoom)(struct spot node, double factor, struct point focus);
-	// For one whose value the frame keeps within the limits, unless this says otherwise; or NULL.
-	void (*stretch)(struct spot node, bool is_stretched);
+	bool is_clamped; // the frame shows its value within the limits, unless the node is marked as stretched
 };
 
 extern const struct gesture_kind scroll_gesture, pan_gesture, orbit_gesture;

@@ -67,7 +67,7 @@ bool mover_begin(struct mover *mover, const struct gesture_kind *kind, struct sp
 	}
 	*mover =
 		(struct mover){ MOVER_HELD, kind, mover->bookmark, node, .names = describe_spot(kind->holder(node)) };
-	if (kind->stretch) {
+	if (kind->is_clamped) {
 		struct axis axes[2];
 		measure_within_limits(mover, axes);
 		store(mover, axes);
@@ -150,12 +150,6 @@ bool mover_glide(struct mover *mover, uint64_t time_ns) {
 	}
 	store(mover, axes);
 	return goes_on && isfinite((float)(axes[0].value + axes[1].value));
-}
-
-void mover_show_stretch(const struct mover *mover, bool is_shown) {
-	if (mover->state != MOVER_IDLE && mover->kind->stretch) {
-		mover->kind->stretch(mover->node, is_shown);
-	}
 }
 
 bool mover_is_fast(const struct mover *mover) {

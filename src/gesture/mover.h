@@ -39,7 +39,5 @@ void mover_let_go(struct mover *mover, struct point velocity, uint64_t time_ns);
 void mover_wheel(struct mover *mover, struct point distance, struct point at, uint64_t time_ns);
 // Returns false once it is at rest.
 bool mover_glide(struct mover *mover, uint64_t time_ns);
-// As for a pressed state, it must be off when the frame takes in commits.
-void mover_show_stretch(const struct mover *mover, bool is_shown);
 // Whether it glides so fast that a touch is meant to stop it.
 bool mover_is_fast(const struct mover *mover);

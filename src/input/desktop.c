@@ -68,8 +68,23 @@ static void handle_key(struct input *input, struct libinput_event *source) {
 	input_feed(input, report);
 }
 
+// Keyboards with a wheel count as pointers to libinput.
+static void count_if_pointer(struct input *input, struct libinput_event *source, bool is_added) {
+	struct libinput_device *device = libinput_event_get_device(source);
+	if (libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_POINTER) &&
+		libinput_device_pointer_has_button(device, BTN_LEFT) > 0) {
+		input_count_pointer(input, is_added);
+	}
+}
+
 static void handle_event(struct input *input, struct libinput_event *source) {
 	switch (libinput_event_get_type(source)) {
+	case LIBINPUT_EVENT_DEVICE_ADDED:
+		count_if_pointer(input, source, true);
+		break;
+	case LIBINPUT_EVENT_DEVICE_REMOVED:
+		count_if_pointer(input, source, false);
+		break;
 	case LIBINPUT_EVENT_TOUCH_DOWN:
 		handle_touch(input, source, INPUT_TOUCH_DOWN);
 		break;
@@ -156,32 +171,25 @@ void desktop_finish(struct desktop *desktop) {
 	libinput_unref(desktop->libinput);
 }
 
-static bool is_pointer(struct libinput_device *device) {
-	return libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_POINTER) &&
-		libinput_device_pointer_has_button(device, BTN_LEFT) > 0;
-}
-
 bool desktop_has_position(struct libinput_device *device) {
 	return libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_POINTER) ||
 		libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_TOUCH) ||
 		libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_TABLET_TOOL);
 }
 
+// libinput lets go of a device by itself once a read fails, which may be before udev tells of it.
 struct libinput_device *desktop_add(struct desktop *desktop, const char *path) {
 	struct libinput_device *device = libinput_path_add_device(desktop->libinput, path);
-	if (device && is_pointer(device)) {
+	if (device) {
+		libinput_device_ref(device);
 		libinput_device_config_tap_set_enabled(device, LIBINPUT_CONFIG_TAP_ENABLED);
-		input_count_pointer(desktop->input, true);
 	}
 	handle_queued_events(desktop);
 	return device;
 }
 
 void desktop_remove(struct desktop *desktop, struct libinput_device *device) {
-	// Before libinput lets go of its button, which would count as a click.
-	if (is_pointer(device)) {
-		input_count_pointer(desktop->input, false);
-	}
 	libinput_path_remove_device(device);
 	handle_queued_events(desktop);
+	libinput_device_unref(device);
 }

@@ -13,12 +13,12 @@ struct desktop {
 
 // After a failure it still needs finishing.
 bool desktop_init(struct desktop *desktop, sd_event *loop, struct input *input, struct error *error);
-// Closes its devices too.
+// Closes its devices too, once their references have been dropped.
 void desktop_finish(struct desktop *desktop);
 
-// Returns NULL for a device that libinput does not take.
+// Returns a reference, or NULL for a device that libinput does not take.
 struct libinput_device *desktop_add(struct desktop *desktop, const char *path);
-// Cancels its touches and lets go of its keys.
+// Cancels its touches, lets go of its keys, and drops the reference.
 void desktop_remove(struct desktop *desktop, struct libinput_device *device);
 
 // Whether its axes and buttons are taken as those of a pointer, a finger or a pen.

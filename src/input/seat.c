@@ -154,6 +154,9 @@ void seat_destroy(struct seat *seat) {
 	}
 	for (struct device *device = LIST_FIRST(&seat->devices), *next; device; device = next) {
 		next = LIST_NEXT(device, link);
+		if (device->desktop) {
+			libinput_device_unref(device->desktop);
+		}
 		control_destroy(device->control);
 		free(device);
 	}

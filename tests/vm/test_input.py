@@ -133,7 +133,7 @@ def test_a_finger_presses_a_node_and_a_pointer_brings_a_cursor(machine, plug):
     machine.write("button.json", json.dumps({"children": [button]}))
     machine.run("rasterctl show button.json")
     screen, tablet = plug("touchscreen"), plug("tablet")
-    with Subscriber(machine, ["press", "tap", "cancel"]) as client:
+    with Subscriber(machine, ["press", "tap"]) as client:
         screen.send(ABS_MT_SLOT=0, ABS_MT_TRACKING_ID=1, **at(20, 30))
         client.expect("press", id="ok", x=20, y=30, source="touch")
         shows((0, 255, 0))
@@ -144,5 +144,4 @@ def test_a_finger_presses_a_node_and_a_pointer_brings_a_cursor(machine, plug):
         tablet.send(BTN_LEFT=1)
         client.expect("press", id="ok", source="pointer")
         tablet.stop()
-        client.expect("cancel", id="ok")
         shows((255, 0, 0))
