@@ -10,8 +10,8 @@ INLINE struct channels channels_of(const float rgb[3]) {
 }
 
 // The same fraction for each channel but alpha.
-INLINE struct channels color_shares(vs share) {
-	return (struct channels){ share, (vs)((vi)share & 0xffff) };
+INLINE struct channels color_shares(vi share) {
+	return (struct channels){ vs_twice(share), (vs)share };
 }
 
 INLINE vi mix_channels(vi from, struct channels to, struct channels shares) {
@@ -28,7 +28,8 @@ INLINE struct channels channel_fractions(vi pixels) {
 // Each function mixes the colour towards something. To multiply is to mix towards black by the inverse.
 INLINE vi combine(vi color, vi texel, enum raster_texture_mode mode, struct channels constant) {
 	if (mode == RASTER_TEXTURE_DECAL) {
-		return mix_channels(color, channels_unpack(texel), color_shares(level_fraction(pixels_alpha(texel))));
+		return mix_channels(
+			color, channels_unpack(texel), color_shares((vi)levels_to_fractions((vs)pixels_alpha(texel))));
 	}
 	if (mode == RASTER_TEXTURE_BLEND) {
 		return mix_channels(color, constant, channel_fractions(texel ^ OPAQUE_BLACK));
@@ -50,28 +51,47 @@ void combine_texture(
 	}
 }
 
-void fog_measure(struct tile *tile, const struct fragments *fragments, vs *restrict shares) {
-	const struct raster_fog *fog = &tile->view->source->environment.fog;
-	enum raster_fog_kind kind = fog->kind;
-	float start = fog->start, slope = 1 / (fog->end - fog->start);
-	float rate = (float)-M_LOG2E * fog->density * (kind == RASTER_FOG_EXP2 ? fog->density : 1);
-	struct run run = whole_run(tile, fragments);
+INLINE void measure_run(
+	struct run run, struct raster_fog fog, enum raster_fog_kind kind, int32_t *restrict shares) {
+	float slope = 1 / (fog.end - fog.start);
+	float rate = (float)-M_LOG2E * fog.density * (kind == RASTER_FOG_EXP2 ? fog.density : 1);
 	struct linear depth = linear_open(run, group_depths(run.group)),
 				  divisor = linear_open(run, &run.group->divisor);
-	for (size_t at = 0; at < run.end; at += LANES) {
+	for (size_t at = run.begin; at < run.end; at += LANES) {
 		struct window window = open_window(run, at);
 		vf distance = vf_abs(linear_at(&depth, &window, false) / linear_at(&divisor, &window, false));
 		vf share = kind == RASTER_FOG_LINEAR
-			? (distance - start) * slope
+			? vf_clamp((distance - fog.start) * slope, 0, 1)
 			: 1 - decay((kind == RASTER_FOG_EXP2 ? distance * distance : distance) * rate);
-		shares[at / LANES] = vs_twice(quantize(share, FRACTION_ONE));
+		vi_store(shares + at, vi_round(share * (float)FRACTION_ONE));
 	}
 }
 
-void fog_apply(const struct raster_fog *fog, const vs *shares, size_t count, int32_t *restrict colors) {
+INLINE void measure_kind(struct run run, const struct raster_fog *fog, int32_t *shares) {
+	if (fog->kind == RASTER_FOG_LINEAR) {
+		measure_run(run, *fog, RASTER_FOG_LINEAR, shares);
+	} else if (fog->kind == RASTER_FOG_EXP) {
+		measure_run(run, *fog, RASTER_FOG_EXP, shares);
+	} else {
+		measure_run(run, *fog, RASTER_FOG_EXP2, shares);
+	}
+}
+
+void fog_measure(struct tile *tile, const struct fragments *fragments, int32_t *shares) {
+	const struct raster_fog *fog = &tile->view->source->environment.fog;
+	if (runs_are_short(tile, fragments)) {
+		measure_kind(whole_run(tile, fragments), fog, shares);
+		return;
+	}
+	for (struct run run = run_before(tile, fragments); run_advance(&run, fragments);) {
+		measure_kind(run, fog, shares);
+	}
+}
+
+void fog_apply(const struct raster_fog *fog, const int32_t *shares, size_t count, int32_t *restrict colors) {
 	struct channels color = channels_of(fog->color);
 	for (size_t i = 0; i < count; i++) {
-		vi_store(
-			colors + i * LANES, mix_channels(vi_load(colors + i * LANES), color, color_shares(shares[i])));
+		vi_store(colors + i * LANES,
+			mix_channels(vi_load(colors + i * LANES), color, color_shares(vi_load(shares + i * LANES))));
 	}
 }

@@ -71,28 +71,33 @@ static void read_base_color(struct reader *reader, struct pbr_batch *restrict pb
 
 // What stands in for transmission: the grey in the base colour is clear, and the rest is a tint that
 // scatters. Rough glass is less clear.
-INLINE vf let_through(vf base[3], vf roughness, float transmission) {
-	vf share = transmission * (1 - 0.6f * roughness), grey = least_of(base), peak = greatest_of(base);
-	unrolled (channel, 3) {
-		base[channel] -= share * vf_madd(base[channel] - grey, vf_splat(0.8f), grey);
+static void let_through(struct pbr_batch *pbr, size_t count, float transmission) {
+	for (size_t i = 0; i < count; i++) {
+		vf base[3];
+		triples_load(&pbr->finish.diffuse, i, base);
+		vf share = transmission * (1 - 0.6f * pbr->finish.roughness[i]), grey = least_of(base);
+		pbr->clearness[i] = share * 0.5f * (grey + greatest_of(base));
+		unrolled (channel, 3) {
+			base[channel] -= share * mix(grey, base[channel], vf_splat(0.8f));
+		}
+		triples_store(&pbr->finish.diffuse, i, base);
 	}
-	return share * 0.5f * (grey + peak);
 }
 
 // Divides the base colour between what scatters and what reflects.
-static void read_metallic_roughness(struct reader *reader, struct pbr_batch *restrict pbr) {
+INLINE void split_base_color(const struct reader *reader, struct pbr_batch *restrict pbr, bool has_map) {
 	const struct raster_pbr *material = &reader->recipe->material->pbr;
 	struct finish *finish = &pbr->finish;
 	float ratio = (material->ior - 1) / (material->ior + 1);
-	vf dielectric[3];
+	vf dielectric[3], strength = vf_splat(material->specular);
 	color_to_linear(material->specular_color, ratio * ratio, dielectric);
 	unrolled (channel, 3) {
-		dielectric[channel] = vf_min(dielectric[channel], vf_splat(1)) * material->specular;
+		dielectric[channel] = vf_min(dielectric[channel], vf_splat(1)) * strength;
 	}
 	vf scattered = 1 - greatest_of(dielectric);
-	bool has_map = read_map(reader, RASTER_MAP_METALLIC_ROUGHNESS);
-	for (size_t i = 0; i < reader->count; i++) {
-		vf metallic = vf_splat(material->metallic), roughness = vf_splat(material->roughness), base[3];
+	vf most_metallic = vf_splat(material->metallic), roughest = vf_splat(material->roughness);
+	for (size_t i = 0, count = reader->count; i < count; i++) {
+		vf metallic = most_metallic, roughness = roughest, base[3];
 		if (has_map) {
 			vf texel[4];
 			texel_at(reader, i, texel);
@@ -104,11 +109,8 @@ static void read_metallic_roughness(struct reader *reader, struct pbr_batch *res
 			finish->specular.at[channel][i] = mix(dielectric[channel], base[channel], metallic);
 		}
 		stretch(base, (1 - metallic) * scattered);
-		if (material->transmission > 0) {
-			pbr->clearness[i] = let_through(base, roughness, material->transmission);
-		}
 		triples_store(&finish->diffuse, i, base);
-		finish->grazing[i] = mix(vf_splat(material->specular), vf_splat(1), metallic);
+		finish->grazing[i] = mix(strength, vf_splat(1), metallic);
 		finish->roughness[i] = roughness;
 	}
 }
@@ -182,7 +184,14 @@ void finish_base(struct pbr_batch *pbr, struct tile *tile, const struct recipe *
 	reader.fragments = fragments;
 	reader.count = tile->batch.count;
 	read_base_color(&reader, pbr);
-	read_metallic_roughness(&reader, pbr);
+	if (read_map(&reader, RASTER_MAP_METALLIC_ROUGHNESS)) {
+		split_base_color(&reader, pbr, true);
+	} else {
+		split_base_color(&reader, pbr, false);
+	}
+	if (material->transmission > 0) {
+		let_through(pbr, reader.count, material->transmission);
+	}
 	read_occlusion(&reader, pbr->occlusion);
 	read_color(
 		&reader, RASTER_MAP_EMISSION, recipe->side.emission, material->emission_strength, &pbr->emission);

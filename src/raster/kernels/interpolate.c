@@ -2,8 +2,6 @@
 
 #include "raster/kernels/run.h"
 
-enum { LONG_RUN = 3 }; // vectors to a primitive, which make it worth loops of its own
-
 INLINE vi level_at(const struct term terms[STEP_TERMS], const struct window *window, vf scale) {
 	vf square = term_at(terms[STEP_SQUARE], window);
 	vf across = (square * window->y + term_at(terms[STEP_ACROSS_SLOPE], window)) * window->y +
@@ -162,28 +160,35 @@ void interpolate_batch(struct tile *tile, const struct recipe *recipe, const str
 			rays.origin[i] = tile->group.lens.slope[i] * rays.step[i];
 		}
 	}
-	struct run run = { .group = &tile->group, .packed = fragments->packed, .batch = &tile->batch };
-	int first = fragments->first_place, last = fragments->last_place;
-	if (tile->batch.count < (last - first) * LONG_RUN) {
+	if (runs_are_short(tile, fragments)) {
 		interpolate_run(whole_run(tile, fragments), recipe, &rays);
 		return;
 	}
-	for (int place = first; place <= last; place++) {
-		run.place = place;
-		run.begin = run.end;
-		run.end = place < last ? fragments->ends[place] : tile->batch.count * LANES;
+	for (struct run run = run_before(tile, fragments); run_advance(&run, fragments);) {
 		interpolate_run(run, recipe, &rays);
+	}
+}
+
+INLINE void interpolate_map_run(
+	struct run run, const struct map_planes *map, const struct raster_texture *texture) {
+	if (texture->depth > 1) {
+		interpolate_coordinates(run, map, &map->coordinates[3], 3, texture->needs_level);
+	} else if (texture->needs_level) {
+		interpolate_coordinates(run, map, &map->coordinates[3], 2, true);
+	} else {
+		interpolate_coordinates(run, map, &map->coordinates[3], 2, false);
 	}
 }
 
 void interpolate_map(
 	struct tile *tile, const struct fragments *fragments, int kind, const struct raster_texture *texture) {
 	const struct map_planes *map = &tile->group.maps[kind];
-	struct run run = whole_run(tile, fragments);
-	if (texture->depth > 1) {
-		interpolate_coordinates(run, map, &map->coordinates[3], 3, texture->needs_level);
-	} else {
-		interpolate_coordinates(run, map, &map->coordinates[3], 2, texture->needs_level);
+	if (runs_are_short(tile, fragments)) {
+		interpolate_map_run(whole_run(tile, fragments), map, texture);
+		return;
+	}
+	for (struct run run = run_before(tile, fragments); run_advance(&run, fragments);) {
+		interpolate_map_run(run, map, texture);
 	}
 }
 

@@ -3,6 +3,8 @@
 
 #include "raster/kernels/interpolate.h"
 
+enum { LONG_RUN = 3 }; // vectors to a primitive, which make it worth loops of its own
+
 // Fragments of one primitive, or of many. The last vector may run over the end.
 struct run {
 	bool is_mixed; // a constant
@@ -18,6 +20,28 @@ INLINE struct run whole_run(struct tile *tile, const struct fragments *fragments
 		.group = &tile->group,
 		.packed = fragments->packed,
 		.batch = &tile->batch };
+}
+
+INLINE bool runs_are_short(const struct tile *tile, const struct fragments *fragments) {
+	return tile->batch.count < (fragments->last_place - fragments->first_place) * LONG_RUN;
+}
+
+// These two go through a batch one primitive at a time.
+INLINE struct run run_before(struct tile *tile, const struct fragments *fragments) {
+	return (struct run){ .place = (size_t)fragments->first_place - 1,
+		.group = &tile->group,
+		.packed = fragments->packed,
+		.batch = &tile->batch };
+}
+
+INLINE bool run_advance(struct run *run, const struct fragments *fragments) {
+	if (++run->place > (size_t)fragments->last_place) {
+		return false;
+	}
+	run->begin = run->end;
+	run->end =
+		run->place < (size_t)fragments->last_place ? fragments->ends[run->place] : run->batch->count * LANES;
+	return true;
 }
 
 // A vector of fragments. Their primitives are among the LANES from `first`, so a shuffle does for a gather.

@@ -73,7 +73,7 @@ struct draft {
 	bool is_textured, has_fog;
 	struct sample_plan plan;
 	struct tints tints;
-	vs fog[BATCH_VECTORS];
+	ALIGNED int32_t fog[BATCH_ROOM];
 };
 
 static void color_fragments(
