@@ -4,6 +4,7 @@
 
 #include "frame/ink.h"
 #include "frame/layout.h"
+#include "frame/marquee.h"
 #include "frame/viewport.h"
 #include "text/text.h"
 
@@ -168,23 +169,27 @@ static bool paint_path(struct draft *draft) {
 	return fill(draft, &shape, shape.bounds) && stroke(draft, &shape, shape.bounds);
 }
 
-static bool fill_text(struct draft *draft, const struct text_layout *layout, bool is_stroked) {
+static bool fill_text(struct draft *draft, const struct text_layout *layout, int copy, double shift) {
 	const struct style *style = &draft->setting.style;
-	const struct space *space = &draft->setting.space;
-	struct artwork *artwork = &draft->instance->artwork;
-	struct bounds ink = matrix_apply_bounds(space->matrix, text_layout_ink(layout));
-	if (area_is_empty(area_intersect(area_around(bounds_grow(ink, TEXT_SNAP)), space->clip))) {
+	const struct area clip = draft->setting.space.clip;
+	struct matrix matrix = draft->setting.space.matrix;
+	matrix.e += matrix.a * shift;
+	matrix.f += matrix.b * shift;
+	struct bounds ink = matrix_apply_bounds(matrix, text_layout_ink(layout));
+	if (area_is_empty(area_intersect(area_around(bounds_grow(ink, TEXT_SNAP)), clip))) {
 		return true;
 	}
-	if (!artwork->text && !(artwork->text = calloc(1, sizeof(*artwork->text)))) {
+	struct artwork *artwork = &draft->instance->artwork;
+	if (!artwork->text && !(artwork->text = calloc(MARQUEE_COPIES, sizeof(*artwork->text)))) {
 		return false;
 	}
-	artwork->text->is_stroked = is_stroked;
+	struct text_placement *placement = &artwork->text[copy];
+	placement->is_stroked = !style->stroke.is_none;
 	struct raster_item inked = { 0 };
 	bool ok = ink_apply(draft, INK_FILL, &style->fill, style->fill_opacity, draft->layout.box, &inked) &&
-		text_place(artwork->text, draft->scenery->glyphs, layout, &space->matrix, area_rect(space->clip));
-	const struct text_mark *marks = artwork->text->marks.items;
-	for (size_t i = 0; ok && i < artwork->text->marks.count; i++) {
+		text_place(placement, draft->scenery->glyphs, layout, &matrix, area_rect(clip));
+	const struct text_mark *marks = placement->marks.items;
+	for (size_t i = 0; ok && i < placement->marks.count; i++) {
 		struct raster_item item = marks[i].item;
 		if (marks[i].takes_paint) {
 			memcpy(item.color, inked.color, sizeof(item.color));
@@ -197,19 +202,32 @@ static bool fill_text(struct draft *draft, const struct text_layout *layout, boo
 	return ok;
 }
 
-static bool paint_text(struct draft *draft) {
-	const struct text_layout *layout = draft->element->text->layout;
-	if (draft->setting.style.stroke.is_none) {
-		return fill_text(draft, layout, false);
-	}
+static bool stroke_text(struct draft *draft, const struct text_layout *layout, int copies, const double *shifts) {
 	struct shape shape = path_shape(draft);
 	struct path *path = shape_begin_path(&shape);
 	if (!path) {
 		return false;
 	}
-	text_layout_trace(layout, path);
+	for (int copy = 0; copy < copies; copy++) {
+		size_t first = path->points.count;
+		text_layout_trace(layout, path);
+		for (size_t i = first; shifts[copy] != 0 && i < path->points.count; i++) {
+			((struct point *)path->points.items)[i].x += (float)shifts[copy];
+		}
+	}
 	shape.bounds = path_bounds(path);
-	return fill_text(draft, layout, true) && stroke(draft, &shape, draft->layout.box);
+	return stroke(draft, &shape, draft->layout.box);
+}
+
+static bool paint_text(struct draft *draft) {
+	const struct text_layout *layout = draft->element->text->layout;
+	double shifts[MARQUEE_COPIES];
+	const int copies = marquee_plan(draft, shifts);
+	bool ok = true;
+	for (int copy = 0; ok && copy < copies; copy++) {
+		ok = fill_text(draft, layout, copy, shifts[copy]);
+	}
+	return ok && (draft->setting.style.stroke.is_none || stroke_text(draft, layout, copies, shifts));
 }
 
 static bool paint_image(struct draft *draft) {
@@ -257,7 +275,8 @@ bool artwork_paint(struct draft *draft) {
 	struct artwork *artwork = &draft->instance->artwork;
 	artwork_clear(artwork);
 	bool ok = paint_element(draft);
-	if (artwork->items.count == 0) {
+	// A marquee may be in the gap between its copies.
+	if (artwork->items.count == 0 && (!marquee_runs(draft->element) || area_is_empty(draft->setting.space.clip))) {
 		artwork->period = PERIOD_ALWAYS;
 	}
 	return ok;
@@ -273,9 +292,9 @@ void artwork_finish(struct artwork *artwork) {
 	array_finish(&artwork->items);
 	figure_destroy(artwork->figure);
 	free(artwork->paints);
-	if (artwork->text) {
-		text_placement_finish(artwork->text);
-		free(artwork->text);
+	for (int copy = 0; artwork->text && copy < MARQUEE_COPIES; copy++) {
+		text_placement_finish(&artwork->text[copy]);
 	}
+	free(artwork->text);
 	viewport_destroy(artwork->viewport);
 }

@@ -9,6 +9,9 @@
 #include "frame/passes.h"
 #include "scene/wording.h"
 
+enum { WALL_JITTER_NS = 1000000 };
+#define LAST_WALL_SECOND INT64_C(7000000000) // leaves room in nanoseconds for any frame's time
+
 struct frame {
 	struct scene *scene;
 	struct pool *pool;
@@ -61,6 +64,19 @@ static bool start_raster(struct frame *frame, struct error *error) {
 	return false;
 }
 
+static int64_t first_wall_ns(void) {
+	const char *epoch = setting("SOURCE_DATE_EPOCH");
+	const int64_t second = epoch ? strtoll(epoch, NULL, 10) : time(NULL);
+	return CLAMP(second, 0, LAST_WALL_SECOND) * 1000000000;
+}
+
+void frame_set_wall_clock(struct frame *frame, int64_t offset_ns) {
+	// Two clocks are never read at quite the same moment, and that is no step.
+	if (llabs(offset_ns - frame->painting.wall_offset_ns) > WALL_JITTER_NS) {
+		frame->painting.wall_offset_ns = offset_ns;
+	}
+}
+
 struct frame *frame_create(struct scene *scene, struct error *error) {
 	struct frame *frame = calloc(1, sizeof(*frame));
 	if (!frame) {
@@ -68,6 +84,7 @@ struct frame *frame_create(struct scene *scene, struct error *error) {
 		return NULL;
 	}
 	frame->scene = scene;
+	frame->painting.wall_offset_ns = first_wall_ns();
 	frame->painting.next_change_ns = UINT64_MAX;
 	if (!start_pool(frame, error) || !start_raster(frame, error)) {
 		frame_destroy(frame);

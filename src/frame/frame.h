@@ -29,6 +29,10 @@ int frame_threads(const struct frame *frame);
 // start at `time_ns`. Commits pile up until this is called, so call it even while nothing is drawn.
 uint64_t frame_update(struct frame *frame, uint64_t time_ns);
 
+// Says the Unix time at which the frame's clock reads 0. Until then, that is $SOURCE_DATE_EPOCH, or else the
+// moment at which the frame was created.
+void frame_set_wall_clock(struct frame *frame, int64_t offset_ns);
+
 struct frame_stats {
 	uint64_t animate_ns; // wall time of all that comes before the rasterizer
 	struct raster_stats raster;

@@ -136,7 +136,7 @@ bool page_update(struct page *page, const struct page_context *context) {
 		mark_views(tree);
 	}
 	if (!instance_grow(&page->root, first_view(tree)) ||
-		!timeline_run(&page->timeline, tree, context->pool, scenery->time_ns) ||
+		!timeline_run(&page->timeline, tree, context->pool, (struct moment){ scenery->time_ns, context->wall_ns }) ||
 		!worlds_pose(&page->worlds, context->pool, scenery->time_ns) ||
 		!murals_update(&page->murals, &page->worlds, scenery, context->pool)) {
 		return false;

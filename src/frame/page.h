@@ -31,6 +31,7 @@ struct page_context {
 	struct placing *placing;
 	struct frame_stats *stats; // or NULL
 	uint64_t time_ns;
+	int64_t wall_ns;
 	bool is_overlaid; // a later layer draws in 2D
 };
 

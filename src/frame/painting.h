@@ -22,6 +22,7 @@ struct painting {
 	struct cursor cursor;
 	bool is_animating, is_fading;
 	uint64_t next_change_ns;
+	int64_t wall_offset_ns; // the Unix time at which the frame's clock reads 0
 };
 
 // Brings the pages up to the job's time and surface. Returns false when out of memory, like the next.

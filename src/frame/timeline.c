@@ -4,7 +4,7 @@
 
 #include "base/pool.h"
 #include "frame/instance.h"
-#include "scene/property.h"
+#include "scene/dial.h"
 
 // Elements in one task: some tens of microseconds.
 enum { CHUNK = 512 };
@@ -20,8 +20,16 @@ void timeline_touch(struct timeline *timeline, const struct element *element) {
 // The floats of an element that one animation can move.
 enum { MAX_FLOATS = sizeof(struct shadow) / sizeof(float) };
 
+// Returns until when the text holds, on the tree's clock.
+static int64_t tell_time(struct element *element, struct moment now, unsigned *marks) {
+	int64_t until_ns;
+	*marks |= dial_turn(element->text, now.wall_ns, &until_ns) ? MARK_PLACE : 0;
+	return now.time_ns + (until_ns - now.wall_ns);
+}
+
 // Returns whether any of its animations has further to go.
-static bool animate(struct element *element, int64_t time_ns) {
+static bool animate(struct element *element, struct moment now) {
+	const int64_t time_ns = now.time_ns;
 	const bool was_visible = element->visible;
 	int64_t still_until = INT64_MAX;
 	bool is_moving = false;
@@ -31,7 +39,7 @@ static bool animate(struct element *element, int64_t time_ns) {
 		const float *value = (const float *)((const char *)element + animation->offset);
 		float before[MAX_FLOATS];
 		memcpy(before, value, sizeof(before));
-		int64_t until = animation_run(animation, time_ns, element);
+		int64_t until = animation->kind == ANIMATION_CLOCK ? tell_time(element, now, &marks) : animation_run(animation, time_ns, element);
 		if (until <= time_ns) {
 			is_moving = true;
 			only_turns &= value == &element->rotation;
@@ -64,7 +72,7 @@ struct runner {
 struct round {
 	struct runner *runners;
 	size_t count;
-	int64_t time_ns;
+	struct moment now;
 	atomic_bool has_ending;
 };
 
@@ -73,7 +81,7 @@ static void animate_chunk(void *context, size_t chunk, int worker) {
 	struct round *round = context;
 	size_t end = MIN((chunk + 1) * CHUNK, round->count);
 	for (size_t i = chunk * CHUNK; i < end; i++) {
-		if (!animate(round->runners[i].element, round->time_ns)) {
+		if (!animate(round->runners[i].element, round->now)) {
 			round->runners[i].has_ended = true;
 			atomic_store_explicit(&round->has_ending, true, memory_order_relaxed);
 		}
@@ -101,12 +109,12 @@ static void rest(struct timeline *timeline, struct tree *tree, const struct roun
 			LIST_INSERT_HEAD(&tree->rested, round->runners[i].element, animated_link);
 		}
 	}
-	timeline->rested_ns = round->time_ns;
+	timeline->rested_ns = round->now.time_ns;
 	timeline->is_listed = false;
 }
 
-bool timeline_run(struct timeline *timeline, struct tree *tree, struct pool *pool, int64_t time_ns) {
-	while (time_ns < timeline->rested_ns && !LIST_EMPTY(&tree->rested)) {
+bool timeline_run(struct timeline *timeline, struct tree *tree, struct pool *pool, struct moment now) {
+	while (now.time_ns < timeline->rested_ns && !LIST_EMPTY(&tree->rested)) {
 		struct element *element = LIST_FIRST(&tree->rested);
 		LIST_REMOVE(element, animated_link);
 		LIST_INSERT_HEAD(&tree->animated, element, animated_link);
@@ -116,7 +124,7 @@ bool timeline_run(struct timeline *timeline, struct tree *tree, struct pool *poo
 		return false;
 	}
 	struct round round = {
-		.runners = timeline->runners.items, .count = timeline->runners.count, .time_ns = time_ns
+		.runners = timeline->runners.items, .count = timeline->runners.count, .now = now
 	};
 	pool_run(pool, howmany(round.count, CHUNK), animate_chunk, &round);
 	if (round.has_ending) {

@@ -6,6 +6,11 @@
 
 struct pool;
 
+struct moment {
+	int64_t time_ns; // on the tree's clock
+	int64_t wall_ns; // in Unix time
+};
+
 // Zeroed is ready.
 struct timeline {
 	struct array runners; // the elements on the tree's `animated` list
@@ -16,7 +21,7 @@ struct timeline {
 // For an element that an update has changed.
 void timeline_touch(struct timeline *timeline, const struct element *element);
 // Gives the elements their values, and marks their instances. Returns false when out of memory.
-bool timeline_run(struct timeline *timeline, struct tree *tree, struct pool *pool, int64_t time_ns);
+bool timeline_run(struct timeline *timeline, struct tree *tree, struct pool *pool, struct moment now);
 void timeline_finish(struct timeline *timeline);
 
 // Adds a frame_ending for each awaited animation that has ended. One that there is no memory for waits.

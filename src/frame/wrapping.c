@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "frame/artwork.h"
+#include "frame/marquee.h"
 
 // In pixels. Any number of nested reaches then stays within what a rectangle can hold.
 #define MAX_SPREAD 4096.0
@@ -157,7 +158,9 @@ static struct shape clip_of(const struct draft *draft, struct figure **figure) {
 		return artwork_outline(&outer, figure);
 	}
 	struct shape shape = shape_rect(draft->layout.box, element->radius, draft->setting.space.matrix, figure);
-	if (element->clip.kind == CLIP_RECT) {
+	if (element->clip.kind == CLIP_NONE && marquee_runs(element)) {
+		shape.bounds = marquee_window(element);
+	} else if (element->clip.kind == CLIP_RECT) {
 		const float *rect = element->clip.rect;
 		shape.bounds = (struct bounds){ rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3] };
 		memset(shape.radii, 0, sizeof(shape.radii));
@@ -196,7 +199,7 @@ bool wrapping_plan(struct draft *draft) {
 	const struct element *element = draft->element;
 	bool has_effects =
 		element->mask || element->grayscale > 0 || element->blur > 0 || element->shadow.color[3] > 0;
-	bool has_clip = element_is_clipped(element) || draft->instance->role == ROLE_DRAWING;
+	bool has_clip = element_is_clipped(element) || draft->instance->role == ROLE_DRAWING || marquee_runs(element);
 	draft->instance->is_wrapped = false;
 	return (!has_effects || plan_effects(draft)) && (!has_clip || plan_clip(draft));
 }

@@ -5,8 +5,8 @@
 
 #define ANIMATION_MAX_SECONDS 1e9
 
-// In a change, they stand for those two members, and for an update that names none.
-extern const struct property transition_property, expires_property, refresh_property;
+// In a change, they stand for the members of their names, and for an update that names none.
+extern const struct property transition_property, expires_property, clock_property, refresh_property;
 extern const struct property_table animation_table;
 
 // With room for the floats that it moves of a property, which may be NULL. Returns NULL when out of memory.

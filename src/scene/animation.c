@@ -8,6 +8,7 @@
 
 const struct property transition_property = { .name = "transition" };
 const struct property expires_property = { .name = "expires" };
+const struct property clock_property = { .name = "clock" };
 const struct property refresh_property = { .name = "" };
 
 // Of a fill or a stroke, only the colour moves.
@@ -144,10 +145,10 @@ static struct animation *admit_value(
 }
 
 static bool is_replaced(const struct animation *animation, const struct property *property) {
-	if (property == &transition_property || property == &expires_property) {
-		return animation->kind == (property == &expires_property ? ANIMATION_EXPIRY : ANIMATION_RULE);
+	if (animation->kind == ANIMATION_RULE) {
+		return property == &transition_property;
 	}
-	return moves(animation) && (!property || animation->property == property);
+	return property ? animation->property == property : moves(animation);
 }
 
 struct animation *animations_admit(

@@ -11,6 +11,7 @@ enum animation_kind {
 	ANIMATION_SHAPED,
 	ANIMATION_RULE, // moves nothing: it is the timing for updates of its property, or of all if it has none
 	ANIMATION_EXPIRY, // hides the node at its end
+	ANIMATION_CLOCK, // moves nothing: it has the frame keep the time in a text
 };
 
 enum direction { DIRECTION_NORMAL, DIRECTION_REVERSE, DIRECTION_ALTERNATE, DIRECTION_ALTERNATE_REVERSE };

@@ -161,6 +161,7 @@ int64_t animation_run_any(struct animation *animation, int64_t time_ns, void *no
 	void *field = (char *)node + animation->offset;
 	switch (animation->kind) {
 	case ANIMATION_RULE:
+	case ANIMATION_CLOCK:
 		return INT64_MAX;
 	case ANIMATION_EXPIRY:
 		return run_expiry(animation, time_ns, field);

@@ -57,7 +57,16 @@ struct paint {
 	struct path edge; // round the picture, in its pixels
 };
 
+struct marquee {
+	float speed, gap, pause;
+};
+
+// Only delivery and the frame use these fields, and they may change them.
 struct shared_text {
 	struct shared shared;
 	struct text_layout *layout;
+	struct dial *dial; // of a clock, or NULL
+	struct marquee marquee;
+	bool is_same; // as the text that it replaces, so a marquee goes on from where it is
+	int64_t start_ns; // of a marquee, on the tree's clock
 };

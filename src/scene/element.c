@@ -109,6 +109,10 @@ static unsigned set_property(struct change *change, int64_t time_ns) {
 		property->offset == offsetof(struct element, image.picture)) {
 		return replace_picture(change, time_ns);
 	}
+	if (change->element->type == ELEMENT_TEXT && property->offset == offsetof(struct element, text)) {
+		const struct shared_text *old = change->value.shared;
+		change->element->text->start_ns = change->element->text->is_same ? old->start_ns : time_ns;
+	}
 	return property->read == read_element ? TOUCH_STRUCTURE : 0;
 }
 

@@ -6,10 +6,11 @@
 #define SETTING(member) FIELD(struct text_settings, member), .flags = PROPERTY_TEXT | PROPERTY_SLOW
 
 enum { MAX_PIXELS = 1 << 20, MAX_FONT_SIZE = 1 << 14, MAX_LINE_HEIGHT = 100, MAX_STRING = 1 << 10 };
+enum { MAX_PAUSE = 1000000 };
 
 static property_reader read_text;
 
-static bool read_string(struct reader *reader, const struct place *place, const json_t *json,
+bool read_short_string(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value) {
 	(void)property;
 	value->string = json_string_value(json);
@@ -43,8 +44,16 @@ static bool read_positive(struct reader *reader, const struct place *place, cons
 	return read_floats(reader, place, json, &positive, value);
 }
 
+// Its members are checked when the text is laid out.
+static bool read_clock(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	(void)property;
+	value->json = json;
+	return reader_expect_object(reader, place, json);
+}
+
 const struct property font_properties[] = {
-	{ "font", read_string, SETTING(style.font) },
+	{ "font", read_short_string, SETTING(style.font) },
 	{ "font_size", read_positive, SETTING(style.size), .initial.floats = { 16 }, .max = MAX_FONT_SIZE },
 	{ "font_weight", read_weight, SETTING(style.weight), .initial.floats = { 400 }, .min = 1, .max = 1000 },
 	{ "font_style", read_slant, SETTING(style.is_italic), CHOICES("normal", "italic") },
@@ -53,7 +62,7 @@ const struct property font_properties[] = {
 	{ "tabular_digits", read_flag, SETTING(style.has_tabular_digits) },
 	{ "underline", read_flag, SETTING(style.is_underlined) },
 	{ "strikethrough", read_flag, SETTING(style.is_struck) },
-	{ "language", read_string, SETTING(style.language) },
+	{ "language", read_short_string, SETTING(style.language) },
 };
 static const struct property_table font_table = { PROPERTIES(font_properties) };
 
@@ -65,9 +74,13 @@ const struct property text_properties[] = {
 	{ "vertical_align", read_choice, SETTING(request.vertical_align),
 		CHOICES("top", "middle", "bottom", "baseline") },
 	{ "wrap", read_flag, SETTING(request.wraps), .initial.flag = true },
-	{ "overflow", read_choice, SETTING(request.overflow), CHOICES("visible", "ellipsis", "shrink") },
+	{ "overflow", read_choice, SETTING(request.overflow), CHOICES("visible", "ellipsis", "shrink", "marquee") },
 	{ "max_lines", read_count, SETTING(request.max_lines), .min = 1, .max = TEXT_MAX_LENGTH },
 	{ "line_height", read_positive, SETTING(request.line_height), .max = MAX_LINE_HEIGHT },
+	{ "marquee_speed", read_positive, SETTING(marquee.speed), .initial.floats = { 60 }, .max = MAX_PIXELS },
+	{ "marquee_gap", read_floats, SETTING(marquee.gap), .initial.floats = { -1 }, .max = MAX_PIXELS },
+	{ "marquee_pause", read_floats, SETTING(marquee.pause), .initial.floats = { 1 }, .max = MAX_PAUSE },
+	{ "clock", read_clock, SETTING(clock) },
 };
 const struct property_table text_table = { "a text", PROPERTIES(text_properties), .base = &font_table };
 
@@ -138,12 +151,18 @@ static bool read_text(struct reader *reader, const struct place *place, const js
 	return length <= TEXT_MAX_LENGTH || reader_too_many(reader, place, "a text", TEXT_MAX_LENGTH, "bytes");
 }
 
-struct text_layout *text_settings_lay_out(struct reader *reader, const struct place *place,
-	const struct text_settings *settings, struct text_fonts *fonts) {
-	const json_t *text = settings->text;
+struct text_request text_settings_request(const struct text_settings *settings) {
 	struct text_request request = settings->request;
 	request.width = settings->size[0];
 	request.height = settings->size[1];
+	request.wraps &= request.overflow != TEXT_MARQUEE;
+	return request;
+}
+
+struct text_layout *text_settings_lay_out(struct reader *reader, const struct place *place,
+	const struct text_settings *settings, struct text_fonts *fonts) {
+	const json_t *text = settings->text;
+	struct text_request request = text_settings_request(settings);
 	request.span_count = MAX(json_array_size(text), 1);
 	struct text_span *spans = calloc(request.span_count, sizeof(*spans));
 	if (!spans) {

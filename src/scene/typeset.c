@@ -3,9 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/animate.h"
+#include "scene/dial.h"
 #include "scene/font_set.h"
 #include "scene/lineage.h"
 #include "scene/text_settings.h"
+
+enum { MARQUEE_GAP_EMS = 3 };
 
 // In the slot of a text, or of a group that has had a font property.
 struct text_state {
@@ -20,6 +24,7 @@ static void state_destroy(void *object) {
 	if (state->text.layout) {
 		text_layout_destroy(state->text.layout);
 	}
+	dial_destroy(state->text.dial);
 	json_decref(state->own);
 	free(state);
 }
@@ -59,20 +64,35 @@ static bool inherit(const struct edit *edit, struct entry *entry, struct text_se
 	return true;
 }
 
+static void fill_in(struct reader *reader, const struct place *place, const struct text_settings *settings,
+	struct text_fonts *fonts, struct shared_text *text) {
+	text->marquee = settings->marquee;
+	if (text->marquee.gap < 0) {
+		text->marquee.gap = MARQUEE_GAP_EMS * settings->style.size;
+	}
+	if (settings->clock) {
+		text->dial = dial_create(reader, place, settings, fonts, &text->layout);
+	} else {
+		text->layout = text_settings_lay_out(reader, place, settings, fonts);
+	}
+}
+
 static bool lay_out(
 	const struct edit *edit, const struct place *place, struct element *element, json_t *own) {
 	struct reader *reader = edit->reader;
 	struct text_settings settings;
 	text_settings_init(&settings);
+	json_t *old;
 	struct text_fonts *fonts;
 	if (!reader_proceed(reader) || !inherit(edit, lineage_read(reader, element->entry)->parent, &settings) ||
-		!font_set_find(edit, &fonts)) {
+		!find_own(edit, element, &old) || !font_set_find(edit, &fonts)) {
 		return false;
 	}
 	text_settings_apply(reader, own, &settings);
 	struct text_state *state = state_create(reader, own);
 	if (state) {
-		state->text.layout = text_settings_lay_out(reader, place, &settings, fonts);
+		fill_in(reader, place, &settings, fonts, &state->text);
+		state->text.is_same = json_equal(json_object_get(old, "text"), settings.text);
 	}
 	if (!state || !state->text.layout) {
 		shared_unref(state);
@@ -173,6 +193,26 @@ static json_t *merge(json_t *old, json_t *json, const struct property_table *tab
 	return ok ? own : NULL;
 }
 
+// The fonts of an imported file are its maker's, and most are missing.
+static bool check_font(const struct edit *edit, const json_t *json) {
+	const char *font = json_string_value(json_object_get(json, "font"));
+	if (!font || edit->reader->importing) {
+		return true;
+	}
+	struct text_fonts *fonts;
+	return font_set_find(edit, &fonts) && (text_fonts_know(fonts, font) ||
+		reader_warn(edit->reader, NULL, "no font %s, so another stands in for it", quote(font).text));
+}
+
+// Has the frame run a clock, as it runs animations.
+static bool follow_clock(const struct edit *edit, const json_t *json, struct element *element) {
+	struct change change = { .kind = CHANGE_ANIMATION, .element = element, .property = &clock_property };
+	if (member_of(json, "clock") && !(change.animation = animation_create(ANIMATION_CLOCK, &clock_property, ""))) {
+		return reader_out_of_memory(edit->reader);
+	}
+	return !json_object_get(json, "clock") || edit_change(edit, &change);
+}
+
 bool typeset_edit(const struct edit *edit, const struct place *place, json_t *json, struct element *element) {
 	bool is_text = element->type == ELEMENT_TEXT;
 	bool sets_font = names_any(json, font_properties, LENGTH(font_properties));
@@ -190,6 +230,7 @@ bool typeset_edit(const struct edit *edit, const struct place *place, json_t *js
 	}
 	bool ok = is_text ? lay_out(edit, place, element, own) : keep_for_children(edit, element, own);
 	json_decref(own);
+	ok = ok && check_font(edit, json) && (!is_text || follow_clock(edit, json, element));
 	// New descendants have their turn later.
 	return ok &&
 		(!sets_font || !edit->transaction || lay_out_all(edit, place, element->entry, element->entry));

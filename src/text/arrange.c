@@ -113,7 +113,7 @@ static void position_places(struct arranger *arranger, const struct line *line, 
 	size_t count = arranger->places.count;
 	struct bounds box = arranger->layout->box;
 	double scale = arranger->scale, room = (double)box.right - box.left - line->width * scale;
-	enum text_align align = arranger->request->align;
+	enum text_align align = arranger->layout->run != 0 ? TEXT_START : arranger->request->align;
 	if (align == TEXT_JUSTIFY && line->is_wrapped && room > 0 && justify(places, count, room)) {
 		room = 0;
 	}
@@ -220,6 +220,10 @@ bool arrange_lines(struct text_layout *layout, const struct lines *lines, const 
 	const struct line *all = lines->items.items;
 	double top = align_box(&layout->box, lines, request);
 	layout->first_baseline = top + all[0].ascent * lines->scale;
+	// A hundredth of a pixel is rounding, as when the box is a width that was measured.
+	if (request->overflow == TEXT_MARQUEE && request->width > 0 && lines->width > request->width + 0.01) {
+		layout->run = cluster_at(&arranger, all->text.first)->is_right_to_left ? -lines->width : lines->width;
+	}
 	bool is_done = array_reserve(&layout->stamps, shaping->glyphs.count, sizeof(struct stamp));
 	for (size_t i = 0; is_done && i < lines->items.count; i++) {
 		is_done = add_line(&arranger, &all[i], top + all[i].ascent * lines->scale);

@@ -11,6 +11,8 @@
 #include "base/util.h"
 #include "text/font_file.h"
 
+#define OWN_FOLDER "/proc/self/fd/"
+
 enum { PANGO_PIXELS = 16, FACE_BUDGET = 32 << 20, MAX_FAMILIES = 32 };
 
 struct own_font {
@@ -21,6 +23,7 @@ struct own_font {
 };
 
 struct text_fonts {
+	atomic_size_t others; // references beyond the first
 	pthread_mutex_t lock;
 	PangoContext *context; // NULL until the first layout
 	struct array faces; // of struct face *
@@ -55,7 +58,7 @@ bool text_fonts_add(
 		free(font.name);
 		return false;
 	}
-	snprintf(font.path, sizeof(font.path), "/proc/self/fd/%d", font.fd);
+	snprintf(font.path, sizeof(font.path), OWN_FOLDER "%d", font.fd);
 	font.has_color = font_file_has_color(font.path);
 	fonts->own[fonts->own_count++] = font;
 	return true;
@@ -72,13 +75,20 @@ bool text_fonts_share(struct text_fonts *fonts, const struct text_fonts *from, c
 		free(font.name);
 		return false;
 	}
-	snprintf(font.path, sizeof(font.path), "/proc/self/fd/%d", font.fd);
+	snprintf(font.path, sizeof(font.path), OWN_FOLDER "%d", font.fd);
 	fonts->own[fonts->own_count++] = font;
 	return true;
 }
 
+struct text_fonts *text_fonts_hold(struct text_fonts *fonts) {
+	if (fonts) {
+		fonts->others++;
+	}
+	return fonts;
+}
+
 void text_fonts_destroy(struct text_fonts *fonts) {
-	if (!fonts) {
+	if (!fonts || fonts->others-- > 0) {
 		return;
 	}
 	faces_release(&fonts->faces);
@@ -209,6 +219,36 @@ bool text_fonts_list_has(const char *list, const char *name) {
 		has |= strcmp(find_family(fonts_of_system(), names[i]), name) == 0;
 	}
 	return has;
+}
+
+static bool is_installed(const char *family) {
+	static const char *const generic[] = { "sans-serif", "sans", "serif", "monospace", "mono", "system-ui", "cursive",
+		"fantasy", "emoji", "math" };
+	for (size_t i = 0; i < LENGTH(generic); i++) {
+		if (g_ascii_strcasecmp(family, generic[i]) == 0) {
+			return true;
+		}
+	}
+	const FcFontSet *set = FcConfigGetFonts(NULL, FcSetSystem);
+	for (int i = 0; set && i < set->nfont; i++) {
+		FcChar8 *name;
+		for (int j = 0; FcPatternGetString(set->fonts[i], FC_FAMILY, j, &name) == FcResultMatch; j++) {
+			if (FcStrCmpIgnoreCase(name, (const FcChar8 *)family) == 0) {
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+bool text_fonts_know(struct text_fonts *fonts, const char *list) {
+	g_auto(GStrv) names = g_strsplit(list, ",", MAX_FAMILIES);
+	bool is_known = !*names;
+	for (size_t i = 0; !is_known && names[i]; i++) {
+		const char *family = find_family(fonts ? fonts : fonts_of_system(), names[i]);
+		is_known = g_str_has_prefix(family, OWN_FOLDER) || is_installed(family);
+	}
+	return is_known;
 }
 
 static void set_families(

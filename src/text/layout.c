@@ -79,6 +79,10 @@ struct bounds text_layout_ink(const struct text_layout *layout) {
 	return layout->ink;
 }
 
+float text_layout_run(const struct text_layout *layout) {
+	return layout->run;
+}
+
 void text_layout_trace(const struct text_layout *layout, struct path *path) {
 	const struct stamp *stamps = layout->stamps.items;
 	for (size_t i = 0; i < layout->runs.count; i++) {

@@ -32,7 +32,7 @@ struct run {
 struct text_layout {
 	struct shared shared;
 	struct bounds box, ink;
-	float first_baseline;
+	float first_baseline, run;
 	struct array runs, stamps;
 	struct array faces; // holds those of its glyphs
 	struct path square; // from 0 to 1, if it has stripes

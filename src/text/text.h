@@ -19,6 +19,10 @@ bool text_fonts_add(
 bool text_fonts_share(struct text_fonts *fonts, const struct text_fonts *from, const char *name);
 // Whether a list of families, as a style's font is, has that name.
 bool text_fonts_list_has(const char *list, const char *name);
+// Returns another reference to be destroyed. It takes NULL.
+struct text_fonts *text_fonts_hold(struct text_fonts *fonts);
+// Whether a list of families, as in a style, has any that is installed or one of `fonts`, which may be NULL.
+bool text_fonts_know(struct text_fonts *fonts, const char *list);
 // Layouts may outlive it.
 void text_fonts_destroy(struct text_fonts *fonts);
 
@@ -39,7 +43,7 @@ struct text_span {
 
 enum text_align { TEXT_START, TEXT_END, TEXT_LEFT, TEXT_CENTER, TEXT_RIGHT, TEXT_JUSTIFY };
 enum text_vertical_align { TEXT_TOP, TEXT_MIDDLE, TEXT_BOTTOM, TEXT_BASELINE };
-enum text_overflow { TEXT_VISIBLE, TEXT_ELLIPSIS, TEXT_SHRINK };
+enum text_overflow { TEXT_VISIBLE, TEXT_ELLIPSIS, TEXT_SHRINK, TEXT_MARQUEE };
 
 // Zero means none for a size, a count or the line height.
 struct text_request {
@@ -60,6 +64,8 @@ void text_layout_destroy(struct text_layout *layout);
 // Its box, and all that it can draw on, both from the node's position.
 struct bounds text_layout_box(const struct text_layout *layout);
 struct bounds text_layout_ink(const struct text_layout *layout);
+// The width of a marquee's text, which is negative if that reads from the right; or 0 if it fits its box.
+float text_layout_run(const struct text_layout *layout);
 // Appends the outlines of its glyphs and lines, for stroking.
 void text_layout_trace(const struct text_layout *layout, struct path *path);
 

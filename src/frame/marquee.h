@@ -1,0 +1,13 @@
+// Text that is too wide for its box, and goes round in it.
+#pragma once
+
+#include "frame/draft.h"
+
+// The end of the text leaves as its start comes in again, so it is drawn twice.
+enum { MARQUEE_COPIES = 2 };
+
+bool marquee_runs(const struct element *element);
+// Its box, with room above and below for all its ink.
+struct bounds marquee_window(const struct element *element);
+// Gives how far right each copy is moved, and returns how many there are: one, for any other text.
+int marquee_plan(struct draft *draft, double shifts[MARQUEE_COPIES]);
