@@ -202,7 +202,8 @@ static bool fill_text(struct draft *draft, const struct text_layout *layout, int
 	return ok;
 }
 
-static bool stroke_text(struct draft *draft, const struct text_layout *layout, int copies, const double *shifts) {
+static bool stroke_text(
+	struct draft *draft, const struct text_layout *layout, int copies, const double *shifts) {
 	struct shape shape = path_shape(draft);
 	struct path *path = shape_begin_path(&shape);
 	if (!path) {
@@ -276,7 +277,8 @@ bool artwork_paint(struct draft *draft) {
 	artwork_clear(artwork);
 	bool ok = paint_element(draft);
 	// A marquee may be in the gap between its copies.
-	if (artwork->items.count == 0 && (!marquee_runs(draft->element) || area_is_empty(draft->setting.space.clip))) {
+	if (artwork->items.count == 0 &&
+		(!marquee_runs(draft->element) || area_is_empty(draft->setting.space.clip))) {
 		artwork->period = PERIOD_ALWAYS;
 	}
 	return ok;

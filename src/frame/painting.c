@@ -175,9 +175,11 @@ bool painting_update(struct painting *painting, struct pool *pool, const struct 
 		return false;
 	}
 	cursor_move(&painting->cursor, job->cursor, &painting->damage);
-	struct page_context context = {
-		.pool = pool, .placing = &painting->placing, .stats = job->stats, .time_ns = job->time_ns, .wall_ns = (int64_t)job->time_ns + painting->wall_offset_ns
-	};
+	struct page_context context = { .pool = pool,
+		.placing = &painting->placing,
+		.stats = job->stats,
+		.time_ns = job->time_ns,
+		.wall_ns = (int64_t)job->time_ns + painting->wall_offset_ns };
 	for (size_t i = painting->count; i-- > 0;) {
 		struct page *page = painting->pages[i];
 		if (!page_update(page, &context)) {

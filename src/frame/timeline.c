@@ -39,7 +39,8 @@ static bool animate(struct element *element, struct moment now) {
 		const float *value = (const float *)((const char *)element + animation->offset);
 		float before[MAX_FLOATS];
 		memcpy(before, value, sizeof(before));
-		int64_t until = animation->kind == ANIMATION_CLOCK ? tell_time(element, now, &marks) : animation_run(animation, time_ns, element);
+		int64_t until = animation->kind == ANIMATION_CLOCK ? tell_time(element, now, &marks)
+														   : animation_run(animation, time_ns, element);
 		if (until <= time_ns) {
 			is_moving = true;
 			only_turns &= value == &element->rotation;
@@ -123,9 +124,7 @@ bool timeline_run(struct timeline *timeline, struct tree *tree, struct pool *poo
 	if (!timeline->is_listed && !list_runners(timeline, tree)) {
 		return false;
 	}
-	struct round round = {
-		.runners = timeline->runners.items, .count = timeline->runners.count, .now = now
-	};
+	struct round round = { .runners = timeline->runners.items, .count = timeline->runners.count, .now = now };
 	pool_run(pool, howmany(round.count, CHUNK), animate_chunk, &round);
 	if (round.has_ending) {
 		rest(timeline, tree, &round);

@@ -199,7 +199,8 @@ bool wrapping_plan(struct draft *draft) {
 	const struct element *element = draft->element;
 	bool has_effects =
 		element->mask || element->grayscale > 0 || element->blur > 0 || element->shadow.color[3] > 0;
-	bool has_clip = element_is_clipped(element) || draft->instance->role == ROLE_DRAWING || marquee_runs(element);
+	bool has_clip =
+		element_is_clipped(element) || draft->instance->role == ROLE_DRAWING || marquee_runs(element);
 	draft->instance->is_wrapped = false;
 	return (!has_effects || plan_effects(draft)) && (!has_clip || plan_clip(draft));
 }

@@ -28,6 +28,7 @@ struct painter {
 static void paint(void *context) {
 	struct painter *painter = context;
 	struct paint_task *task = &painter->task;
+	frame_set_wall_clock(painter->frame, clock_wall_offset_ns());
 	struct frame_job job = {
 		.time_ns = task->time_ns,
 		.surface = task->surface,

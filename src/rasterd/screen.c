@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/log.h"
@@ -10,6 +11,7 @@
 #include "frame/frame.h"
 #include "rasterd/frame_times.h"
 #include "rasterd/painter.h"
+#include "rasterd/wall_watch.h"
 #include "scene/scene.h"
 
 enum { RETRY_US = 1000000, ALARM_ACCURACY_US = 1 };
@@ -34,6 +36,8 @@ struct screen {
 	enum screen_state state;
 	sd_event_source *retry;
 	sd_event_source *alarm; // for the next change of a picture that stands still until then
+	struct wall_watch wall;
+	bool wall_has_stepped; // since the last frame began, so clocks are wrong
 	struct display_output output; // the current or last one
 
 	struct paint_task latest; // the last frame to be presented
@@ -57,8 +61,9 @@ static void retry_later(struct screen *screen) {
 
 static bool is_outdated(const struct screen *screen) {
 	const struct paint_task *latest = &screen->latest;
-	return screen->blank || latest->animating || latest->next_change_ns <= clock_now_ns() ||
-		latest->revision != scene_revision(screen->scene) || relay_wants_frame(screen->relay);
+	return screen->blank || screen->wall_has_stepped || latest->animating ||
+		latest->next_change_ns <= clock_now_ns() || latest->revision != scene_revision(screen->scene) ||
+		relay_wants_frame(screen->relay);
 }
 
 static void start_task(struct screen *screen, struct paint_task task) {
@@ -75,7 +80,7 @@ static bool start_frame(struct screen *screen) {
 	uint64_t delay_ns = screen->replaced ? 0 : screen->latest.duration_ns;
 	delay_ns -= delay_ns % screen->output.refresh_ns;
 	uint64_t time_ns = MAX(target.due_ns + delay_ns, screen->replaced ? 0 : screen->latest.time_ns);
-	screen->replaced = false;
+	screen->replaced = screen->wall_has_stepped = false;
 	unsigned age = target.age ?: FRAME_AGE_UNKNOWN;
 	start_task(screen,
 		(struct paint_task){
@@ -123,6 +128,12 @@ static int handle_alarm(sd_event_source *source, uint64_t now, void *context) {
 	(void)source, (void)now;
 	schedule(context);
 	return 0;
+}
+
+static void handle_wall_step(void *context) {
+	struct screen *screen = context;
+	screen->wall_has_stepped = true;
+	schedule(screen);
 }
 
 // The end of a painting
@@ -318,6 +329,10 @@ static bool screen_init(struct screen *screen, struct error *error) {
 			handle_alarm, screen) < 0) {
 		return error_set(error, "out of memory");
 	}
+	screen->wall = (struct wall_watch){ .stepped = handle_wall_step, .context = screen };
+	if (!wall_watch_start(&screen->wall, screen->loop)) {
+		return error_set(error, "cannot watch the clock: %s", strerror(errno));
+	}
 	screen->frame = frame_create(screen->scene, error);
 	screen->relay =
 		screen->frame ? relay_create(screen->loop, screen->options, handle_input, screen, error) : NULL;
@@ -362,6 +377,7 @@ void screen_destroy(struct screen *screen) {
 	}
 	sd_event_source_disable_unref(screen->retry);
 	sd_event_source_disable_unref(screen->alarm);
+	wall_watch_finish(&screen->wall);
 	free(screen->picture);
 	free(screen);
 }

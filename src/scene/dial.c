@@ -38,12 +38,12 @@ static bool set_up(struct reader *reader, const struct place *place, const json_
 		return reader_out_of_memory(reader);
 	}
 	if (settings.zone && !wall_clock_set_zone(dial->clock, settings.zone, &hint)) {
-		return reader_invalid(
-			reader, PLACE_KEY(place, "time_zone"), "no time zone %s; %s", quote(settings.zone).text, hint.message);
+		return reader_invalid(reader, PLACE_KEY(place, "time_zone"), "no time zone %s; %s",
+			quote(settings.zone).text, hint.message);
 	}
 	if (settings.locale && !wall_clock_set_locale(dial->clock, settings.locale, &hint)) {
-		return reader_invalid(
-			reader, PLACE_KEY(place, "locale"), "no locale %s; %s", quote(settings.locale).text, hint.message);
+		return reader_invalid(reader, PLACE_KEY(place, "locale"), "no locale %s; %s",
+			quote(settings.locale).text, hint.message);
 	}
 	return wall_clock_read(dial->clock, time(NULL), &dial->reading) ||
 		reader_too_many(reader, PLACE_KEY(place, "format"), "a clock's text", CLOCK_MAX_TEXT - 2, "bytes");
@@ -64,8 +64,8 @@ static struct text_layout *lay_out(const struct dial *dial, const char *text, st
 	return text_layout_create(dial->fonts, &request, error);
 }
 
-struct dial *dial_create(struct reader *reader, const struct place *place, const struct text_settings *settings,
-	struct text_fonts *fonts, struct text_layout **layout) {
+struct dial *dial_create(struct reader *reader, const struct place *place,
+	const struct text_settings *settings, struct text_fonts *fonts, struct text_layout **layout) {
 	struct dial *dial = calloc(1, sizeof(*dial));
 	if (!dial) {
 		(void)reader_out_of_memory(reader);
@@ -73,7 +73,8 @@ struct dial *dial_create(struct reader *reader, const struct place *place, const
 	}
 	dial->fonts = text_fonts_hold(fonts);
 	dial->request = text_settings_request(settings);
-	if (keep_style(reader, &settings->style, dial) && set_up(reader, PLACE_KEY(place, "clock"), settings->clock, dial)) {
+	if (keep_style(reader, &settings->style, dial) &&
+		set_up(reader, PLACE_KEY(place, "clock"), settings->clock, dial)) {
 		struct error cause;
 		*layout = lay_out(dial, dial->reading.text, &cause);
 		if (*layout) {
@@ -103,7 +104,8 @@ bool dial_turn(struct shared_text *text, int64_t wall_ns, int64_t *until_ns) {
 		struct clock_reading reading;
 		struct error error;
 		wall_clock_read(dial->clock, second, &reading);
-		if (strcmp(reading.text, dial->reading.text) != 0 && !(layout = lay_out(dial, reading.text, &error))) {
+		if (strcmp(reading.text, dial->reading.text) != 0 &&
+			!(layout = lay_out(dial, reading.text, &error))) {
 			// For lack of memory, so it tries again soon.
 			*until_ns = (second + 1) * SECOND_NS;
 			return false;

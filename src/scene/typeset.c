@@ -207,7 +207,8 @@ static bool check_font(const struct edit *edit, const json_t *json) {
 // Has the frame run a clock, as it runs animations.
 static bool follow_clock(const struct edit *edit, const json_t *json, struct element *element) {
 	struct change change = { .kind = CHANGE_ANIMATION, .element = element, .property = &clock_property };
-	if (member_of(json, "clock") && !(change.animation = animation_create(ANIMATION_CLOCK, &clock_property, ""))) {
+	if (member_of(json, "clock") &&
+		!(change.animation = animation_create(ANIMATION_CLOCK, &clock_property, ""))) {
 		return reader_out_of_memory(edit->reader);
 	}
 	return !json_object_get(json, "clock") || edit_change(edit, &change);

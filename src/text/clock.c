@@ -59,9 +59,11 @@ bool wall_clock_set_locale(struct wall_clock *clock, const char *name, struct er
 	if (dash) {
 		*dash = '_';
 	}
-	locale_t locale = fits && !strpbrk(full, "/;=") ? newlocale(LC_TIME_MASK | LC_CTYPE_MASK, full, NULL) : NULL;
+	locale_t locale =
+		fits && !strpbrk(full, "/;=") ? newlocale(LC_TIME_MASK | LC_CTYPE_MASK, full, NULL) : NULL;
 	if (!locale) {
-		return error_set(error, "`locale -a` lists those that are installed, and `dpkg-reconfigure locales` adds more");
+		return error_set(
+			error, "`locale -a` lists those that are installed, and `dpkg-reconfigure locales` adds more");
 	}
 	freelocale(clock->locale);
 	clock->locale = locale;
@@ -94,8 +96,8 @@ bool wall_clock_read(const struct wall_clock *clock, int64_t second, struct cloc
 	reading->from = second;
 	reading->until = second + 1;
 	// Text that outlasts a second shows no seconds, and text that outlasts a minute no minutes.
-	for (int64_t step = MINUTE; reading->until < second + FURTHEST_LOOK &&
-		 says_the_same(clock, reading->until, reading->text);
+	for (int64_t step = MINUTE;
+		 reading->until < second + FURTHEST_LOOK && says_the_same(clock, reading->until, reading->text);
 		 step = QUARTER_HOUR) {
 		reading->until += step - reading->until % step;
 	}

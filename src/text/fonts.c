@@ -222,8 +222,8 @@ bool text_fonts_list_has(const char *list, const char *name) {
 }
 
 static bool is_installed(const char *family) {
-	static const char *const generic[] = { "sans-serif", "sans", "serif", "monospace", "mono", "system-ui", "cursive",
-		"fantasy", "emoji", "math" };
+	static const char *const generic[] = { "sans-serif", "sans", "serif", "monospace", "mono", "system-ui",
+		"cursive", "fantasy", "emoji", "math" };
 	for (size_t i = 0; i < LENGTH(generic); i++) {
 		if (g_ascii_strcasecmp(family, generic[i]) == 0) {
 			return true;
