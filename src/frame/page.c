@@ -52,6 +52,7 @@ struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_
 	worlds_init(&page->worlds, tree);
 	page->tree = tree;
 	page->first_view = first_view(tree);
+	page->first_view_index = page->first_view ? page->first_view->index : 0;
 	memcpy(page->background, tree->background, sizeof(page->background));
 	page->flat_end = find_flat_end(tree->page->root);
 	page->scenery = (struct scenery){ .damage = damage, .glyphs = glyphs, .worlds = &page->worlds };
@@ -83,9 +84,11 @@ static void mark_views(const struct tree *tree) {
 
 void page_set_in_backdrop(struct page *page, bool is_in_backdrop) {
 	const struct element *view = first_view(page->tree);
-	if (page->first_view != view) {
+	const uint64_t view_index = view ? view->index : 0;
+	if (page->first_view != view || page->first_view_index != view_index) {
 		// Every instance knows whether it is under that.
 		page->first_view = view;
+		page->first_view_index = view_index;
 		page->is_misfit = true;
 		damage_add(page->scenery.damage, page->scenery.damage->surface, true);
 	}

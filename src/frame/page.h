@@ -15,6 +15,7 @@ struct page {
 	float fade; // how far it has faded in
 	size_t fades_from; // so many pages before it
 	const struct element *first_view;
+	uint64_t first_view_index; // which tells that it has moved
 	float background[4];
 	uint64_t flat_end; // the index after that of the last element that draws in 2D, or 0
 	struct scenery scenery;

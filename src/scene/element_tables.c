@@ -58,7 +58,8 @@ static const struct property common_properties[] = {
 	{ "mask_mode", read_choice, ELEMENT(mask_mode), CHOICES("luminance", "alpha") },
 	{ "grayscale", read_floats, ELEMENT(grayscale), .max = 1, .flags = PROPERTY_ANIMATES },
 	{ "blur", read_floats, ELEMENT(blur), .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
-	{ "shadow", read_shadow, ELEMENT(shadow), .flags = PROPERTY_ANIMATES },
+	{ "shadow", read_shadow, ELEMENT(shadow), .flags = PROPERTY_ANIMATES, .takes = TAKES_OBJECT,
+		.table = &shadow_table },
 	INTERACTION_PROPERTIES(struct element, read_pressed_element),
 };
 static const struct property_table common_table = { PROPERTIES(common_properties), .base = &style_table };

@@ -5,7 +5,7 @@
 
 enum { WIDTH = 200, HEIGHT = 140, MOST_NODES = 512, EDITS = 40 };
 
-static uint64_t first_seed = 1, seed_count = 25;
+static uint64_t first_seed = 330, seed_count = 25;
 
 // A document, with its nodes listed.
 struct model {
