@@ -141,8 +141,8 @@ def at_60_hz(frames: int, send: Callable[[], object]) -> None:
 
 def intake(run: Run, daemon: Daemon) -> None:
     caption = (
-        f"The daemon's CPU time, on all its threads, to take in and apply {TRANSFORMS:,} transforms a frame.\n"
-        "Each is the position, rotation and scale of a mesh, in a hidden layer so that drawing does not count."
+        f"The daemon's CPU time, on all threads, to take in and apply {TRANSFORMS:,} transforms a frame.\n"
+        "Each is a mesh's position, rotation and scale. The layer is hidden, so drawing does not count."
     )
     heading(run, caption, "interface", "ms a frame", "of a core at 60 Hz")
     ids = [f"n{number}" for number in range(TRANSFORMS)]

@@ -180,7 +180,7 @@ bool rasterd_screenshot(struct rasterd *daemon, struct rasterd_image *image, str
 }
 
 bool rasterd_run_id(struct rasterd *daemon, char id[RASTERD_RUN_ID_SIZE], struct rasterd_error *error) {
-	char *text;
+	char *text = NULL;
 	if (!rasterd_call(daemon, "info", NULL, &text, error)) {
 		return false;
 	}

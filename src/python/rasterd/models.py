@@ -28,7 +28,7 @@ def showcase(path: Path) -> Json:
         "axis": [1, 0, 0],
         "angle": 15,
     }
-    return {"children": [{"type": "view3d", "id": "view", "children": [model]}]}
+    return {"children": [{"type": "view3d", "id": "view", "orbit": True, "children": [model]}]}
 
 
 def gltf_names(content: bytes) -> list[str]:
