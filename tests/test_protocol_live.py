@@ -1,6 +1,7 @@
 """What the daemon tells of itself, and when a change reaches the screen."""
 
 import contextlib
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -24,6 +25,10 @@ def test_the_manual_lists_every_method_and_event(client):
     manual = (ROOT / "docs/protocol.md").read_text()
     assert [name for name in info["methods"] + info["events"] if f"`{name}`" not in manual] == []
     assert client.fail("node.udpate")["message"].endswith('did you mean "node.update"?')
+
+
+def test_the_schema_is_the_one_that_rasterctl_prints(client):
+    assert client.call("schema") == json.loads(run("rasterctl", "schema").stdout)
 
 
 def test_outputs(client):

@@ -149,6 +149,7 @@ static const struct method methods[] = {
 	{ "screenshot", PARAMS(NULL), .check = check_screenshot, .result = screenshot_result },
 	{ "stats", PARAMS(NULL), .result = status_stats },
 	{ "info", PARAMS(NULL), .result = status_info },
+	{ "schema", PARAMS(NULL), .prepare = status_schema },
 	{ "output.list", PARAMS(NULL), .result = status_outputs },
 	{ "wait", PARAMS(NULL), .check = check_wait, .act = wait_for_newest, .result = change_result },
 	{ "subscribe", PARAMS("events", "idle_after"), .check = events_check_subscription, .act = idle_subscribe,

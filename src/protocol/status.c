@@ -6,6 +6,7 @@
 #include "protocol/methods.h"
 #include "protocol/ring.h"
 #include "raster/raster.h"
+#include "scene/query.h"
 
 // It rises only if a request that once worked stops working.
 enum { PROTOCOL_VERSION = 1 };
@@ -83,4 +84,10 @@ json_t *status_stats(const struct session *session, const struct call *call) {
 		"simd", screen.isa,
 		"threads", screen.threads);
 	// clang-format on
+}
+
+bool status_schema(struct session *session, struct call *call, const struct scene_resolver *resolver) {
+	(void)resolver;
+	call->answer = scene_schema();
+	return call->answer || request_fail(&session->request, call, fault_out_of_memory());
 }

@@ -70,7 +70,7 @@ static const struct command {
 		"    Calls any method.\n" },
 	{ "check", command_check, OPTION_WORDS, OPTION_JSON, "FILE...",
 		"    Finds the mistakes in scene files, with no daemon.\n" },
-	{ "schema", command_schema, 0, 0, "", "    Prints the JSON Schema of a scene file.\n" },
+	{ "schema", command_schema, 0, OPTION_JSON, "", "    Prints the JSON Schema of a scene file.\n" },
 	{ "render", command_render, OPTION_FILE | OPTION_OUTPUT, OPTION_SIZE | OPTION_TIME | OPTION_BACKGROUND,
 		"FILE -o OUT.png [--size WxH] [--time SECONDS] [--background COLOR]",
 		"    Draws what show would, with no daemon: by default at 1920x1080, at time 0\n"
