@@ -50,6 +50,9 @@ struct raster_box {
 struct raster_mesh *raster_mesh_create(const struct raster_mesh_data *data, const atomic_bool *cancel);
 // The same, but much quicker, for data that differs from `mesh`'s only in the values of its vertices.
 struct raster_mesh *raster_mesh_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data);
+// Quicker still, from the second time on, if few vertices differ. `changed` says for each whether it may.
+struct raster_mesh *raster_mesh_patch(
+	const struct raster_mesh *mesh, const struct raster_mesh_data *data, const bool *changed);
 // A mesh that came from raster_mesh_refit() can also change in place, while it is not being drawn, with no
 // allocation. It takes the positions and the normals of `data`. Deform each of its parts, on any threads, and
 // then finish.

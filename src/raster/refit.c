@@ -75,13 +75,75 @@ static bool has_all_primitives(const struct raster_mesh *mesh) {
 		(count - 1) * CLUSTER_SIZE + mesh->clusters[count - 1].primitive_count == mesh->primitive_count;
 }
 
-struct raster_mesh *raster_mesh_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data) {
-	struct raster_mesh *refitted = create_unwelded(data, has_all_primitives(mesh) ? mesh : NULL);
-	if (refitted && find_slack(refitted) > MOST_SLACKENING * refitted->first_slack) {
-		raster_mesh_destroy(refitted);
+static struct raster_mesh *keep_tight(struct raster_mesh *mesh, const struct raster_mesh_data *data) {
+	if (mesh && find_slack(mesh) > MOST_SLACKENING * mesh->first_slack) {
+		raster_mesh_destroy(mesh);
 		return create_unwelded(data, NULL);
 	}
-	return refitted;
+	return mesh;
+}
+
+struct raster_mesh *raster_mesh_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data) {
+	return keep_tight(create_unwelded(data, has_all_primitives(mesh) ? mesh : NULL), data);
+}
+
+static void *duplicate(const void *items, size_t count, size_t item_size) {
+	void *copy = reallocarray(NULL, count, item_size);
+	return copy ? memcpy(copy, items, count * item_size) : NULL;
+}
+
+static bool copy_clusters(struct raster_mesh *copy, const struct raster_mesh *mesh) {
+	const struct cluster *last = &mesh->clusters[mesh->cluster_count - 1];
+	size_t vertices = last->first_position / 3 + last->position_count;
+	copy->is_refit = true;
+	copy->first_slack = mesh->first_slack;
+	copy->cluster_count = mesh->cluster_count;
+	copy->clusters = duplicate(mesh->clusters, mesh->cluster_count + 1, sizeof(*mesh->clusters));
+	copy->boxes = duplicate(mesh->boxes, mesh->cluster_count, sizeof(*mesh->boxes));
+	copy->bounds = duplicate(mesh->bounds, mesh_bound_floats(mesh), sizeof(float));
+	copy->origins = duplicate(mesh->origins, vertices, sizeof(*mesh->origins));
+	copy->positions = duplicate(mesh->positions, 3 * vertices + MAX_LANES, sizeof(float));
+	copy->vertices = duplicate(mesh->vertices, mesh->vertex_floats * vertices + MAX_LANES, sizeof(float));
+	return copy->clusters && copy->boxes && copy->bounds && copy->origins && copy->positions &&
+		copy->vertices;
+}
+
+static bool has_changed(const struct raster_mesh *mesh, const struct cluster *cluster, const bool *changed) {
+	bool any = false;
+	for (size_t i = 0; i < cluster->position_count; i++) {
+		any |= changed[cluster_origins(mesh, cluster)[i]];
+	}
+	return any;
+}
+
+static bool is_translucent(
+	const struct raster_mesh *mesh, const struct cluster *cluster, const float *colors) {
+	bool any = false;
+	for (size_t i = 0; i < cluster->position_count; i++) {
+		any |= colors[(size_t)4 * cluster_origins(mesh, cluster)[i] + 3] < 1;
+	}
+	return any;
+}
+
+struct raster_mesh *raster_mesh_patch(
+	const struct raster_mesh *mesh, const struct raster_mesh_data *data, const bool *changed) {
+	if (!mesh->origins) {
+		return raster_mesh_refit(mesh, data);
+	}
+	struct raster_mesh *copy = mesh_allocate(data);
+	if (!copy || !copy_clusters(copy, mesh)) {
+		raster_mesh_destroy(copy);
+		return NULL;
+	}
+	for (size_t index = 0; index < copy->cluster_count; index++) {
+		if (has_changed(copy, &copy->clusters[index], changed)) {
+			fill_cluster(copy, data, index);
+		} else if (mesh->translucent && !copy->translucent) {
+			copy->translucent = is_translucent(copy, &copy->clusters[index], data->colors);
+		}
+	}
+	bounds_finish(copy);
+	return keep_tight(copy, data);
 }
 
 size_t raster_mesh_part_count(const struct raster_mesh *mesh) {

@@ -26,11 +26,25 @@ static void find_normal_matrix(struct draw *draw) {
 	}
 }
 
+static void apply_style(struct draw *draw, const struct view *view) {
+	const struct raster_state *state = draw_state(draw);
+	draw->is_smooth = draw->is_stippled = false;
+	draw->radius = 0;
+	if (draw->shader.primitive == RASTER_POINTS) {
+		float size = draw->shader.material->point_size;
+		draw->radius = size > 0 ? MIN(size, RASTER_MAX_POINT_SIZE) / 2 : 0;
+	} else if (draw->shader.primitive == RASTER_LINES) {
+		float width = state->line_width > 0 ? MIN(state->line_width, RASTER_MAX_POINT_SIZE) : 1;
+		draw->is_smooth = state->has_smooth_lines;
+		draw->is_stippled = state->stipple_factor > 0;
+		draw->is_aliased = view->sampling.samples == 1 && !draw->is_smooth;
+		draw->radius = (draw->is_aliased ? MAX(floorf(width + 0.5f), 1) : width) / 2;
+	}
+}
+
 static void apply_state(struct draw *draw) {
 	const struct raster_state *state = draw_state(draw);
 	enum raster_depth_test test = state->depth_test;
-	draw->is_smooth = draw->shader.primitive == RASTER_LINES && state->has_smooth_lines;
-	draw->is_stippled = draw->shader.primitive == RASTER_LINES && state->stipple_factor > 0;
 	draw->blended |= state->has_factors || draw->is_smooth;
 	draw->writes_depth = state->depth_write == RASTER_DEPTH_WRITE_AUTO
 		? !draw->blended
@@ -69,6 +83,7 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 	draw->blended =
 		draw->shader.blends_by_alpha || material->blend == RASTER_BLEND_ALPHA || source->opacity < 1;
 	draw->tests_alpha = has_cutoff && translucent;
+	apply_style(draw, view);
 	apply_state(draw);
 
 	float4 center = { 0 };

@@ -31,6 +31,8 @@ struct draw {
 	bool is_ordered; // drawn in its turn, after the z-buffer has chosen among the rest
 	bool shows_behind; // its depth test may pass where something is nearer
 	bool is_smooth, is_stippled; // of lines
+	bool is_aliased; // its lines are a whole number of pixels high or wide, rather than rectangles
+	float radius; // half the size of its points, or half the width of its lines, in pixels
 	bool tests_alpha;
 	float distance; // of the middle, along the view direction
 	// If it is stippled: which worker's WORKER_PHASES has its lines', and from where.
@@ -78,23 +80,4 @@ static inline bool shader_equal(const struct shader *a, const struct shader *b) 
 	return a->material == b->material && a->opacity == b->opacity && a->primitive == b->primitive &&
 		a->has_normals == b->has_normals && a->has_colors == b->has_colors &&
 		a->blends_by_alpha == b->blends_by_alpha;
-}
-
-// Whether its lines are a whole number of pixels high or wide, rather than rectangles.
-static inline bool draw_is_aliased(const struct draw *draw, const struct view *view) {
-	return view->sampling.samples == 1 && !draw->is_smooth;
-}
-
-// Half the size of its points, or half the width of its lines, in pixels.
-static inline float draw_radius(const struct draw *draw, const struct view *view) {
-	if (draw->shader.primitive == RASTER_TRIANGLES) {
-		return 0;
-	}
-	if (draw->shader.primitive == RASTER_POINTS) {
-		float size = draw->shader.material->point_size;
-		return size > 0 ? MIN(size, RASTER_MAX_POINT_SIZE) / 2 : 0;
-	}
-	float width = draw_state(draw)->line_width;
-	width = width > 0 ? MIN(width, RASTER_MAX_POINT_SIZE) : 1;
-	return draw_is_aliased(draw, view) ? (float)MAX((int)(width + 0.5f), 1) / 2 : width / 2;
 }

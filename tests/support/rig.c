@@ -116,8 +116,9 @@ const struct raster_mesh *rig_mesh(const struct raster_mesh_data *data) {
 	return keep(MESH, raster_mesh_create(data, NULL));
 }
 
-struct raster_mesh *rig_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data) {
-	return keep(MESH, raster_mesh_refit(mesh, data));
+struct raster_mesh *rig_refit(
+	const struct raster_mesh *mesh, const struct raster_mesh_data *data, const bool *changed) {
+	return keep(MESH, changed ? raster_mesh_patch(mesh, data, changed) : raster_mesh_refit(mesh, data));
 }
 
 const struct raster_image *rig_image(int width, int height, const uint8_t *rgba) {

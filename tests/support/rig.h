@@ -34,7 +34,9 @@ void *rig_allocate(size_t count, size_t item_size);
 void *rig_copy(const void *data, size_t size);
 struct raster *rig_raster(int threads, const char *isa);
 const struct raster_mesh *rig_mesh(const struct raster_mesh_data *data);
-struct raster_mesh *rig_refit(const struct raster_mesh *mesh, const struct raster_mesh_data *data);
+// With `changed`, patches it.
+struct raster_mesh *rig_refit(
+	const struct raster_mesh *mesh, const struct raster_mesh_data *data, const bool *changed);
 const struct raster_image *rig_image(int width, int height, const uint8_t *rgba);
 const struct raster_ramp *rig_ramp(const struct raster_stop *stops, size_t count);
 const struct raster_texture *rig_texture(const struct raster_texture_data *data);

@@ -33,10 +33,26 @@ static void refitting_follows_every_attribute(void **state) {
 		shape_paint(ball);
 		struct raster_mesh_data data = shake(ball, i % 2);
 		struct picture before = render_lit(mesh);
-		const struct raster_mesh *refitted = rig_refit(mesh, &data), *fresh = rig_mesh(&data);
+		const struct raster_mesh *refitted = rig_refit(mesh, &data, NULL), *fresh = rig_mesh(&data);
 		assert_picture(render_lit(refitted), render_lit(fresh), 1);
 		assert_picture(render_lit(mesh), before, 0);
 		mesh = i == 3 ? fresh : refitted;
+	}
+}
+
+static void patching_follows_the_vertices_that_changed(void **state) {
+	struct shape ball = shape_ball(20, 0);
+	const struct raster_mesh *mesh = shape_mesh(ball, NORMALS | COLORS);
+	for (size_t i = 0; i < 6; i++) {
+		bool *changed = rig_allocate(ball.count, sizeof(*changed));
+		size_t index = i < 5 ? i * ball.count / 5 : ball.count / 5;
+		changed[index] = true;
+		ball.vertices[index].position[1] += 0.6f;
+		ball.vertices[index].color[3] = i == 1 ? 0.5f : 1; // from then until the last, the mesh is blended
+		struct raster_mesh_data data = shape_data(ball, NORMALS | COLORS);
+		const struct raster_mesh *whole = rig_refit(mesh, &data, NULL);
+		mesh = rig_refit(mesh, &data, changed);
+		assert_picture(render_lit(mesh), render_lit(whole), 0);
 	}
 }
 
@@ -44,7 +60,7 @@ static void deforming_follows_positions_and_normals(void **state) {
 	struct shape ball = shape_ball(48, 0);
 	shape_paint(ball);
 	struct raster_mesh_data data = shape_data(ball, NORMALS | COLORS);
-	struct raster_mesh *mesh = rig_refit(rig_mesh(&data), &data);
+	struct raster_mesh *mesh = rig_refit(rig_mesh(&data), &data, NULL);
 	assert_true(raster_mesh_part_count(mesh) > 1);
 	for (int i = 0; i < 3; i++) {
 		data = shake(ball, i == 1);
@@ -64,7 +80,7 @@ static void a_mesh_that_began_as_zeros_gets_tight_clusters(void **state) {
 	random_shuffle(ball.vertices, ball.count / 3, 3 * sizeof(struct vertex));
 	struct raster_mesh_data data = shape_data(ball, 0);
 	const struct raster_mesh *empty = shape_mesh(shape_transform(ball, affine_scale(0, 0, 0)), 0);
-	struct raster_draw draw = draw_of(rig_refit(empty, &data), rig_material(WHITE, 1));
+	struct raster_draw draw = draw_of(rig_refit(empty, &data, NULL), rig_material(WHITE, 1));
 	draw.to_world = affine_move(IDENTITY, 0, 0, -1.5f);
 	struct raster_view view = view_of(&draw, 1, 1);
 	uint64_t visits = render_counting(&view, RASTER_CLUSTER_VISITS);
@@ -75,6 +91,7 @@ static void a_mesh_that_began_as_zeros_gets_tight_clusters(void **state) {
 int main(void) {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(refitting_follows_every_attribute),
+		RIG_TEST(patching_follows_the_vertices_that_changed),
 		RIG_TEST(deforming_follows_positions_and_normals),
 		RIG_TEST(a_mesh_that_began_as_zeros_gets_tight_clusters),
 	};

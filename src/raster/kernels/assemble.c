@@ -107,9 +107,9 @@ INLINE void move_corner(struct corners *corners, int corner, vf x, vf y) {
 // rectangles.
 INLINE void widen_line(struct corners *corners, const struct assembly *assembly) {
 	vf run = vf_from(corners->x[1] - corners->x[0]), rise = vf_from(corners->y[1] - corners->y[0]);
-	float radius = draw_radius(assembly->draw, assembly->view);
+	float radius = assembly->draw->radius;
 	vi x, y;
-	if (draw_is_aliased(assembly->draw, assembly->view)) {
+	if (assembly->draw->is_aliased) {
 		vm is_steep = vf_less(vf_abs(run), vf_abs(rise));
 		vi half = vi_splat((int)(radius * SUBPIXELS));
 		half = vi_select(vf_less(vf_select(is_steep, rise, -run), vf_splat(0)), -half, half);
@@ -150,7 +150,7 @@ INLINE void append_shapes(const struct assembly *assembly, struct corners *corne
 	enum raster_primitive primitive, unsigned live, vi source, struct shapes *restrict shapes) {
 	const struct draw *draw = assembly->draw;
 	if (primitive == RASTER_POINTS) {
-		widen_point(corners, draw_radius(draw, assembly->view));
+		widen_point(corners, draw->radius);
 	} else if (primitive == RASTER_LINES) {
 		widen_line(corners, assembly);
 	}
@@ -296,8 +296,7 @@ void assemble_lengths(const struct assembly *assembly, float lengths[CLUSTER_SIZ
 		vi steps = vi_select(vf_less(vf_abs(run), vf_abs(rise)), nearest_border(y[1]) - nearest_border(y[0]),
 			nearest_border(x[1]) - nearest_border(x[0]));
 		vf_store(lengths + first,
-			draw_is_aliased(assembly->draw, assembly->view)
-				? vf_abs(vf_from(steps))
-				: vf_sqrt(run * run + rise * rise) * (1.f / SUBPIXELS));
+			assembly->draw->is_aliased ? vf_abs(vf_from(steps))
+									   : vf_sqrt(run * run + rise * rise) * (1.f / SUBPIXELS));
 	}
 }

@@ -79,7 +79,7 @@ static void apply_clip_planes(const struct binner *binner, uint32_t first, struc
 
 // How far from its vertices a primitive may meet a pixel's square.
 static float find_reach(const struct draw *draw, const struct view *view) {
-	return draw_radius(draw, view) + (draw->is_smooth ? SMOOTH_SIDE + SMOOTH_END : 0) +
+	return draw->radius + (draw->is_smooth ? SMOOTH_SIDE + SMOOTH_END : 0) +
 		(float)view->sampling.margin / SUBPIXELS + 0.1f;
 }
 

@@ -86,13 +86,12 @@ static uint64_t break_tie(struct depth_buffer *buffer, size_t index, uint64_t wo
 	return patches_break_tie(&buffer->patches, index, tied, buffer->visits, buffer->draws);
 }
 
-// Stores a patch's depths where they are nearer. With `cuts`, it keeps only those samples, which
-// for a run is all of them.
-INLINE void settle_patch(struct depth_buffer *buffer, size_t index, size_t block, bool cuts, int samples) {
-	struct patch *patch = &buffer->patches.items[index];
+// Stores a patch's depths in a block, where they are nearer. With `cuts`, it keeps only those samples.
+INLINE void settle_patch(
+	struct depth_buffer *buffer, size_t index, size_t block, uint64_t coverage, bool cuts, int samples) {
 	struct depth_plane plane = buffer->planes[index];
 	struct sample_places places = buffer->places;
-	uint64_t coverage = patch->coverage, won = 0;
+	uint64_t won = 0;
 	const float *before = row_samples(buffer, buffer->rows[block], samples);
 	float *after = row_samples(buffer, block, samples);
 	buffer->rows[block] = (uint16_t)block;
@@ -111,31 +110,37 @@ INLINE void settle_patch(struct depth_buffer *buffer, size_t index, size_t block
 		won |= (uint64_t)vm_bits16(nearer) << sample * BLOCK_PIXELS;
 	}
 	if (cuts) {
-		patch->coverage = __builtin_expect(vm_any(equal), false) ? won | break_tie(buffer, index, won) : won;
+		buffer->patches.items[index].coverage =
+			__builtin_expect(vm_any(equal), false) ? won | break_tie(buffer, index, won) : won;
 	}
 }
 
-// Appends the patch's index and block, if it is to be settled there.
-INLINE size_t list_block(const struct depth_buffer *buffer, size_t index, size_t block, bool only_contested,
-	uint32_t *listed, size_t count) {
-	listed[count] = (uint32_t)(index * TILE_BLOCKS + block);
-	return count + (!only_contested || (buffer->patches.items[index].coverage & buffer->contested[block]));
+INLINE void settle_run(struct depth_buffer *buffer, size_t index, bool only_contested, int samples) {
+	const struct patch *run = &buffer->patches.items[index];
+	for (size_t block = run->block, last = block + run->more; block <= last; block++) {
+		if (!only_contested || buffer->contested[block]) {
+			settle_patch(buffer, index, block, full_coverage(samples), false, samples);
+		}
+	}
 }
 
 INLINE void settle_as(struct depth_buffer *buffer, bool only_contested, bool cuts, int samples) {
 	enum { CHUNK = 256 };
-	for (size_t index = buffer->settled, end = buffer->patches.count; index < end;) {
-		uint32_t listed[CHUNK + LONGEST_RUN];
+	const struct patch *patches = buffer->patches.items;
+	for (size_t first = buffer->settled; first < buffer->patches.count; first += CHUNK) {
+		const struct patch *listed[CHUNK], *end = patches + MIN(first + CHUNK, buffer->patches.count);
 		size_t count = 0;
-		for (; index < end && count < CHUNK; index++) {
-			const struct patch *patch = &buffer->patches.items[index];
-			count = list_block(buffer, index, patch->block, only_contested, listed, count);
-			for (size_t i = 1; __builtin_expect(i <= patch->more, false); i++) {
-				count = list_block(buffer, index, patch->block + i, only_contested, listed, count);
-			}
+		for (const struct patch *patch = patches + first; patch < end; patch++) {
+			listed[count] = patch;
+			count += !only_contested || ((patch->coverage & buffer->contested[patch->block]) | patch->more);
 		}
 		for (size_t i = 0; i < count; i++) {
-			settle_patch(buffer, listed[i] / TILE_BLOCKS, listed[i] % TILE_BLOCKS, cuts, samples);
+			const struct patch *patch = listed[i];
+			if (patch->more) {
+				settle_run(buffer, patch - patches, only_contested, samples);
+			} else {
+				settle_patch(buffer, patch - patches, patch->block, patch->coverage, cuts, samples);
+			}
 		}
 	}
 }

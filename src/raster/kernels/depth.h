@@ -17,7 +17,7 @@ struct depth_plane {
 
 // In pixels, from the middle of one.
 struct sample_places {
-	float x[MAX_SAMPLES], y[MAX_SAMPLES];
+	float __attribute__((vector_size(4 * MAX_SAMPLES))) x, y;
 };
 
 struct depth_buffer {
@@ -45,7 +45,7 @@ INLINE vf plane_at(const struct depth_plane *plane, size_t block, const struct s
 	vf slope_x = vf_splat(plane->slope_x), slope_y = vf_splat(plane->slope_y);
 	vf middle = plane->origin + slope_x * vf_load(block_columns[block % TILE_COLUMNS].real) +
 		slope_y * vf_load(block_rows[block / TILE_COLUMNS].real + part * LANES);
-	return samples == 1 ? middle : middle + (slope_x * places->x[sample] + slope_y * places->y[sample]);
+	return samples == 1 ? middle : middle + (plane->slope_x * places->x + plane->slope_y * places->y)[sample];
 }
 
 // Which of a vector of blocks are wholly nearer than `depth`.

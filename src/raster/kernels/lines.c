@@ -75,7 +75,7 @@ void lines_set_up(struct tile *tile, int first) {
 	shapes_load(&tile->shapes, first, xs, ys, depths);
 	vi start_x = (xs[0] + xs[1]) >> 1, start_y = (ys[0] + ys[1]) >> 1;
 	vf run = vf_from(xs[2] - xs[1]), rise = vf_from(ys[2] - ys[1]), length = vf_sqrt(run * run + rise * rise);
-	if (draw_is_aliased(draw, tile->view)) {
+	if (draw->is_aliased) {
 		// A DDA: the counter takes one step for each pixel along the major axis.
 		vm is_steep = vf_less(vf_abs(run), vf_abs(rise));
 		run = vf_keep(~is_steep, sign(run));
@@ -92,7 +92,7 @@ void lines_set_up(struct tile *tile, int first) {
 		store_planes(lines->along, x, y, lead, run, rise);
 		store_planes(lines->across, x, y, vf_splat(0), -rise, run);
 		vf_store(lines->length, length * (1.f / SUBPIXELS) + 2 * lead);
-		lines->radius = draw_radius(draw, tile->view);
+		lines->radius = draw->radius;
 	}
 	if (draw->is_stippled) {
 		float rate = 1.f / (float)draw_state(draw)->stipple_factor;

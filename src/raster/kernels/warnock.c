@@ -15,8 +15,8 @@ struct survey {
 // A vector of blocks in a row, and a shape's edge functions and depths there.
 struct strip {
 	int first;
-	vm spanned;
-	vi values[4];
+	vi beyond; // negative outside the shape's box
+	vi values[4], fills[4]; // a value is not negative where the edge touches, and from its fill it fills
 	vf nearest, farthest;
 };
 
@@ -51,10 +51,12 @@ INLINE void add_runs(struct survey *survey, int first, unsigned won) {
 // Returns the blocks that the shape does not both fill and have to itself.
 INLINE vm win_blocks(struct survey *survey, const struct strip *strip, int sides) {
 	struct tile *tile = survey->tile;
-	vm lost = ~(strip->spanned & vf_less(vf_load(tile->depth.nearest + strip->first), strip->farthest));
+	vi unfilled = strip->beyond;
 	unrolled (edge, sides) {
-		lost |= vi_less(strip->values[edge], vi_splat(tile->edges.fill[edge][survey->lane]));
+		unfilled |= strip->values[edge] - strip->fills[edge];
 	}
+	vm lost = vi_less(unfilled, vi_splat(0)) |
+		~vf_less(vf_load(tile->depth.nearest + strip->first), strip->farthest);
 	if (!vm_any(~lost)) {
 		return lost;
 	}
@@ -65,14 +67,22 @@ INLINE vm win_blocks(struct survey *survey, const struct strip *strip, int sides
 	return lost;
 }
 
+INLINE vm touches(const struct strip *strip, int sides) {
+	vi outside = strip->beyond;
+	unrolled (edge, sides) {
+		outside |= strip->values[edge];
+	}
+	return vi_less(vi_splat(-1), outside);
+}
+
 INLINE void survey_strip(struct survey *survey, const struct strip *strip, int sides) {
 	struct tile *tile = survey->tile;
-	vm touched = strip->spanned;
+	vm touched = touches(strip, sides);
+	if (!vm_any(touched)) {
+		return;
+	}
 	if (survey->may_hide) {
 		touched &= ~depth_hides_blocks(&tile->depth, strip->first, strip->nearest);
-	}
-	unrolled (edge, sides) {
-		touched &= vi_less(vi_splat(tile->edges.touch[edge][survey->lane]), strip->values[edge]);
 	}
 	if (survey->may_win) {
 		touched &= win_blocks(survey, strip, sides);
@@ -86,22 +96,25 @@ INLINE void survey_columns(struct survey *survey, int column, int sides) {
 	size_t lane = survey->lane;
 	int top = edges->top[lane], bottom = edges->bottom[lane];
 	vi columns = vi_lanes() + column, x = columns * BLOCK_SIZE;
-	struct strip strip = {
-		.spanned = vi_less(vi_splat(edges->left[lane] - 1), columns) &
-			vi_less(columns, vi_splat(edges->right[lane] + 1)),
-	};
+	struct strip strip;
+	strip.beyond = (columns - edges->left[lane]) | (edges->right[lane] - columns);
+	vi steps[4];
 	unrolled (edge, sides) {
-		strip.values[edge] = edges->a[edge][lane] * x + edges->b[edge][lane] * top * BLOCK_SIZE;
+		int touch = edges->touch[edge][lane] + 1;
+		steps[edge] = vi_splat(edges->b[edge][lane] * BLOCK_SIZE);
+		strip.values[edge] = edges->a[edge][lane] * x + (edges->b[edge][lane] * top * BLOCK_SIZE - touch);
+		strip.fills[edge] = vi_splat(edges->fill[edge][lane] - touch);
 	}
 	vf across = edges->middle[lane] + edges->slope_x[lane] * vf_from(x);
+	float slope_y = edges->slope_y[lane], range = edges->range[lane];
 	for (int row = top; row <= bottom; row++) {
-		vf depth = across + edges->slope_y[lane] * (float)(row * BLOCK_SIZE);
+		vf depth = across + slope_y * (float)(row * BLOCK_SIZE);
 		strip.first = row * TILE_COLUMNS + column;
-		strip.nearest = depth + edges->range[lane];
-		strip.farthest = depth - edges->range[lane];
+		strip.nearest = depth + range;
+		strip.farthest = depth - range;
 		survey_strip(survey, &strip, sides);
 		unrolled (edge, sides) {
-			strip.values[edge] += edges->b[edge][lane] * BLOCK_SIZE;
+			strip.values[edge] += steps[edge];
 		}
 	}
 }
