@@ -28,7 +28,7 @@ def group(*children, **properties):
 
 
 def world(*nodes, it=None, paint=None, camera=PLAN, view=None, **resources):
-    """A view of `nodes`, by default the mesh "it", in the material "paint". The mesh "tile" is 8 pixels square."""
+    """A view of `nodes`, or of the mesh "it", in the material "paint". The mesh "tile" is 8 pixels wide."""
     children = [*([camera] if camera else []), group(*(nodes or [mesh()]), id="all", material="paint")]
     return resources | {
         "meshes": {"it": it or quad(0, 0, 64, 64), "tile": quad(0, 0, 8, 8)} | resources.get("meshes", {}),
