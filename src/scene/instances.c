@@ -20,11 +20,11 @@ static const struct property instance_properties[] = {
 const struct property_table instances_table = { "a set of instances", PROPERTIES(instance_properties) };
 
 static const struct array_format formats[] = {
-	[POSITIONS] = { 3, 2 },
-	[ROTATIONS] = { 3, 3 },
-	[SCALES] = { 3, 1, .repeats = true },
-	[QUATERNIONS] = { 4, 4, .is_normalised = true },
-	[MATRICES] = { 16, 16 },
+	[POSITIONS] = { .width = 3, .min_components = 2 },
+	[ROTATIONS] = { .width = 3, .min_components = 3 },
+	[SCALES] = { .width = 3, .min_components = 1, .repeats = true },
+	[QUATERNIONS] = { .width = 4, .min_components = 4, .is_normalised = true },
+	[MATRICES] = { .width = 16, .min_components = 16 },
 };
 
 static bool read_parts(struct reader *reader, const struct place *place, const json_t *json,

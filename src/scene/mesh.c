@@ -8,15 +8,15 @@ enum { MAX_SEGMENTS = 2048 };
 #define SETTING(member) FIELD(struct mesh_settings, member)
 
 const struct array_format mesh_formats[] = {
-	[MESH_POSITIONS] = { 3, 2 },
-	[MESH_NORMALS] = { 3, 3, .is_normalised = true },
-	[MESH_UVS] = { 2, 1, .is_normalised = true },
-	[MESH_UVS2] = { 2, 1, .is_normalised = true },
-	[MESH_UVWS] = { 3, 3, .is_normalised = true },
-	[MESH_COLORS] = { 4, 3, 1, .is_normalised = true },
-	[MESH_FACE_COLORS] = { 4, 3, 1, .is_normalised = true },
-	[MESH_INDICES] = { 1, 1, .is_whole = true },
-	[MESH_FACES] = { 1, 1, .is_whole = true },
+	[MESH_POSITIONS] = { .width = 3, .min_components = 2 },
+	[MESH_NORMALS] = { .width = 3, .min_components = 3, .is_normalised = true },
+	[MESH_UVS] = { .width = 2, .min_components = 1, .is_normalised = true },
+	[MESH_UVS2] = { .width = 2, .min_components = 1, .is_normalised = true },
+	[MESH_UVWS] = { .width = 3, .min_components = 3, .is_normalised = true },
+	[MESH_COLORS] = { .width = 4, .min_components = 3, .filler = 1, .is_normalised = true },
+	[MESH_FACE_COLORS] = { .width = 4, .min_components = 3, .filler = 1, .is_normalised = true },
+	[MESH_INDICES] = { .width = 1, .min_components = 1, .is_whole = true },
+	[MESH_FACES] = { .width = 1, .min_components = 1, .is_whole = true },
 };
 
 static const struct property mesh_properties[] = {

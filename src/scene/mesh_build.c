@@ -221,7 +221,8 @@ bool mesh_refit(struct reader *reader, const struct place *place, struct mesh *m
 	mesh->volume = has_moved ? measure(mesh) : base->volume;
 	for (int kind = FORM_EDGES; kind < FORM_COUNT; kind++) {
 		const struct mesh_form *like = base->forms[kind];
-		if (like && !(mesh->forms[kind] = mesh_form_create(mesh, shared_ref(like->primitives), like, NULL))) {
+		mesh->forms[kind] = like ? mesh_form_create(mesh, shared_ref(like->primitives), like, NULL) : NULL;
+		if (like && !mesh->forms[kind]) {
 			return reader_out_of_memory(reader);
 		}
 	}

@@ -11,7 +11,7 @@
 const struct resource_type resource_types[] = {
 	[RESOURCE_MESH] = { "mesh", "meshes", &mesh_table, mesh_read },
 	[RESOURCE_TEXTURE] = { "texture", "textures", &texture_table, texture_read },
-	[RESOURCE_MATERIAL] = { "material", "materials", &material_table },
+	[RESOURCE_MATERIAL] = { "material", "materials", &material_table, NULL },
 };
 
 static void resource_destroy(void *object) {
