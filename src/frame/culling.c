@@ -31,7 +31,8 @@ static float spill_when_transformed(const struct element *element, struct bounds
 static float own_spill(struct instance *instance, float below, struct point page_size) {
 	const struct element *element = instance->element;
 	const bool is_stack = element->type == ELEMENT_ROW || element->type == ELEMENT_COLUMN;
-	if (instance->is_running || instance->still_until != INT64_MAX || (is_stack && element->stack.gap < 0)) {
+	if (instance->is_running || instance->still_until != INT64_MAX || element->anchor ||
+		(is_stack && element->stack.gap < 0)) {
 		return INFINITY;
 	}
 	struct bounds content = layout_content(instance, page_size);

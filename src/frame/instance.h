@@ -98,11 +98,11 @@ struct artwork {
 };
 
 struct instance {
-	// These four take in all below it.
+	// These five take in all below it.
 	struct footprint footprint; // of the tiles that it can change
 	struct area area; // that it draws on
 	struct period period;
-	bool is_animating;
+	bool is_animating, has_anchor;
 
 	atomic_uchar marks;
 	uint8_t role;
@@ -110,6 +110,7 @@ struct instance {
 	bool is_running; // its element has an animation that is moving
 	bool is_at_home; // where its element is in the page, rather than where something brings it
 	bool is_under_view; // painted no later than the page's first view
+	bool is_pinned; // its anchor shows, at `pin` on the surface
 	int reach; // of its own space
 	uint32_t weight; // the work of placing it and all below it
 
@@ -124,6 +125,7 @@ struct instance {
 	struct bounds box; // of a bundle, that of its members together
 	struct bounds swept; // the box, but in a group or a bundle its children count as turned and scaled
 	uint32_t members; // visible ones, in a bundle
+	struct point pin;
 	float spill; // how far outside its box it may draw; see culling.h
 	float cursor; // where it starts along a row or column
 

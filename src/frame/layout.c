@@ -35,7 +35,7 @@ static struct extent extent_of(const struct instance *child, int direction) {
 		return (struct extent){ child->box, child->members };
 	}
 	const struct element *element = child->element;
-	if (child->role != ROLE_CHILD || !element->visible) {
+	if (child->role != ROLE_CHILD || !element->visible || element->anchor) {
 		return (struct extent){ 0 };
 	}
 	struct bounds box = transformed_box(element, child->box);
@@ -181,6 +181,28 @@ static struct bounds sweep_children(const struct instance *instance, struct boun
 	return all;
 }
 
+// Whether a side is meant to be 0, rather than passing through that in an animation.
+static bool stays_zero(const struct element *element, int axis) {
+	float low[LENGTH(element->size)];
+	float high[LENGTH(element->size)];
+	high[axis] = element->size[axis];
+	for (const struct animation *animation = element->animations; animation; animation = animation->next) {
+		if (animation->count > 0 && animation->offset == offsetof(struct element, size)) {
+			animation_range(animation, low, high);
+		}
+	}
+	return element->size[2] == 0 && high[axis] == 0;
+}
+
+static void follow_aspect(const struct element *image, struct bounds *box) {
+	const float *natural = image->image.picture->size;
+	if (stays_zero(image, 0)) {
+		box->right = box->bottom * natural[0] / natural[1];
+	} else if (stays_zero(image, 1)) {
+		box->bottom = box->right * natural[1] / natural[0];
+	}
+}
+
 // `direction` is that of the row or column that it is in.
 static void measure(struct instance *instance, int direction, struct point page_size) {
 	if (!(instance_marks(instance) & MARK_MEASURE)) {
@@ -201,6 +223,9 @@ static void measure(struct instance *instance, int direction, struct point page_
 		size[2] > 0 ? content_of(instance, page_size) : (struct bounds){ 0, 0, page_size.x, page_size.y };
 	instance->box = (struct bounds){ whole.left * share, whole.top * share, size[0] + whole.right * share,
 		size[1] + whole.bottom * share };
+	if (element->type == ELEMENT_IMAGE) {
+		follow_aspect(element, &instance->box);
+	}
 	bool is_loose =
 		element_is_container(element) && !is_stack(element) && size[2] > 0 && !element_is_clipped(element);
 	instance->swept = is_loose ? sweep_children(instance, instance->box) : instance->box;
@@ -348,6 +373,12 @@ struct matrix layout_matrix(const struct instance *instance, struct bounds box) 
 	if (instance->role == ROLE_DRAWING) {
 		const struct element *image = instance->parent->element;
 		own = layout_fit(image->image.picture->size, image->image.fit, instance->parent->box);
+	}
+	if (instance->element->anchor) {
+		struct matrix pinned = instance->from->space.matrix;
+		pinned.e = instance->pin.x;
+		pinned.f = instance->pin.y;
+		return matrix_multiply(pinned, own);
 	}
 	struct point slot = slot_of(instance, box);
 	struct point scroll = instance->role == ROLE_CHILD ? instance->from->flow.scroll : (struct point){ 0 };

@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
+#include "frame/anchors.h"
 #include "frame/layout.h"
+
+enum { MAX_ANCHOR_ROUNDS = 4 };
 
 static const struct element *first_view(const struct tree *tree) {
 	return tree->view_count > 0 ? tree->views[0] : NULL;
@@ -117,6 +120,19 @@ static void take_touch(struct page *page, struct element *element, unsigned touc
 	}
 }
 
+// Each further round places the labels that the one before found the places of. They may nest.
+static bool place(struct page *page, const struct page_context *context) {
+	for (int round = 0; round < MAX_ANCHOR_ROUNDS; round++) {
+		if (round > 0 && !anchors_follow(&page->scenery, &page->root)) {
+			break;
+		}
+		if (!placing_run(context->placing, context->pool, &page->scenery, &page->root, context->stats)) {
+			return false;
+		}
+	}
+	return true;
+}
+
 bool page_update(struct page *page, const struct page_context *context) {
 	struct tree *tree = page->tree;
 	struct scenery *scenery = &page->scenery;
@@ -139,12 +155,13 @@ bool page_update(struct page *page, const struct page_context *context) {
 		mark_views(tree);
 	}
 	if (!instance_grow(&page->root, first_view(tree)) ||
-		!timeline_run(&page->timeline, tree, context->pool, (struct moment){ scenery->time_ns, context->wall_ns }) ||
+		!timeline_run(
+			&page->timeline, tree, context->pool, (struct moment){ scenery->time_ns, context->wall_ns }) ||
 		!worlds_pose(&page->worlds, context->pool, scenery->time_ns) ||
 		!murals_update(&page->murals, &page->worlds, scenery, context->pool)) {
 		return false;
 	}
-	if (placing_run(context->placing, context->pool, scenery, &page->root, context->stats)) {
+	if (place(page, context)) {
 		return true;
 	}
 	damage_add(scenery->damage, scenery->damage->surface, true);

@@ -34,7 +34,7 @@ void placing_erase(const struct scenery *scenery, struct instance *instance) {
 		}
 		artwork_clear(&instance->artwork);
 	}
-	instance->is_shown = instance->is_wrapped = instance->is_animating = false;
+	instance->is_shown = instance->is_wrapped = instance->is_animating = instance->has_anchor = false;
 	instance->area = (struct area){ 0 };
 	instance->footprint = (struct footprint){ 0 };
 	instance->period = PERIOD_ALWAYS;
@@ -157,8 +157,9 @@ static bool enter(struct walk *walk, struct instance *instance) {
 		}
 	} else if (!element->visible || (instance->from->showing.current && slides_hide(instance))) {
 		return pass_over(scenery, instance);
-	} else if (!(element->opacity > 0)) {
+	} else if (!(element->opacity > 0) || (element->anchor && !instance->is_pinned)) {
 		pass_over(scenery, instance);
+		instance->has_anchor = element->anchor;
 		instance->is_animating = instance->is_running;
 		instance->period.until = instance->still_until;
 		return false;
@@ -187,6 +188,7 @@ static void leave(const struct scenery *scenery, struct instance *instance) {
 	footprint_add(&footprint, damage_tiles(scenery->damage, area_widen(area, instance->reach)));
 	instance->period = instance->artwork.period;
 	instance->period.until = MIN(instance->period.until, instance->still_until);
+	instance->has_anchor = instance->element && instance->element->anchor;
 	instance->is_animating = instance->is_running;
 	if (instance->artwork.viewport && world_is_animating(scenery->worlds, instance->element)) {
 		instance->is_animating = true;
@@ -198,6 +200,7 @@ static void leave(const struct scenery *scenery, struct instance *instance) {
 		footprint_join(&footprint, &child->footprint);
 		instance->period = period_intersect(instance->period, child->period);
 		instance->is_animating |= child->is_animating;
+		instance->has_anchor |= child->has_anchor;
 		if (child->role == ROLE_MASK) {
 			mask = &child->area;
 		} else {

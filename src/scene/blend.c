@@ -1,4 +1,5 @@
 // The values that lie between two others.
+#include <cglm/cglm.h>
 #include <math.h>
 
 #include "scene/animate.h"
@@ -42,7 +43,7 @@ static struct parts take_apart(const float m[6]) {
 }
 
 // By parts, as in CSS, so that what turns keeps its size.
-static void blend_matrices(const float from[6], const float to[6], float share, float value[6]) {
+static void blend_matrices(const float *from, const float *to, float share, float *value) {
 	const struct parts a = take_apart(from);
 	const struct parts b = take_apart(to);
 	const float angle = a.angle + remainderf(b.angle - a.angle, 2 * (float)M_PI) * share;
@@ -54,20 +55,56 @@ static void blend_matrices(const float from[6], const float to[6], float share, 
 	value[1] = s * mix(a.width, b.width, share);
 	value[2] = c * slant - s * height;
 	value[3] = s * slant + c * height;
-	value[4] = mix(from[4], to[4], share);
-	value[5] = mix(from[5], to[5], share);
+}
+
+// The same in 3D. Each column is the sum of the turn's axes, up to its own, times these.
+struct solid_parts {
+	versor turn;
+	mat3 stretch;
+};
+
+// Returns false for a matrix that flattens space.
+static bool take_solid_apart(const float m[16], struct solid_parts *parts) {
+	mat3 columns = { { m[0], m[1], m[2] }, { m[4], m[5], m[6] }, { m[8], m[9], m[10] } };
+	mat3 axes;
+	glm_vec3_normalize_to(columns[0], axes[0]);
+	glm_vec3_crossn(columns[0], columns[1], axes[2]);
+	glm_vec3_cross(axes[2], axes[0], axes[1]);
+	glm_mat3_quat(axes, parts->turn);
+	glm_mat3_transpose(axes);
+	glm_mat3_mul(axes, columns, parts->stretch);
+	return fabsf(glm_mat3_det(axes) - 1) < 0.01F;
+}
+
+// Changes only the nine numbers that turn and stretch.
+static void blend_solids(const float *from, const float *to, float share, float *value) {
+	struct solid_parts a;
+	struct solid_parts b;
+	if (!take_solid_apart(from, &a) || !take_solid_apart(to, &b)) {
+		return;
+	}
+	versor turn;
+	mat3 axes;
+	slerp(a.turn, b.turn, share, turn);
+	glm_quat_normalize(turn);
+	glm_quat_mat3(turn, axes);
+	for (size_t column = 0; column < 3; column++) {
+		glm_vec3_lerp(a.stretch[column], b.stretch[column], share, a.stretch[column]);
+		glm_mat3_mulv(axes, a.stretch[column], value + 4 * column);
+	}
 }
 
 void blend_values(const struct property *property, size_t count, const float *from, const float *to,
 	float share, float *value) {
 	if (property->flags & PROPERTY_QUATERNION) {
 		slerp(from, to, share, value);
-	} else if (property->flags & PROPERTY_MATRIX) {
-		blend_matrices(from, to, share, value);
-	} else {
-		for (size_t i = 0; i < count; i++) {
-			value[i] = mix(from[i], to[i], share);
-		}
+		return;
+	}
+	for (size_t i = 0; i < count; i++) {
+		value[i] = mix(from[i], to[i], share);
+	}
+	if (property->flags & PROPERTY_MATRIX) {
+		(count == 6 ? blend_matrices : blend_solids)(from, to, share, value);
 	}
 }
 

@@ -21,9 +21,10 @@ struct clock_settings {
 };
 
 static const struct property clock_properties[] = {
-	{ "format", read_short_string, FIELD(struct clock_settings, format), .initial.string = "%H:%M" },
-	{ "time_zone", read_short_string, FIELD(struct clock_settings, zone) },
-	{ "locale", read_short_string, FIELD(struct clock_settings, locale) },
+	{ "format", read_short_string, FIELD(struct clock_settings, format), .initial.string = "%H:%M",
+		.takes = TAKES_STRING },
+	{ "time_zone", read_short_string, FIELD(struct clock_settings, zone), .takes = TAKES_STRING },
+	{ "locale", read_short_string, FIELD(struct clock_settings, locale), .takes = TAKES_STRING },
 };
 const struct property_table clock_table = { "a clock", PROPERTIES(clock_properties) };
 

@@ -48,6 +48,7 @@ bool element_read_content(
 
 property_reader read_ink, read_dashes, read_clip, read_path, read_shadow;
 property_reader read_element; // the id of one in the reader's scope
+property_reader read_anchor; // the id of a 3D node or a view, as its entry
 property_reader read_size; // the same as the next, or "page"
 property_reader read_pair_or_default; // into three floats, like an element's size
 

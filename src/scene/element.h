@@ -95,6 +95,8 @@ struct element {
 	struct element *mask; // in the same drawing, or NULL
 	enum mask_mode mask_mode;
 	float grayscale, blur;
+	const struct entry *anchor; // a 3D node or a view, or NULL
+	float anchor_point[3];
 	struct shadow shadow;
 	struct style style; // defaults where it sets nothing; see style_cascade()
 	uint32_t own_style; // a bit for each property of the style that it sets

@@ -56,6 +56,8 @@ static const struct property common_properties[] = {
 	{ "clip_rule", read_choice, ELEMENT(clip_rule), CHOICES("nonzero", "evenodd") },
 	{ "mask", read_element, ELEMENT(mask), .flags = PROPERTY_SLOW | PROPERTY_DRAWS },
 	{ "mask_mode", read_choice, ELEMENT(mask_mode), CHOICES("luminance", "alpha") },
+	{ "anchor", read_anchor, ELEMENT(anchor), .flags = PROPERTY_SLOW, .takes = TAKES_STRING },
+	{ "anchor_point", read_floats, ELEMENT(anchor_point), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 	{ "grayscale", read_floats, ELEMENT(grayscale), .max = 1, .flags = PROPERTY_ANIMATES },
 	{ "blur", read_floats, ELEMENT(blur), .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
 	{ "shadow", read_shadow, ELEMENT(shadow), .flags = PROPERTY_ANIMATES, .takes = TAKES_OBJECT,

@@ -38,6 +38,16 @@ bool read_element(struct reader *reader, const struct place *place, const json_t
 			quote(json_string_value(json)).text);
 }
 
+bool read_anchor(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	(void)property;
+	struct entry *entry = value->shared = name_refer(reader, place, ENTRY_NODE, json, false);
+	return entry &&
+		(entry_holds_3d(entry) ||
+			reader_invalid(reader, place, "must be the id of a 3D node or a view3d, not of %s",
+				entry_table(entry)->noun));
+}
+
 bool read_dashes(struct reader *reader, const struct place *place, const json_t *json,
 	const struct property *property, union value *value) {
 	size_t count = json_array_size(json);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/dial.h"
+
 #define SETTING(member) FIELD(struct text_settings, member), .flags = PROPERTY_TEXT | PROPERTY_SLOW
 
 enum { MAX_PIXELS = 1 << 20, MAX_FONT_SIZE = 1 << 14, MAX_LINE_HEIGHT = 100, MAX_STRING = 1 << 10 };
@@ -81,7 +83,7 @@ const struct property text_properties[] = {
 	{ "marquee_speed", read_positive, SETTING(marquee.speed), .initial.floats = { 60 }, .max = MAX_PIXELS },
 	{ "marquee_gap", read_floats, SETTING(marquee.gap), .initial.floats = { -1 }, .max = MAX_PIXELS },
 	{ "marquee_pause", read_floats, SETTING(marquee.pause), .initial.floats = { 1 }, .max = MAX_PAUSE },
-	{ "clock", read_clock, SETTING(clock) },
+	{ "clock", read_clock, SETTING(clock), .takes = TAKES_OBJECT, .table = &clock_table },
 };
 const struct property_table text_table = { "a text", PROPERTIES(text_properties), .base = &font_table };
 
