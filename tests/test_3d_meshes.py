@@ -211,3 +211,12 @@ def test_instances_move_hide_and_change(client):
     for update, rectangles in steps:
         client.call("node.update", nodes={"crowd": update})
         assert_alike(client.screenshot(), plan(*rectangles))
+
+
+@pytest.mark.parametrize("material", [{}, {"edge_color": "red"}, {"polygon_mode": "line", "line_width": 5}])
+def test_a_pick_names_the_face_as_it_was_given(client, material):
+    it = {"positions": GRID, "faces": [[0, 1, 4, 3], [1, 2, 5], [1, 5, 4]], "normals": "smooth"}
+    crowd = mesh(id="crowd", instances={"positions": [0, 0, 0, 0, 32, 0]})
+    client.call("scene.set", scene=world(crowd, it=it, paint=material), wait=True)
+    hits = [client.call("pick", x=x, y=64 - y) for x, y in ((9, 16), (39, 12), (30, 55))]
+    assert [(hit["face"], hit["instance"]) for hit in hits] == [(0, 0), (1, 0), (2, 1)]

@@ -59,22 +59,17 @@ static void borrow(const struct roster *roster, size_t borrower, size_t lender) 
 
 static bool add_coat(
 	struct mesh *mesh, enum form_kind kind, const struct raster_material *material, struct crowd *crowd) {
-	const struct mesh_form *form = kind == FORM_WHOLE ? mesh->forms[kind] : mesh_form(mesh, kind);
+	const struct mesh_form *form = mesh_form(mesh, kind);
 	if (form) {
 		crowd->coats[crowd->coat_count++] = (struct coat){ form->raster, material };
 	}
 	return form;
 }
 
-// As in OpenGL, the polygon mode means nothing to lines and points.
 static bool choose_coats(struct mesh *mesh, const struct material *material, struct crowd *crowd) {
-	const bool has_edges = material_has_edges(material);
-	const bool has_points = material->polygon_mode == POLYGON_POINT;
-	if (!(has_edges || has_points) || mesh_data(mesh).primitive != RASTER_TRIANGLES) {
-		return add_coat(mesh, FORM_WHOLE, &material->raster, crowd);
-	}
-	if (has_points) {
-		return add_coat(mesh, FORM_POINTS, &material->raster, crowd);
+	const enum form_kind kind = mesh_form_for(mesh, material);
+	if (kind != FORM_EDGES) {
+		return add_coat(mesh, kind, &material->raster, crowd);
 	}
 	return (material->polygon_mode == POLYGON_LINE || add_coat(mesh, FORM_WHOLE, &material->faces, crowd)) &&
 		add_coat(mesh, FORM_EDGES, &material->edges, crowd);

@@ -4,6 +4,7 @@
 
 #include "scene/build.h"
 #include "scene/drawing.h"
+#include "scene/edges.h"
 #include "scene/feedback.h"
 #include "scene/font_set.h"
 #include "scene/library.h"
@@ -61,6 +62,10 @@ struct layer *layer_read(struct reader *reader, json_t *document) {
 	layer->bulk = tree->page->bulk;
 	layer->is_built = true;
 	relink_begin(tree);
+	if (!edges_prepare(reader, tree)) {
+		layer_destroy(layer);
+		return NULL;
+	}
 	tree_settle(tree);
 	// The frame takes in a new tree whole.
 	for (unsigned touches; tree_take_touched(tree, &touches);) {

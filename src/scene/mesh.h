@@ -69,6 +69,8 @@ void *mesh_read(struct reader *reader, const struct place *place, json_t *json, 
 struct raster_mesh_data mesh_data(const struct mesh *mesh);
 // The given vertex that one of mesh_data()'s stands for.
 uint32_t mesh_given_vertex(const struct mesh *mesh, uint32_t vertex);
+// The form that a material draws, if need be over the whole one.
+enum form_kind mesh_form_for(const struct mesh *mesh, const struct material *material);
 // Only for triangles, and slow the first time. Any thread may call it. Returns NULL when out of memory.
 const struct mesh_form *mesh_form(struct mesh *mesh, enum form_kind kind);
 // The number of the given face that a primitive of one of its forms belongs to.

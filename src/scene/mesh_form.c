@@ -1,6 +1,7 @@
 // The ways in which a mesh is drawn: whole, as its edges, or as its vertices.
 #include <stdlib.h>
 
+#include "scene/material.h"
 #include "scene/mesh.h"
 
 static void primitives_destroy(void *object) {
@@ -114,6 +115,14 @@ static bool reduce(const struct mesh *mesh, enum form_kind kind, struct primitiv
 		primitives_finish(&whole);
 	}
 	return ok;
+}
+
+// As in OpenGL, the polygon mode means nothing to lines and points.
+enum form_kind mesh_form_for(const struct mesh *mesh, const struct material *material) {
+	const enum form_kind kind = material->polygon_mode == POLYGON_POINT ? FORM_POINTS
+		: material_has_edges(material)                                  ? FORM_EDGES
+																		: FORM_WHOLE;
+	return kind == FORM_WHOLE || mesh_data(mesh).primitive == RASTER_TRIANGLES ? kind : FORM_WHOLE;
 }
 
 const struct mesh_form *mesh_form(struct mesh *mesh, enum form_kind kind) {

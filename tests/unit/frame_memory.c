@@ -18,6 +18,20 @@ static const char page[] = JSON({"scene": {"children": [{"type": "row", "id": "a
 static const char edit[] = JSON({"nodes": {"all": {"font_size": 12}, "copy": {"node": "trend"},
 	"sign": {"d": "M1 1", "animate": {"fill": {"to": "red", "duration": 1}}},
 	"trend": {"append": [1, 1]}, "label": {"text": "c"}}});
+static const char workshop[] = JSON({"scene": {
+	"meshes": {"cone": {"shape": "cone", "segments": 3, "normals": "smooth"},
+		"ell": {"positions": [0,0,0, 2,0,0, 1,0.5,0, 0,2,0], "faces": [[0, 1, 2, 3]], "face_colors": [1, 0, 0, 1]}},
+	"textures": {"dots": {"size": [2], "format": "alpha", "pixels": [1, 2], "mipmaps": [[3]]}, "sign": {"node": "sign"}},
+	"materials": {"inked": {"edge_color": "red", "texture": "dots", "back": "dotted"},
+		"dotted": {"polygon_mode": "point", "back": "inked", "animate": {"diffuse": {"to": "red", "duration": 9}}},
+		"signed": {"texture": "sign"}},
+	"children": [{"type": "rect", "id": "sign", "size": [9, 9]}, {"type": "view3d", "children": [
+		{"type": "mesh", "id": "crowd", "mesh": "cone", "material": "inked", "instances": {"positions": [1, 2, 3]},
+			"animate": {"angle": {"to": 9, "duration": 9}}},
+		{"type": "mesh", "mesh": "ell", "material": "dotted", "look_at": "crowd"},
+		{"type": "mesh", "mesh": "ell", "material": "signed"}, {"type": "use", "node": "crowd"}]}]}});
+static const char patch[] = JSON({"meshes": {"cone": {"first": 1, "positions": [1, 1, 1]}},
+	"textures": {"dots": {"at": [1], "size": [1], "pixels": [9]}}});
 static const struct {
 	enum scene_method method;
 	const char *params;
@@ -93,6 +107,19 @@ static void any_allocation_of_a_page_may_fail(void **state) {
 	assert_int_equal(fixture.stack.revision, 3);
 }
 
+static void any_allocation_of_a_world_may_fail_and_its_frames_make_none(void **state) {
+	long successes = 0;
+	while (!commit_within(and_then(begin(SCENE_SET, workshop), SCENE_RESOURCE_UPDATE, patch), successes)) {
+		successes++;
+	}
+	paint(0);
+	allocations = 0;
+	for (int frame = 1; frame < 9; frame++) {
+		paint(frame);
+	}
+	assert_int_equal(allocations, 0);
+}
+
 static void any_allocation_of_an_edit_may_fail(void **state) {
 	fixture.blob = (struct scene_bytes){ .data = (float[3]){ 0 }, .size = 3 * sizeof(float) };
 	send(0, SCENE_SET, spinning);
@@ -140,6 +167,7 @@ int main(void) {
 		FIXTURE_TEST(a_steady_frame_allocates_nothing),
 		FIXTURE_TEST(any_allocation_of_a_transaction_may_fail),
 		FIXTURE_TEST(any_allocation_of_a_page_may_fail),
+		FIXTURE_TEST(any_allocation_of_a_world_may_fail_and_its_frames_make_none),
 		FIXTURE_TEST(any_allocation_of_an_edit_may_fail),
 		FIXTURE_TEST(an_edit_looks_at_no_more_in_a_large_scene),
 	};
