@@ -183,6 +183,25 @@ def test_an_update_of_some_vertices_looks_like_a_new_mesh(client, more, material
     assert_alike(updated, client.screenshot(), levels=1)
 
 
+def test_smooth_normals_follow_a_series_of_updates(client):
+    rng = np.random.default_rng(1)
+    positions = np.c_[np.mgrid[0:17, 0:17].reshape(2, -1).T * 4, rng.random(17 * 17) * 4]
+    faces = [[i, i + 17, i + 18, i + 1] for i in range(16 * 17) if i % 17 < 16]
+
+    def scene():
+        it = {"positions": positions.ravel().tolist(), "faces": faces, "normals": "smooth"}
+        return world(mesh(), SUN, it=it, paint={}, view=NO_AMBIENT)
+
+    client.call("scene.set", scene=scene())
+    for first in rng.integers(0, 17 * 17 - 3, 8).tolist():
+        positions[first : first + 3, 2] += 8
+        part = positions[first : first + 3].ravel().tolist()
+        client.call("resource.update", meshes={"it": {"first": first, "positions": part}})
+    updated = client.screenshot()
+    client.call("scene.set", scene=scene())
+    assert_alike(updated, client.screenshot(), levels=1)
+
+
 def test_updates_of_face_colours_and_of_the_polygon_mode(client):
     it = {"positions": GRID, "faces": [[0, 1, 4, 3], [1, 2, 5, 4]], "face_colors": [1, 0, 0, 1] * 2}
     client.call("scene.set", scene=world(it=it))

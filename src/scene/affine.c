@@ -96,9 +96,13 @@ static void follow_with(struct raster_affine *affine, struct raster_affine next)
 
 // All that acts before the turn about an axis.
 static struct raster_affine first_parts(const float *matrix, const float rotation[3], const float scale[3]) {
-	struct raster_affine affine;
-	transform_compose(NULL, (float[3]){ 0 }, rotation, scale, &affine);
-	if (matrix) {
+	static const float identity[16] = { [0] = 1, [5] = 1, [10] = 1, [15] = 1 };
+	struct raster_affine affine = { { { scale[0] }, { 0, scale[1] }, { 0, 0, scale[2] } } };
+	if (rotation[0] != 0 || rotation[1] != 0 || rotation[2] != 0) {
+		transform_compose(NULL, (float[3]){ 0 }, rotation, scale, &affine);
+	}
+	// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference costs only time.
+	if (matrix && memcmp(matrix, identity, sizeof(identity)) != 0) {
 		const struct raster_affine first = affine_of_columns(matrix);
 		transform_multiply(&affine, &first, &affine);
 	}

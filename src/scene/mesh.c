@@ -168,9 +168,8 @@ static bool patch_array(struct reader *reader, const struct place *place, json_t
 		((uint64_t)first + part->count <= old->count ||
 			reader_invalid(reader, place, "has %zu %s from number %zu on, but the mesh has only %zu",
 				part->count, attribute == MESH_FACE_COLORS ? "faces" : "vertices", first, old->count));
-	struct mesh_array *copy = fits ? mesh_array_create(reader, place, old->count, width) : NULL;
+	struct mesh_array *copy = fits ? mesh_array_copy(reader, place, old, width) : NULL;
 	if (copy) {
-		memcpy(copy->numbers, old->numbers, old->count * width * sizeof(float));
 		memcpy(copy->numbers + first * width, part->numbers, part->count * width * sizeof(float));
 		replace(mesh, attribute, copy);
 	}
@@ -196,7 +195,7 @@ static bool read_part(
 			return false;
 		}
 	}
-	return mesh_refit(reader, place, mesh, base);
+	return mesh_patch(reader, place, mesh, base);
 }
 
 void *mesh_read(struct reader *reader, const struct place *place, json_t *json, void *base) {

@@ -40,6 +40,7 @@ struct mesh_primitives {
 	// If faces that meet at a vertex differ there, it is drawn as several. Else these are NULL.
 	uint32_t *drawn_indices;
 	uint32_t *corners; // for each drawn vertex, a place in list.indices where it is
+	uint32_t *joints; // with smooth normals, for each drawn vertex: a number for its position
 	size_t vertex_count;
 };
 
@@ -96,13 +97,19 @@ bool mesh_make_shape(struct reader *reader, const struct place *place, struct me
 bool mesh_build(struct reader *reader, const struct place *place, struct mesh *mesh, struct mesh *base);
 // The same, but quickly, for one that differs from `base` only in the values of its vertices and face
 // colours.
-bool mesh_refit(struct reader *reader, const struct place *place, struct mesh *mesh, struct mesh *base);
+bool mesh_patch(struct reader *reader, const struct place *place, struct mesh *mesh, struct mesh *base);
 
-// Both return NULL when out of memory.
+// Makes one of its drawn arrays from those that were given. `primitives` may be NULL.
+bool mesh_gather(struct reader *reader, const struct place *place, struct mesh *mesh,
+	struct mesh_primitives *primitives, enum mesh_attribute attribute);
+
+// These three return NULL when out of memory.
 struct mesh_primitives *mesh_primitives_create(void);
-// Takes over the reference to `primitives`. `like` is the same form of the mesh's base, to refit, or NULL.
-struct mesh_form *mesh_form_create(const struct mesh *mesh, struct mesh_primitives *primitives,
-	const struct mesh_form *like, const atomic_bool *cancel);
+// Takes over the reference to `primitives`.
+struct mesh_form *mesh_form_create(
+	const struct mesh *mesh, struct mesh_primitives *primitives, const atomic_bool *cancel);
+// `like` differs only in the drawn vertices that are marked, or in any if `changed` is NULL.
+struct mesh_form *mesh_form_patch(const struct mesh *mesh, const struct mesh_form *like, const bool *changed);
 void mesh_form_destroy(struct mesh_form *form);
 
 // The resource that the name of a shape stands for in a scene with no such mesh. It lasts for ever.

@@ -68,6 +68,15 @@ struct mesh_array *mesh_array_create(
 	return array;
 }
 
+struct mesh_array *mesh_array_copy(
+	struct reader *reader, const struct place *place, const struct mesh_array *array, size_t width) {
+	struct mesh_array *copy = mesh_array_create(reader, place, array->count, width);
+	if (copy) {
+		memcpy(copy->numbers, array->numbers, array->count * width * sizeof(float));
+	}
+	return copy;
+}
+
 static struct mesh_array *read_list(
 	struct reader *reader, const struct place *place, const json_t *json, const struct array_format *format) {
 	static const struct property index = { .read = read_whole, .max = UINT32_MAX };

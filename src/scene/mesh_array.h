@@ -28,9 +28,11 @@ struct mesh_array {
 
 extern const struct property_table range_table;
 
-// Its numbers are not set. Like the next, it returns NULL on failure.
+// Its numbers are not set. Like the next two, it returns NULL on failure.
 struct mesh_array *mesh_array_create(
 	struct reader *reader, const struct place *place, size_t count, size_t width);
+struct mesh_array *mesh_array_copy(
+	struct reader *reader, const struct place *place, const struct mesh_array *array, size_t width);
 struct mesh_array *mesh_array_read(
 	struct reader *reader, const struct place *place, json_t *json, const struct array_format *format);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/joints.h"
 #include "scene/mesh.h"
 
 // How many of a vertex's latest copies a corner may share. With no bound, a wide fan would take for ever.
@@ -17,10 +18,6 @@ struct build {
 	struct mesh_primitives *primitives; // or NULL
 	float *normals; // made, for each corner; or NULL
 };
-
-static bool wants_normals(const struct build *build) {
-	return build->mesh->settings.normals == NORMALS_SMOOTH && build->primitives->list.corners == 3;
-}
 
 static bool make_normals(struct build *build) {
 	const struct primitives *list = &build->primitives->list;
@@ -79,6 +76,21 @@ static bool split_vertices(const struct build *build) {
 	return ok || reader_out_of_memory(build->reader);
 }
 
+static bool note_joints(const struct build *build) {
+	struct mesh_primitives *primitives = build->primitives;
+	struct joints joints;
+	primitives->joints = calloc(primitives->vertex_count + 1, sizeof(*primitives->joints));
+	if (!primitives->joints ||
+		!joints_find(&primitives->list, mesh_numbers(build->mesh, MESH_POSITIONS), &joints)) {
+		return reader_out_of_memory(build->reader);
+	}
+	for (size_t i = 0; i < primitives->vertex_count; i++) {
+		primitives->joints[i] = joints.of_corner[primitives->corners[i]];
+	}
+	joints_finish(&joints);
+	return true;
+}
+
 static bool make_primitives(struct build *build) {
 	const struct mesh *mesh = build->mesh;
 	const struct faces faces = mesh_faces(mesh);
@@ -94,8 +106,10 @@ static bool make_primitives(struct build *build) {
 	if (!build->primitives || !faces_split(&faces, &build->primitives->list)) {
 		return reader_out_of_memory(build->reader);
 	}
-	return (!wants_normals(build) || make_normals(build)) &&
-		((!build->normals && !mesh->arrays[MESH_FACE_COLORS]) || split_vertices(build));
+	if (mesh->settings.normals == NORMALS_SMOOTH && build->primitives->list.corners == 3) {
+		return make_normals(build) && split_vertices(build) && note_joints(build);
+	}
+	return !mesh->arrays[MESH_FACE_COLORS] || split_vertices(build);
 }
 
 // Where the numbers of a drawn array are: `width` of them at every `stride`.
@@ -177,52 +191,30 @@ static struct volume measure(const struct mesh *mesh) {
 	return volume;
 }
 
-// Ends the build, whether or not it has gone well so far. `like` is the form to refit, or NULL.
-static bool finish(struct build *build, const struct mesh_form *like, bool ok) {
-	struct mesh *mesh = build->mesh;
-	for (size_t i = 0; ok && i < LENGTH(mesh->drawn); i++) {
-		ok = mesh->drawn[i] || gather(build, i);
-	}
-	free(build->normals);
-	if (!ok) {
-		shared_unref(build->primitives);
-		return false;
-	}
-	mesh->forms[FORM_WHOLE] = mesh_form_create(mesh, build->primitives, like, build->reader->cancel);
-	return mesh->forms[FORM_WHOLE] || reader_out_of_memory(build->reader);
+bool mesh_gather(struct reader *reader, const struct place *place, struct mesh *mesh,
+	struct mesh_primitives *primitives, enum mesh_attribute attribute) {
+	return gather(&(struct build){ reader, place, mesh, primitives, NULL }, attribute);
 }
 
 bool mesh_build(struct reader *reader, const struct place *place, struct mesh *mesh, struct mesh *base) {
 	struct build build = { .reader = reader, .place = place, .mesh = mesh };
-	if (!finish(&build, NULL, make_primitives(&build))) {
+	bool ok = make_primitives(&build);
+	for (size_t i = 0; ok && i < LENGTH(mesh->drawn); i++) {
+		ok = gather(&build, i);
+	}
+	free(build.normals);
+	if (!ok) {
+		shared_unref(build.primitives);
 		return false;
+	}
+	mesh->forms[FORM_WHOLE] = mesh_form_create(mesh, build.primitives, reader->cancel);
+	if (!mesh->forms[FORM_WHOLE]) {
+		return reader_out_of_memory(reader);
 	}
 	mesh->volume = measure(mesh);
 	for (int kind = FORM_EDGES; base && mesh_data(mesh).primitive == RASTER_TRIANGLES && kind < FORM_COUNT;
 		 kind++) {
 		if (base->forms[kind] && !mesh_form(mesh, kind)) {
-			return reader_out_of_memory(reader);
-		}
-	}
-	return true;
-}
-
-bool mesh_refit(struct reader *reader, const struct place *place, struct mesh *mesh, struct mesh *base) {
-	const struct mesh_form *whole = base->forms[FORM_WHOLE];
-	const bool has_moved = mesh->arrays[MESH_POSITIONS] != base->arrays[MESH_POSITIONS];
-	struct build build = { reader, place, mesh, shared_ref(whole->primitives), NULL };
-	const bool makes_normals = build.primitives && wants_normals(&build);
-	if (makes_normals && !has_moved) {
-		mesh->drawn[MESH_NORMALS] = shared_ref(base->drawn[MESH_NORMALS]);
-	}
-	if (!finish(&build, whole, !makes_normals || !has_moved || make_normals(&build))) {
-		return false;
-	}
-	mesh->volume = has_moved ? measure(mesh) : base->volume;
-	for (int kind = FORM_EDGES; kind < FORM_COUNT; kind++) {
-		const struct mesh_form *like = base->forms[kind];
-		mesh->forms[kind] = like ? mesh_form_create(mesh, shared_ref(like->primitives), like, NULL) : NULL;
-		if (like && !mesh->forms[kind]) {
 			return reader_out_of_memory(reader);
 		}
 	}

@@ -9,6 +9,7 @@ static void primitives_destroy(void *object) {
 	primitives_finish(&primitives->list);
 	free(primitives->drawn_indices);
 	free(primitives->corners);
+	free(primitives->joints);
 	free(primitives);
 }
 
@@ -57,18 +58,29 @@ uint32_t mesh_given_vertex(const struct mesh *mesh, uint32_t vertex) {
 	return primitives && primitives->corners ? primitives->list.indices[primitives->corners[vertex]] : vertex;
 }
 
-struct mesh_form *mesh_form_create(const struct mesh *mesh, struct mesh_primitives *primitives,
-	const struct mesh_form *like, const atomic_bool *cancel) {
-	struct mesh_form *form = malloc(sizeof(*form));
-	const struct raster_mesh_data data = data_of(mesh, primitives);
-	if (!form ||
-		!(form->raster = like ? raster_mesh_refit(like->raster, &data) : raster_mesh_create(&data, cancel))) {
+// Takes over both, even when it fails. `raster` is NULL if making it failed.
+static struct mesh_form *form_of(struct mesh_primitives *primitives, struct raster_mesh *raster) {
+	struct mesh_form *form = raster ? malloc(sizeof(*form)) : NULL;
+	if (form) {
+		*form = (struct mesh_form){ primitives, raster };
+	} else {
+		raster_mesh_destroy(raster);
 		shared_unref(primitives);
-		free(form);
-		return NULL;
 	}
-	form->primitives = primitives;
 	return form;
+}
+
+struct mesh_form *mesh_form_create(
+	const struct mesh *mesh, struct mesh_primitives *primitives, const atomic_bool *cancel) {
+	const struct raster_mesh_data data = data_of(mesh, primitives);
+	return form_of(primitives, raster_mesh_create(&data, cancel));
+}
+
+struct mesh_form *mesh_form_patch(
+	const struct mesh *mesh, const struct mesh_form *like, const bool *changed) {
+	const struct raster_mesh_data data = data_of(mesh, like->primitives);
+	return form_of(shared_ref(like->primitives),
+		changed ? raster_mesh_patch(like->raster, &data, changed) : raster_mesh_refit(like->raster, &data));
 }
 
 void mesh_form_destroy(struct mesh_form *form) {
@@ -135,10 +147,10 @@ const struct mesh_form *mesh_form(struct mesh *mesh, enum form_kind kind) {
 		shared_unref(primitives);
 		return NULL;
 	}
-	struct mesh_form *form = mesh_form_create(mesh, primitives, NULL, NULL);
+	struct mesh_form *form = mesh_form_create(mesh, primitives, NULL);
 	if (form && mesh->deformed_positions) {
 		struct mesh_form *rigid = form;
-		form = mesh_form_create(mesh, shared_ref(primitives), rigid, NULL);
+		form = mesh_form_patch(mesh, rigid, NULL);
 		mesh_form_destroy(rigid);
 	}
 	if (form && !atomic_compare_exchange_strong(&mesh->forms[kind], &known, form)) {
