@@ -197,6 +197,8 @@ static void relink_element(struct change *change, int64_t time_ns) {
 			unlist_view(tree, element);
 		} else if (element->type == ELEMENT_IMAGE && change->kind == CHANGE_ADD) {
 			element->image.start_ns = time_ns;
+		} else if (element->type == ELEMENT_TEXT && change->kind == CHANGE_ADD) {
+			element->text->start_ns = time_ns;
 		}
 	}
 	if (change->kind != CHANGE_ADD) {

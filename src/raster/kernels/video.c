@@ -5,8 +5,6 @@
 // Levels have FRACTION_BITS below the point. A sample is shifted up by SAMPLE_BITS before it is scaled.
 enum { FRACTION_BITS = 4, SAMPLE_BITS = 6 };
 
-typedef uint8_t half_bytes __attribute__((vector_size(2 * LANES)));
-
 struct colorimetry {
 	vs luma, black;
 	vs blue_by_u, green_by_u, green_by_v, red_by_v;
@@ -54,10 +52,12 @@ INLINE vi read_run(const uint8_t *from, size_t available) {
 	return bytes;
 }
 
-INLINE vus read_half_run(const uint8_t *from, size_t available) {
-	half_bytes bytes;
-	read_bytes(&bytes, sizeof(bytes), from, available);
-	return __builtin_convertvector(bytes, vus);
+// Fills the lower half of each quad.
+INLINE vi read_half_run(const uint8_t *from, size_t available) {
+	quad quads[QUADS] = { 0 };
+	read_bytes(quads, sizeof(vi) / 2, from, available);
+	vi bytes = vi_join(quads);
+	return QUADS > 1 ? vi_permute(bytes, vorder_from_lanes(vi_lanes() / 4 * 2 + vi_lanes() % 2)) : bytes;
 }
 
 INLINE vs even_samples(vi bytes) {
@@ -106,8 +106,8 @@ INLINE void convert_column(struct raster_video video, const struct colorimetry *
 		const uint8_t *u = video.planes[1] + (y >> 1) * video.pitches[1];
 		vi chroma = video.format == RASTER_VIDEO_NV12
 			? read_run(u + area.left, 2 * pairs)
-			: (vi)(read_half_run(u + area.left / 2, pairs) |
-				  read_half_run(video.planes[2] + (y >> 1) * video.pitches[2] + area.left / 2, pairs) << 8);
+			: vi_zip_low_bytes(read_half_run(u + area.left / 2, pairs),
+				  read_half_run(video.planes[2] + (y >> 1) * video.pitches[2] + area.left / 2, pairs));
 		struct tints tints = find_tints(by, deal(chroma));
 		do {
 			write_run(by, tints, deal(read_run(luma, available)), to);
