@@ -94,7 +94,7 @@ $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/libboxes.a
 	$(link)
 # assimp is slow to load, so images have a decoder without it.
 $(BUILD)/rasterd-decode-model: $(call objects,src/rasterd-decode/output.c)
-$(BUILD)/rasterd-decode-model: OWN_LDFLAGS := -lassimp
+$(BUILD)/rasterd-decode-model: OWN_LDFLAGS := -lassimp -lmeshoptimizer
 $(BUILD)/rasterd-preview: OWN_LDFLAGS := $(SDL_LIBS)
 
 $(BUILD)/obj/src/librasterd/%.o: OWN_CFLAGS := -fPIC
@@ -155,7 +155,7 @@ test: test-programs
 	RASTERD_BUILD=$(BUILD) $(PYTHON) -m pytest $(ARGS)
 
 bench: all $(BENCH_PROGRAMS)
-	RASTERD_BUILD=$(BUILD) $(PYTHON) -m bench $(ARGS)
+	RASTERD_BUILD=$(BUILD) PYTHONPATH=src/python $(PYTHON) -m bench $(ARGS)
 
 clean:
 	rm -rf $(BUILD)

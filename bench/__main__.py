@@ -7,13 +7,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import page_reports, reports
+from bench import interfaces, page_reports, reports
 from bench.model import model_scene
 from bench.scene import SAMPLES
-from bench.scenes import CASES, COASTS, FINE_DETAIL, PAGES, Case, PageCase
+from bench.scenes import CASES, COASTS, FEATURES, FINE_DETAIL, PAGES, Case, PageCase
 from bench.scenes.maps import svg_map
 
-SCENES: dict[str, Case | PageCase] = {**CASES, **PAGES}
+SCENES: dict[str, Case | PageCase] = {**CASES, **FEATURES, **PAGES}
 
 
 def compare(run: reports.Run) -> None:
@@ -29,7 +29,12 @@ def compare(run: reports.Run) -> None:
 COMMANDS: dict[str, tuple[Callable[[reports.Run], None], int, int, list[str]]] = {
     "compare": (compare, 8, 2, list(SCENES)),
     "pages": (compare, 60, 3, list(PAGES)),
+    "features": (compare, 8, 2, list(FEATURES)),
+    "extras": (reports.extras, 8, 2, []),
+    "picks": (reports.picks, 20, 2, ["scan", "swarm", "instances"]),
     "label": (page_reports.label, 200, 5, []),
+    "interfaces": (interfaces.report, 200, 1, []),
+    "video": (reports.video, 200, 3, []),
     "threads": (reports.threads, 30, 5, ["product", "scan", "warehouse", "swarm", "hierarchy", "smoke"]),
     "floor": (reports.floor, 300, 5, []),
     "growth": (reports.growth, 10, 2, []),

@@ -12,7 +12,11 @@ from bench.pictures import Likeness, compare, read_picture
 from bench.scene import Json
 
 BUILD = Path(__file__).resolve().parents[1] / os.environ.get("RASTERD_BUILD", "build")
-RIVALS = {"llvmpipe": BUILD / "bench/oracle", "cairo": BUILD / "bench/cairo"}
+RIVALS: dict[str, list[object]] = {
+    "llvmpipe": [BUILD / "bench/oracle"],
+    "classic": [sys.executable, "-m", "bench.classic"],
+    "cairo": [BUILD / "bench/cairo"],
+}
 
 
 def run(*command: object, env: Mapping[str, str] | None = None) -> str:
@@ -68,16 +72,18 @@ class Job:
         return measure(BUILD / "rasterctl", "bench", self.scene, "--json", *options, env=env)
 
     def rival(self, renderer: str) -> Timing:
-        return measure(RIVALS[renderer], "bench", self.scene, *self.size, self.frames, self.picture(renderer))
-
-    def llvmpipe(self) -> Timing:
-        return self.rival("llvmpipe")
+        return measure(
+            *RIVALS[renderer], "bench", self.scene, *self.size, self.frames, self.picture(renderer)
+        )
 
     def cairo(self) -> Timing:
         return self.rival("cairo")
 
     def change_label(self) -> Timing:
         return measure(BUILD / "bench/label", self.scene, "label", "{}x{}".format(*self.size), self.frames)
+
+    def pick(self) -> Timing:
+        return measure(BUILD / "bench/pick", self.scene, "{}x{}".format(*self.size), self.frames)
 
     def likeness(self, renderer: str = "llvmpipe") -> Likeness:
         """Of the pictures that the two renderers last left."""
@@ -86,5 +92,5 @@ class Job:
     def check(self, renderer: str = "llvmpipe") -> Likeness:
         """Of rasterd's last picture to the same frame, which the rival draws untimed."""
         time = (self.frames - 1) / 60
-        run(RIVALS[renderer], "render", self.scene, *self.size, time, self.picture(renderer))
+        run(*RIVALS[renderer], "render", self.scene, *self.size, time, self.picture(renderer))
         return self.likeness(renderer)

@@ -12,9 +12,9 @@ from statistics import geometric_mean
 import numpy as np
 
 from bench.pictures import Likeness
-from bench.programs import Job, Timing, limits
+from bench.programs import BUILD, Job, Timing, limits, measure
 from bench.scene import Scene, camera
-from bench.scenes import FINE_DETAIL, Case, PageCase, objects, places
+from bench.scenes import EXTRAS, FINE_DETAIL, Case, PageCase, objects, places
 
 SETTINGS = "RASTERD_(SIMD|THREADS)$|LP_"  # variables that change what is measured
 
@@ -75,13 +75,48 @@ def compare(run: Run) -> None:
     for name, case in run.cases.items():
         cells: list[object] = []
         for samples, job in run.jobs(name, case).items():
-            ours, theirs = run.best(job.rasterd, job.llvmpipe)
+            ours, theirs = run.best(job.rasterd, partial(job.rival, case.rival))
             results[samples].append((ours.ms, theirs.ms, theirs.ms / ours.ms))
-            cells += [*results[samples][-1], run.judge(job, job.likeness(), case)]
+            likeness = job.check(case.rival) if case.needs_sorting else job.likeness(case.rival)
+            cells += [*results[samples][-1], run.judge(job, likeness, case)]
         row(name, *cells)
     means = [[*map(geometric_mean, zip(*rows, strict=True)), ""] for rows in results.values()]
     row("**geometric mean**", *(cell for cells in means for cell in cells))
     print(f"\nrasterd used {ours.report['isa']}. {theirs.report['renderer']}, {theirs.report['version']}.")
+
+
+def extras(run: Run) -> None:
+    caption = "Milliseconds a frame for what OpenGL 1.1 or llvmpipe lacks, and for the same scene without it."
+    heading(run, caption, "scene", "samples", "rasterd", "without", "llvmpipe without", "ratio")
+    for name, extra in EXTRAS.items():
+        plain_jobs = run.jobs(f"{name}-without", extra.without)
+        for samples, job in run.jobs(name, Case(extra.build)).items():
+            plain = plain_jobs[samples]
+            timings = run.best(job.rasterd, plain.rasterd, partial(plain.rival, extra.without.rival))
+            ours, without, theirs = (timing.ms for timing in timings)
+            row(name, samples, ours, without, theirs, theirs / ours)
+
+
+def picks(run: Run) -> None:
+    caption = "Microseconds for a pick at a random point, once the trees are built, and its share of a frame."
+    heading(run, caption, "scene", "samples", "first pick", "pick", "hits", "frame, ms", "share")
+    for name, case in run.cases.items():
+        for samples, job in run.jobs(name, case).items():
+            pick, frame = run.best(job.pick, job.rasterd)
+            first, hits = 1000.0 * pick.report["first_ms"], f"{pick.report['hits']:.0%}"
+            row(name, samples, first, 1000 * pick.ms, hits, frame.ms, f"{pick.ms / frame.ms:.2%}")
+
+
+def video(run: Run) -> None:
+    caption = (
+        "Milliseconds to take in, convert and store a frame of I420 video, and for libswscale to convert it."
+    )
+    heading(run, caption, "size", "rasterd", "libswscale", "ratio", "rasterd, scaled and rounded")
+    for size in [run.size] if run.size else [(640, 360), (1920, 1080), (3840, 2160)]:
+        name = "{}x{}".format(*size)
+        (ours,) = run.best(partial(measure, BUILD / "bench/video", name, run.frames))
+        theirs = ours.report["swscale_ms"]
+        row(name, ours.ms, theirs, theirs / ours.ms, ours.report["scaled_ms"])
 
 
 def threads(run: Run) -> None:

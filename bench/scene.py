@@ -67,16 +67,16 @@ class Scene:
         self.nodes += nodes
         return self
 
+    def array(self, values: Array) -> Json:
+        self.numbers += values.tobytes()
+        return {"src": "meshes.bin", "offset": len(self.numbers) - values.nbytes, "length": values.nbytes}
+
     def mesh(self, mesh: Mesh) -> str:
         arrays = {name: values.astype("<f4") for name, values in mesh.attributes().items()}
         if mesh.indices is not None:
             arrays["indices"] = mesh.indices.astype("<u4")
-        description: Json = {"primitive": mesh.primitive}
-        for name, values in arrays.items():
-            offset = len(self.numbers)
-            description[name] = {"src": "meshes.bin", "offset": offset, "length": values.nbytes}
-            self.numbers += values.tobytes()
-        return _register(self.meshes, "mesh", description)
+        ranges = {name: self.array(values) for name, values in arrays.items()}
+        return _register(self.meshes, "mesh", {"primitive": mesh.primitive, **ranges})
 
     def texture(self, rgba: Array, **properties: Any) -> str:
         file = f"texture{len(self.textures)}.png"

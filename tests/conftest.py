@@ -23,6 +23,14 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a fixture share a worker, and the slowest start first."""
+    items.sort(key=lambda item: not item.get_closest_marker("emulated"))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("vm" if item.path.parent.name == "vm" else item.path.stem))
+
+
 def count(config, *outcomes):
     reports = config.pluginmanager.get_plugin("terminalreporter").stats
     return sum(len(reports.get(outcome, [])) for outcome in outcomes)
@@ -39,5 +47,5 @@ def pytest_sessionfinish(session):
 
 
 def pytest_unconfigure(config):
-    if config.pluginmanager.has_plugin("terminalreporter"):
+    if config.pluginmanager.has_plugin("terminalreporter") and not hasattr(config, "workerinput"):
         print(f"{count(config, 'passed')} passed, {count_failures(config)} failed")

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from numpy.random import Generator
 
 from bench.page import Page
 from bench.pictures import Likeness
 from bench.scene import Scene
-from bench.scenes import kiosks, maps, objects, places
+from bench.scenes import features, kiosks, maps, objects, places
 from bench.textures import painting, tiles
 
 # How like llvmpipe's a picture must be. Where a whole pixel hangs on a rounding, as at the end of a line
 # or the edge of a cut-out leaf, correct renderers differ more.
 SURFACES = Likeness(psnr=49, off_percent=0.03)
 FINE_DETAIL = Likeness(psnr=40, off_percent=0.15)
+LINES = Likeness(psnr=30, off_percent=2)
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Case:
     build: Callable[[Generator], Scene]
     least: Likeness = SURFACES
     size: tuple[int, int] = (1920, 1080)
+    rival: str = "llvmpipe"
+    needs_sorting: bool = False  # which the rival is spared while it is timed
 
 
 CASES = {
@@ -35,8 +39,8 @@ CASES = {
     "swatches": Case(places.swatches),
     "hierarchy": Case(places.hierarchy),
     "panes": Case(places.panes),
-    "smoke": Case(places.smoke),
-    "xray": Case(objects.xray),
+    "smoke": Case(places.smoke, needs_sorting=True),
+    "xray": Case(objects.xray, needs_sorting=True),
     "foliage": Case(places.foliage, FINE_DETAIL),
     "soup": Case(objects.soup),
     "shuffled": Case(objects.shuffled),
@@ -59,6 +63,58 @@ CASES = {
     ),
     "trilinear-npot-repeat": Case(lambda rng: places.room(tiles(rng, 1000, 750), 4)),
     "trilinear-4096-clamp": Case(lambda rng: places.room(painting(rng, 4096, 4096), 1.1, wrap="clamp")),
+}
+
+
+def classic(build: Callable[[Generator], Scene], least: Likeness = SURFACES) -> Case:
+    return Case(build, least, rival="classic")
+
+
+TURNED = [0.8, 0.6, 0, 0, -0.6, 0.8, 0, 0, 0, 0, 1, 0, 0.3, 0, 0, 1]
+FEATURES = {
+    "spots": classic(features.spots),
+    "fog": classic(features.fog),
+    "oblique": classic(features.oblique),
+    "clipped-two-sided": classic(features.two_sided),
+    "flat-quads": classic(features.quads),
+    "instances": classic(features.instances, FINE_DETAIL),
+    "wide-lines": classic(partial(features.trails, line_width=4), LINES),
+    "stipple": classic(partial(features.trails, line_stipple=0x0FFF), LINES),
+    "smooth-lines": classic(partial(features.trails, line_smooth=True, line_width=2), LINES),
+    "hidden-line": classic(partial(features.part, steps=160, polygon_mode="hidden_line"), LINES),
+    "edges": classic(partial(features.part, steps=160, edge_color="black"), LINES),
+    "additive": classic(partial(features.panes, blend_func=("src_alpha", "one"))),
+    "multiplied": classic(partial(features.panes, blend_func=("dst_color", "zero"))),
+    "depth-test": classic(partial(features.panes, blend="none", depth_test="lequal")),
+    "texture-1d": classic(lambda rng: features.solid_texture(rng, 256)),
+    "texture-3d": classic(lambda rng: features.solid_texture(rng, 64, 64, 64)),
+    "nearest-mip": classic(
+        partial(features.sampled, texture={"min_filter": "linear_mipmap_nearest"}), FINE_DETAIL
+    ),
+    "decal-matrix": classic(
+        partial(features.sampled, texture={}, texture_mode="decal", texture_matrix=TURNED)
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Extra:
+    build: Callable[[Generator], Scene]
+    without: Case
+
+
+def smoother(**view: object) -> Extra:
+    return Extra(lambda rng: features.viewed(objects.product(rng), **view), CASES["product"])
+
+
+EXTRAS = {
+    "spots-per-pixel": Extra(partial(features.spots, lighting="pixel"), FEATURES["spots"]),
+    "shadows": Extra(features.shadows, classic(partial(features.shadows, shadow=False))),
+    "physical": Extra(features.physical, CASES["product"]),
+    "2-samples": smoother(samples=2),
+    "8-samples": smoother(samples=8),
+    "supersampled": smoother(supersample=True),
+    "tent": smoother(resolve="tent"),
 }
 
 

@@ -230,7 +230,7 @@ static bool set_transform(struct painter *painter, struct node *node) {
 	return mirrored;
 }
 
-static void submit(struct painter *painter, const struct draw *draw, struct state *state) {
+static void submit(struct painter *painter, const struct draw *draw, struct state *state, enum order order) {
 	struct node *node = draw->node;
 	bool first = !state->program;
 	if (node->program != state->program) {
@@ -257,7 +257,9 @@ static void submit(struct painter *painter, const struct draw *draw, struct stat
 		(struct state){ node->program, node->mesh, node->material, node->opacity, draw->blended, mirrored };
 
 	GLsizei count = (GLsizei)node->mesh->element_count;
-	if (node->mesh->indices) {
+	if (draw->blended && order == ORDER_EXACT) {
+		mesh_draw_from_the_back(node->mesh, painter->world_to_eye, node->to_world);
+	} else if (node->mesh->indices) {
 		glDrawElements(node->mesh->mode, count, GL_UNSIGNED_INT, NULL);
 	} else {
 		glDrawArrays(node->mesh->mode, 0, count);
@@ -278,6 +280,6 @@ void painter_draw(struct painter *painter, double time, enum order order) {
 	glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 	struct state state = { 0 };
 	for (size_t i = 0; i < painter->draw_count; i++) {
-		submit(painter, &painter->draws[i], &state);
+		submit(painter, &painter->draws[i], &state, order);
 	}
 }

@@ -98,10 +98,14 @@ struct light_uniforms {
 };
 
 // resources.c: these need a current GL context, and find files in the folder open as `folder`.
+void fill_buffer(GLenum target, const void *data, size_t size);
 struct mesh *mesh_load(json_t *object, int folder);
 // The same triangles, each with vertices of its own that carry its normal.
 struct mesh *mesh_faceted(struct mesh *mesh);
 struct texture *texture_load(json_t *object, int folder);
+
+// order.c
+void mesh_draw_from_the_back(const struct mesh *mesh, mat4 world_to_eye, mat4 to_world);
 
 // scene.c
 struct scene *scene_load(const char *path);
@@ -112,7 +116,7 @@ const struct program *program_for(
 
 // draw.c
 enum order {
-	ORDER_EXACT, // every mesh, the opaque ones as in the document, which settles equal depths
+	ORDER_EXACT, // every mesh: the opaque ones as in the document, and blended primitives from the back
 	ORDER_FAST, // the meshes in view, the opaque ones from front to back
 };
 struct painter *painter_create(struct scene *scene, int width, int height);

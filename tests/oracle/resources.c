@@ -48,7 +48,7 @@ static void *read_numbers(json_t *value, int folder, bool as_indices, size_t *co
 	return numbers;
 }
 
-static void fill_buffer(GLenum target, const void *data, size_t size) {
+void fill_buffer(GLenum target, const void *data, size_t size) {
 	GLuint buffer;
 	glGenBuffers(1, &buffer);
 	glBindBuffer(target, buffer);

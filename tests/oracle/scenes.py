@@ -120,7 +120,7 @@ def nested_opacity(_):
 
 
 def sprites(rng):
-    """Within a mesh, triangles blend in the order given."""
+    """Within a mesh, triangles blend from the back."""
     mesh = geometry.scattered(PANE, rng.uniform(-1, 1, (300, 3)), rng.uniform(0.1, 0.3, 300))
     return show(replace(mesh, colors=rainbow(rng.random(300), 0.6).repeat(4, axis=0)), lighting="none")
 
@@ -233,7 +233,7 @@ FEATURES = {
     "blend-none": lambda _: layers(blend="none"),
     "blend-vertex-alpha": lambda _: show(tinted(RING, RING.uvs[:, 0]), cull="none"),
     "blend-texture-alpha": lambda rng: textured(textures.stained_glass(rng, 16), cull="none"),
-    "blend-in-mesh-order": sprites,
+    "blend-within-mesh": sprites,
     "opacity": lambda _: layers(0.6),
     "opacity-nested": nested_opacity,
     "opacity-with-cutoff": lambda rng: card(
