@@ -148,6 +148,22 @@ def test_the_limit_on_pitch_counts_from_the_horizon(kiosk):
     assert kiosk.settle(*flick((5, 195), (195, 5)))["orbit_angles"] == pytest.approx([-30, -45], abs=1e-3)
 
 
+def test_an_orbit_goes_round_its_axis_and_forgets_whole_turns(kiosk):
+    stage(kiosk, {"orbit": True}, CAMERA | {"position": [5, -8, 0], "look_at": [5, 0, 0], "up": [0, 0, 1]})
+    kiosk.settle(*drag((5, 5), (155, 5)))
+    assert kiosk.settle(*drag((5, 5), (155, 5)))["orbit_angles"] == [90, 0]
+    assert facing(kiosk) == [1, 0, 0]
+    kiosk.update("view", orbit_axis=[1, 0, 0])
+    assert facing(kiosk) == [0, 0, -1]
+
+
+def test_a_bare_model_can_be_turned_and_its_parts_tapped(kiosk, tmp_path):
+    (tmp_path / "sail.obj").write_text("o cloth\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n")
+    run("rasterctl", "--socket", kiosk.daemon.path, "show", tmp_path / "sail.obj")
+    assert kiosk.settle(*drag((5, 5), (25, 5)))["orbit_angles"] == [-18, 0]
+    assert kiosk.story(*tap(100, 100))[-1] == "tap model/cloth"
+
+
 def test_rasterctl_plays_whole_gestures(kiosk):
     def play(*words):
         run("rasterctl", "--socket", kiosk.daemon.path, *words)

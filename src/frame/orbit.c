@@ -22,6 +22,7 @@ const struct orbit *orbit_in_use(const struct worlds *worlds, const struct eleme
 // Where a camera stands, and what it goes round.
 struct stance {
 	struct vec3 target, arm; // from the target to the camera
+	struct vec3 up; // a unit vector
 	struct vec3 right; // level, and square to the arm
 };
 
@@ -30,6 +31,14 @@ static struct vec3 default_target(const struct volume *content, struct vec3 eye,
 		(content->min[1] + content->max[1]) / 2, (content->min[2] + content->max[2]) / 2 };
 	const double distance = content->radius >= 0 ? vec3_dot(vec3_subtract(middle, eye), forward) : 1;
 	return vec3_add(eye, vec3_scale(forward, MAX(distance, 0)));
+}
+
+static struct vec3 axis_of(const struct orbit *orbit, const struct placement *camera) {
+	const struct vec3 given = vec3_load(orbit->axis);
+	if (vec3_length(given) > 0) {
+		return vec3_unit(given);
+	}
+	return camera ? vec3_unit(vec3_load(camera->node->up)) : (struct vec3){ 0, 1, 0 };
 }
 
 static struct stance stance_of(
@@ -44,8 +53,9 @@ static struct stance stance_of(
 			? vec3_load(orbit->target)
 			: default_target(&worlds->each[view->view.number].content, eye, forward),
 	};
+	stance.up = axis_of(orbit, world_camera(worlds, view));
 	stance.arm = vec3_subtract(eye, stance.target);
-	stance.right = (struct vec3){ stance.arm.z, 0, -stance.arm.x };
+	stance.right = vec3_cross(stance.up, stance.arm);
 	if (!(vec3_length(stance.right) > vec3_length(stance.arm) * FLT_EPSILON * 16)) {
 		stance.right = affine_direction(&to_world, (struct vec3){ 1, 0, 0 });
 	}
@@ -57,8 +67,9 @@ double orbit_elevation(const struct worlds *worlds, const struct element *view, 
 	if (!world_resting_camera(worlds, view, aspect, &camera)) {
 		return 0;
 	}
-	const struct vec3 arm = stance_of(worlds, view, &camera).arm;
-	return atan2(arm.y, hypot(arm.x, arm.z)) * 180 / M_PI;
+	const struct stance stance = stance_of(worlds, view, &camera);
+	return atan2(vec3_dot(stance.up, stance.arm), vec3_length(vec3_cross(stance.up, stance.arm))) * 180 /
+		M_PI;
 }
 
 static struct raster_affine translation(struct vec3 by) {
@@ -88,11 +99,13 @@ void orbit_apply(const struct worlds *worlds, const struct element *view, struct
 	const float zoom = fmaxf(orbit->zoom, FLT_EPSILON);
 	const double retreat = camera->is_parallel ? 0 : 1.0 / zoom - 1; // as a share of the arm
 	float right[3];
+	float up[3];
 	vec3_store(right, stance.right);
+	vec3_store(up, stance.up);
 	const struct raster_affine steps[] = {
 		translation(vec3_subtract(stance.target, vec3_scale(stance.arm, retreat))),
 		affine_about_axis(right, orbit->angles[1]),
-		affine_about_axis((float[]){ 0, 1, 0 }, -orbit->angles[0]),
+		affine_about_axis(up, -orbit->angles[0]),
 		translation(vec3_scale(stance.target, -1)),
 	};
 	for (size_t i = 0; i < LENGTH(steps); i++) {

@@ -6,6 +6,7 @@
 struct axis {
 	double value, min, max;
 	double give; // it stretches ever less, and never this far, past a limit
+	bool is_angle; // with no limits, so that whole turns count for nothing
 	double grain; // the most that it can change unseen
 };
 

@@ -127,6 +127,7 @@ static void orbit_limit(struct spot node, struct axis axes[2]) {
 		orbit_elevation(&node.page->worlds, node.instance->element, box.right / box.bottom);
 	axes[0].min = yaw[0];
 	axes[0].max = yaw[1];
+	axes[0].is_angle = yaw[0] == -FLT_MAX && yaw[1] == FLT_MAX;
 	axes[1].min = pitch[0] - elevation;
 	axes[1].max = pitch[1] - elevation;
 }

@@ -20,7 +20,7 @@ static void measure(const struct gesture_kind *kind, struct spot node, struct ax
 
 static void store(struct mover *mover, const struct axis axes[2]) {
 	for (int i = 0; i < 2; i++) {
-		const double value = axes[i].value;
+		const double value = axes[i].is_angle ? remainder(axes[i].value, 360) : axes[i].value;
 		mover->left_at[i] = fabs(value) <= FLT_MAX ? value : values_of(mover->kind, mover->node)[i];
 	}
 	spot_set(mover->kind->holder(mover->node), mover->kind->moves,

@@ -30,5 +30,6 @@ struct orbit {
 	float angles[2]; // yaw and pitch, from where the camera is
 	float zoom;
 	float target[4]; // the last is 0 for the default
+	float axis[3]; // zeros for the default
 	float yaw_range[2], pitch_range[2], zoom_range[2];
 };

@@ -28,6 +28,7 @@ property_reader read_pressed_element, read_pressed_node, read_range, read_orbit_
 	{ "zoom", read_floats, FIELD(type, owner.orbit.zoom), .initial.floats = { 1 }, .min = 1 / MOST_ZOOM, \
 		.max = MOST_ZOOM, .flags = PROPERTY_ANIMATES }, \
 	{ "orbit_target", read_orbit_target, FIELD(type, owner.orbit.target), ANY_FLOAT, .takes = TAKES_NUMBERS }, \
+	{ "orbit_axis", read_floats, FIELD(type, owner.orbit.axis), ANY_FLOAT }, \
 	{ "yaw_range", read_range, FIELD(type, owner.orbit.yaw_range), .initial.floats = { -FLT_MAX, FLT_MAX }, \
 		ANY_FLOAT, .takes = TAKES_NUMBERS }, \
 	{ "pitch_range", read_range, FIELD(type, owner.orbit.pitch_range), .initial.floats = { -89, 89 }, \
