@@ -19,7 +19,7 @@ enum { PICKS_PER_ROUND = 100 };
 static bool pick(struct stage *stage, const struct raster_surface *surface, long turn) {
 	struct point at = { (float)(surface->width * (0.3 + 0.4 * fmod(0.5 + (double)turn * 0.7548777, 1))),
 		(float)(surface->height * (0.2 + 0.6 * fmod(0.5 + (double)turn * 0.5698403, 1))) };
-	return hit_find(frame_painting(stage->frame), NULL, at).spot.node;
+	return hit_find(frame_painting(stage->frame), NULL, at).spot.place != 0;
 }
 
 int main(int argc, char **argv) {

@@ -29,14 +29,14 @@ KINDS = {
 }
 # Leaving any of these out must be noticed, or the comparison proves nothing about it.
 OPTIONS = """
-    ambient viewer fog fog_color fog_start fog_end fog_density clip_planes samples
-    position rotation scale axis angle quaternion matrix look_at up instances
-    projection fov near far window height oblique_angle oblique_scale oblique_distance
-    color diffuse specular direction attenuation cone exponent emission shininess
-    primitive colors face_colors shading cull two_sided back point_size line_width line_stipple
-    line_stipple_factor polygon_mode edge_color polygon_offset blend blend_func alpha_cutoff depth_test depth_write
-    texture_mode texture_color texture_matrix texture_coordinates min_filter mag_filter wrap wrap_u wrap_v wrap_w mipmaps
-""".split()
+    ambient viewer fog fog_color fog_start fog_end fog_density clip_planes samples position rotation scale
+    axis angle quaternion matrix look_at up instances projection fov near far window height oblique_angle
+    oblique_scale oblique_distance color diffuse specular direction attenuation cone exponent emission
+    shininess primitive colors face_colors shading cull two_sided back point_size line_width line_stipple
+    line_stipple_factor polygon_mode edge_color polygon_offset blend blend_func alpha_cutoff depth_test
+    depth_write texture_mode texture_color texture_matrix texture_coordinates min_filter mag_filter wrap
+    wrap_u wrap_v wrap_w mipmaps
+"""
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def without(value, name):
 
 
 def test_the_comparison_notices_each_option(drawn):
-    unnoticed = set(OPTIONS)
+    unnoticed = set(OPTIONS.split())
     for seed in range(max(count for count, _ in KINDS.values())):
         for kind, (count, limit) in KINDS.items():
             if seed >= count or kind == "fine":

@@ -29,7 +29,7 @@ class Draw:
     to_eye: Array
 
     def rank(self) -> tuple[int, float]:
-        """Occluders, plain surfaces, those with depth settings of their own, then blended ones from the back."""
+        """Occluders, plain surfaces, those with other depth settings, then blended ones from the back."""
         if self.factors:
             return 3, float(self.to_eye[2] @ [*self.mesh.center, 1])
         if self.material.get("depth_test", "less") != "less" or not self.material.get("depth_write", True):
