@@ -115,7 +115,7 @@ static void every_pair_of_factors_follows_the_blend_equation(void **state) {
 		};
 		struct raster_rect rect = { i % FACTORS * 11, i / FACTORS * 11, 11, 11 };
 		draws[1 + i] = rectangle_draw(rect, 1, material_with(OVER, 0.4f, factors));
-		draws[1 + i].opacity = i % 5 ? 1 : 0.5f;
+		draws[1 + i].opacity = i % 7 ? 1 : 0.5f;
 		double rgb[3];
 		for (int c = 0; c < 3; c++) {
 			double over = color_channel(OVER, c), under = color_channel(UNDER, c);
@@ -130,6 +130,17 @@ static void every_pair_of_factors_follows_the_blend_equation(void **state) {
 	EACH_SAMPLE_COUNT(samples) {
 		assert_picture(render_draws(draws, LENGTH(draws), samples), expected, 1);
 	}
+}
+
+static void light_that_is_added_to_nothing_is_as_opaque_as_it_is_bright(void **state) {
+	struct raster_state adds = {
+		.has_factors = true, .source_factor = RASTER_FACTOR_SRC_ALPHA, .destination_factor = RASTER_FACTOR_ONE
+	};
+	struct raster_draw draw = rectangle_draw(everywhere, 1, material_with(0x804000, 0.5f, adds));
+	struct raster_view view = view_of(&draw, 1, 4);
+	struct raster_item item = { .rect = { 0, 0, WIDTH, HEIGHT }, .view = &view };
+	struct picture picture = render_job(NULL, (struct raster_job){ &item, 1, .surface.has_alpha = true });
+	assert_int_equal(*picture_at(picture, 70, 70), 0x40402000);
 }
 
 static struct shape slope(void) {
@@ -187,6 +198,7 @@ int main(void) {
 		RIG_TEST(random_depth_states_match_a_plain_z_buffer),
 		RIG_TEST(what_is_cut_out_writes_no_depth),
 		RIG_TEST(every_pair_of_factors_follows_the_blend_equation),
+		RIG_TEST(light_that_is_added_to_nothing_is_as_opaque_as_it_is_bright),
 		RIG_TEST(an_offset_decides_between_faces_in_one_plane),
 		RIG_TEST(lines_on_an_offset_face_are_whole),
 		RIG_TEST(a_face_that_surrounds_a_tile_spares_it_all_that_is_behind),

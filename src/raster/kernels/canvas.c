@@ -90,19 +90,26 @@ void canvas_accumulate(struct canvas *canvas, int index, int count) {
 	}
 }
 
-// Always a constant. Only the last looks at canvas->blending.
-enum mixing { MIX_PAINT, MIX_BLEND, MIX_SPECIAL };
+// Always a constant. The last does all that canvas->blending can ask, and the two before it are its common
+// cases.
+enum mixing { MIX_PAINT, MIX_BLEND, MIX_SMOOTH, MIX_ADD, MIX_ANY };
 
 INLINE vi mix(const struct canvas *canvas, vi under, vi over, enum mixing mixing) {
-	if (mixing == MIX_SPECIAL && canvas->blending.factors) {
-		return factors_blend(under, over, canvas->blending.factors, canvas->blending.opacity);
+	const struct raster_state *factors = canvas->blending.factors;
+	if (mixing == MIX_ADD) {
+		return factors_blend(under, over, RASTER_FACTOR_SRC_ALPHA, RASTER_FACTOR_ONE);
 	}
-	return mixing == MIX_PAINT ? over | OPAQUE_BLACK : pixels_blend(under, over);
+	if (mixing != MIX_ANY) {
+		return mixing == MIX_PAINT ? over | OPAQUE_BLACK : pixels_blend(under, over);
+	}
+	vi sum = factors_blend(under, over, factors->source_factor, factors->destination_factor);
+	float opacity = canvas->blending.opacity;
+	return opacity < 1 ? pixels_lerp(under, sum, vs_twice(quantize(vf_splat(opacity), FRACTION_ONE))) : sum;
 }
 
 INLINE vi smooth(
 	const struct canvas *canvas, const struct patch *patch, int part, vi colors, enum mixing mixing) {
-	if (mixing != MIX_SPECIAL || !canvas->blending.smooth_lines) {
+	if (mixing != MIX_SMOOTH && !(mixing == MIX_ANY && canvas->blending.smooth_lines)) {
 		return colors;
 	}
 	vf area = vf_clamp(lines_area(canvas->blending.smooth_lines, patch, part), 0, 1);
@@ -139,7 +146,7 @@ INLINE const int32_t *draw_block(struct canvas *restrict canvas, const struct pa
 		spread[part] = smooth(canvas, patch, part, vi_permute(vi_load(colors), vorder_expand(bits)), mixing);
 		colors += lanes_count(bits);
 	}
-	if (samples > 1 && (mixing != MIX_SPECIAL || is_split || coverage != every_sample(covered))) {
+	if (samples > 1 && (mixing < MIX_SMOOTH || is_split || coverage != every_sample(covered))) {
 		// A block that was not split starts each sample from the first. A branch would be a toss-up.
 		int32_t *rest = canvas->samples[block][0];
 		const int32_t *starts[] = { pixels, rest }, *from = starts[is_split];
@@ -156,7 +163,7 @@ INLINE const int32_t *draw_block(struct canvas *restrict canvas, const struct pa
 INLINE void draw_as(struct canvas *restrict canvas, const struct patch *patch, const struct patch *end,
 	const int32_t *colors, int samples, enum mixing mixing) {
 	for (; patch < end; patch++) {
-		if (!patch->more) {
+		if (mixing == MIX_SMOOTH || !patch->more) {
 			colors = draw_block(canvas, patch, patch->block, patch->coverage, colors, samples, mixing);
 			continue;
 		}
@@ -175,13 +182,24 @@ INLINE void draw_with(struct canvas *canvas, const struct patch *patches, const 
 	}
 }
 
+static bool only_adds(const struct blending *blending) {
+	return blending->factors->source_factor == RASTER_FACTOR_SRC_ALPHA &&
+		blending->factors->destination_factor == RASTER_FACTOR_ONE && blending->opacity >= 1 &&
+		!blending->smooth_lines;
+}
+
 void canvas_draw(struct canvas *canvas, const struct patch *patches, const struct patch *end,
 	const int32_t *colors, int samples, bool blend) {
+	const struct blending *blending = &canvas->blending;
 	if (!blend) {
 		draw_with(canvas, patches, end, colors, samples, MIX_PAINT);
-	} else if (canvas->blending.factors || canvas->blending.smooth_lines) {
-		draw_with(canvas, patches, end, colors, samples, MIX_SPECIAL);
-	} else {
+	} else if (!blending->factors && !blending->smooth_lines) {
 		draw_with(canvas, patches, end, colors, samples, MIX_BLEND);
+	} else if (!blending->factors) {
+		draw_with(canvas, patches, end, colors, samples, MIX_SMOOTH);
+	} else if (only_adds(blending)) {
+		draw_with(canvas, patches, end, colors, samples, MIX_ADD);
+	} else {
+		draw_with(canvas, patches, end, colors, samples, MIX_ANY);
 	}
 }

@@ -45,25 +45,34 @@ INLINE vs vs_weigh(vs a, vs levels) {
 	return vs_scale(a, levels << 7 | levels >> 1);
 }
 
-// `under` and the result are premultiplied. So alpha is not blended as a colour is: it grows by as much as
-// the destination is dimmed, and to hold the light that is added.
-INLINE vi factors_blend(vi under, vi over, const struct raster_state *state, float opacity) {
+INLINE struct channels apply_factor(
+	struct channels color, enum raster_factor factor, struct channels source, struct channels destination) {
+	if (factor <= RASTER_FACTOR_ONE) {
+		return factor == RASTER_FACTOR_ONE ? color : (struct channels){ 0 };
+	}
+	struct channels levels = find_factor(factor, source, destination);
+	return (struct channels){ vs_weigh(color.blue_red, levels.blue_red),
+		vs_weigh(color.green_alpha, levels.green_alpha) };
+}
+
+// Pixels are premultiplied, so alpha is not blended as a colour is: it grows by as much as the destination is
+// dimmed, and to hold the light that is added.
+INLINE vi find_alpha(vi sum, enum raster_factor factor, struct channels source, struct channels destination) {
+	struct channels clear = { .green_alpha = 255 - destination.green_alpha };
+	vi alpha = 255 - ((vi)apply_factor(clear, factor, source, destination).green_alpha >> 16);
+	return (vi)((vu)vi_max(vi_max(alpha, sum & 0xff), vi_max(sum >> 8 & 0xff, sum >> 16 & 0xff)) << 24);
+}
+
+INLINE vi factors_blend(
+	vi under, vi over, enum raster_factor source_factor, enum raster_factor destination_factor) {
 	struct channels source = channels_unpack(over), destination = channels_unpack(under);
-	struct channels given = find_factor(state->source_factor, source, destination),
-					kept = find_factor(state->destination_factor, source, destination);
+	struct channels given = apply_factor(source, source_factor, source, destination),
+					kept = apply_factor(destination, destination_factor, source, destination);
 	vs full = vs_twice(vi_splat(255));
-	struct channels sum = {
-		vs_at_most(
-			vs_weigh(source.blue_red, given.blue_red) + vs_weigh(destination.blue_red, kept.blue_red), full),
-		vs_at_most(vs_weigh(source.green_alpha, given.green_alpha) +
-				vs_weigh(destination.green_alpha, kept.green_alpha),
-			full),
-	};
-	vi green = (vi)sum.green_alpha & 0xff,
-	   alpha = (vi)(full - vs_weigh(full - destination.green_alpha, kept.green_alpha)) >> 16;
-	alpha = vi_max(vi_max(alpha, green), vi_max((vi)sum.blue_red & 0xff, (vi)sum.blue_red >> 16));
-	sum.green_alpha = (vs)(green | alpha << 16);
-	return channels_pack(opacity < 1
-			? channels_lerp(destination, sum, vs_twice(quantize(vf_splat(opacity), FRACTION_ONE)))
-			: sum);
+	vi sum = channels_pack((struct channels){ vs_at_most(given.blue_red + kept.blue_red, full),
+		vs_at_most(given.green_alpha + kept.green_alpha, full) });
+	if (!vm_any(vi_less(pixels_alpha(under), vi_splat(255)))) {
+		return sum | OPAQUE_BLACK;
+	}
+	return (sum & 0xffffff) | find_alpha(sum, destination_factor, source, destination);
 }

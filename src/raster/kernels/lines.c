@@ -59,6 +59,13 @@ INLINE void store_planes(struct depth_plane *planes, vf x, vf y, vf value, vf sl
 	vi_store_records((quad *)planes, (vi[]){ (vi)origin, (vi)slope_x, (vi)slope_y, (vi)origin });
 }
 
+INLINE void store_profiles(struct edge_profile *profiles, vf run, vf rise) {
+	vf major = vf_max(vf_abs(run), vf_abs(rise)), minor = vf_min(vf_abs(run), vf_abs(rise));
+	vf slowing = 0.5f / (major * minor + 0x1p-20f);
+	vi_store_records((quad *)profiles,
+		(vi[]){ (vi)(1 / major), (vi)((major - minor) * 0.5f), (vi)slowing, (vi)((major + minor) * 0.5f) });
+}
+
 INLINE vf to_tile(vi subpixels, int corner) {
 	return vf_from(subpixels - corner * SUBPIXELS) * (1.f / SUBPIXELS) - 0.5f;
 }
@@ -91,6 +98,7 @@ void lines_set_up(struct tile *tile, int first) {
 	if (draw->is_smooth) {
 		store_planes(lines->along, x, y, lead, run, rise);
 		store_planes(lines->across, x, y, vf_splat(0), -rise, run);
+		store_profiles(lines->profiles, run, rise);
 		vf_store(lines->length, length * (1.f / SUBPIXELS) + 2 * lead);
 		lines->radius = draw->radius;
 	}
@@ -110,27 +118,32 @@ INLINE uint64_t find_dashes(const struct tile *tile, size_t name, int32_t patter
 		vi bit = vi_truncate((vf)(((vi_truncate(counter) & (STIPPLE_BITS - 1)) + 127) << 23));
 		gaps |= (uint64_t)vm_bits(vi_equal(bit & pattern, vi_splat(0))) << i * LANES;
 	}
-	return ~(samples == 1 ? every_sample((unsigned)gaps) : gaps);
+	return ~gaps;
 }
 
-size_t lines_shape_pairs(struct tile *tile, size_t live) {
+INLINE size_t shape_pairs_as(
+	struct tile *restrict tile, size_t live, bool is_smooth, bool is_stippled, int samples) {
 	struct pairs *pairs = &tile->pairs;
-	bool is_smooth = tile->draw->is_smooth, is_stippled = tile->draw->is_stippled;
 	int32_t pattern = draw_state(tile->draw)->stipple;
-	int samples = tile->frame.samples;
 	size_t kept = 0;
 	for (size_t k = 0; k < live; k++) {
-		int32_t i = pairs->live[kept] = pairs->live[k];
-		uint64_t coverage = pairs_coverage(pairs, i);
-		if (is_smooth) {
-			coverage = every_sample(covered_pixels(coverage)) & full_coverage(samples);
-		}
+		size_t i = (uint32_t)(pairs->live[kept] = pairs->live[k]);
+		uint64_t coverage = samples == 1 ? (uint32_t)pairs->coverage[0][i] : pairs_coverage(pairs, i);
+		coverage = is_smooth ? covered_pixels(coverage) : coverage;
 		if (is_stippled) {
-			coverage &= is_smooth || samples == 1 ? find_dashes(tile, pairs->names[i], pattern, 1)
-												  : find_dashes(tile, pairs->names[i], pattern, MAX_SAMPLES);
+			coverage &= find_dashes(tile, (uint32_t)pairs->names[i], pattern, is_smooth ? 1 : samples);
 		}
-		pairs_set_coverage(pairs, i, coverage);
+		pairs_set_coverage(pairs, i, is_smooth ? every_sample((unsigned)coverage) : coverage);
 		kept += coverage != 0;
 	}
 	return kept;
+}
+
+size_t lines_shape_pairs(struct tile *tile, size_t live) {
+	bool is_stippled = tile->draw->is_stippled;
+	if (tile->frame.samples == 1) {
+		return is_stippled ? shape_pairs_as(tile, live, false, true, 1) : live;
+	}
+	return tile->draw->is_smooth ? shape_pairs_as(tile, live, true, is_stippled, MAX_SAMPLES)
+								 : shape_pairs_as(tile, live, false, true, MAX_SAMPLES);
 }
