@@ -70,6 +70,7 @@ static void quantize_batch(struct batch *batch, const struct recipe *recipe) {
 struct draft {
 	struct patch *patches, *end;
 	const struct shader *shader;
+	size_t count; // of vectors
 	bool is_textured, has_fog;
 	struct sample_plan plan;
 	struct tints tints;
@@ -103,12 +104,14 @@ static void begin_draft(struct tile *tile, const struct recipe *recipe, struct p
 	draft->shader = recipe->shader;
 	draft->is_textured = recipe->texture;
 	draft->has_fog = recipe->has_fog;
-	if (!recipe_needs_fragments(recipe)) {
-		draft->end = pack_colors(tile, patches, end);
+	struct fragments fragments;
+	bool needs_fragments = recipe_needs_fragments(recipe);
+	draft->end =
+		needs_fragments ? pack_fragments(tile, patches, end, &fragments) : pack_colors(tile, patches, end);
+	draft->count = batch->count;
+	if (!needs_fragments) {
 		return;
 	}
-	struct fragments fragments;
-	draft->end = pack_fragments(tile, patches, end, &fragments);
 	batch->tints = &draft->tints;
 	color_fragments(tile, recipe, &fragments);
 	if (recipe->texture) {
@@ -158,20 +161,18 @@ static void cut_patches(
 static void finish_draft(
 	struct tile *tile, const struct draft *draft, const struct draft *next, enum shade_goal goal) {
 	int32_t *colors = tile->batch.colors;
-	size_t count = tile->batch.count;
 	if (draft->is_textured) {
 		sample_filter(&draft->plan, &next->plan, &draft->tints, colors);
-		count = draft->plan.count;
 	}
 	if (draft->has_fog) {
-		fog_apply(&tile->view->source->environment.fog, draft->fog, count, colors);
+		fog_apply(&tile->view->source->environment.fog, draft->fog, draft->count, colors);
 	}
 	if (goal == SHADE_TEST_ALPHA) {
 		cut_patches(draft->patches, draft->end, colors, draft->shader);
 		return;
 	}
 	if (goal == SHADE_BLEND) {
-		weigh_colors(colors, count, draft->shader);
+		weigh_colors(colors, draft->count, draft->shader);
 	}
 	canvas_draw(&tile->canvas, draft->patches, draft->end, colors, tile->frame.samples, goal == SHADE_BLEND);
 }
