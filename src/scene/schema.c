@@ -34,8 +34,8 @@ static json_t *closed_object(json_t *properties) {
 
 #define FOR_EACH_PROPERTY(item, table) \
 	for (const struct property_table *part_ = (table); part_; part_ = part_->base) \
-		for (const struct property *item = part_->properties; item < part_->properties + part_->count; \
-			 item++) \
+		for (const struct property *item = part_->properties; \
+			 item && item < part_->properties + part_->count; item++) \
 			if (property_named(table, item->name) == item)
 
 // NOLINTBEGIN(misc-no-recursion): tables do not contain themselves.

@@ -20,14 +20,7 @@ KEYWORDS = {
 def showcase(path: Path) -> Json:
     """A scene that shows the model as rasterctl does. STL files have z upwards."""
     rotation = [-90 if path.suffix.lower() == ".stl" else 0, -30, 0]
-    model = {
-        "type": "model",
-        "id": "model",
-        "src": path.name,
-        "rotation": rotation,
-        "axis": [1, 0, 0],
-        "angle": 15,
-    }
+    model = {"type": "model", "id": "model", "src": path.name, "rotation": rotation}
     return {"children": [{"type": "view3d", "id": "view", "orbit": True, "children": [model]}]}
 
 
