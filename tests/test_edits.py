@@ -255,8 +255,45 @@ def test_a_scene_sets_the_parts_of_a_drawing(client):
     assert colour(client.screenshot()) == RED
     client.call("node.update", nodes={"plain": {"visible": True, "parts": {"p": {"fill": "blue"}}}})
     assert (colour(client.screenshot()), get(client, "plain/p")["fill"]) == (BLUE, [0, 0, 1])
+    client.call("node.update", nodes={"plain": {"src": "a.svg"}})
+    assert "parts" not in get(client, "plain")
     error = client.fail("scene.set", scene={"children": [group("g", image | {"parts": {"q": {}}})]})
     assert brief(error) == (-32602, "not_found", "children[0].children[0].parts.q")
+
+
+def test_a_model_comes_and_goes_with_its_parts(client):
+    client.put("a.obj", b"o sail\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\n")
+    client.call("scene.set", scene=sheet({"diffuse": "red"}, visible=False))
+    model = {"type": "model", "src": "a.obj", "parts": {"sail": {"material": "paint"}}}
+    for node in model, model | {"id": "boat"}:
+        client.call("node.add", after="sheet", node={"type": "group", "id": "dock", "children": [node]})
+        assert (colour(client.screenshot()), get(client, "dock")["children"]) == (RED, [node])
+        client.call("node.remove", id="dock")
+        assert colour(client.screenshot()) == BLACK
+    client.call("node.add", after="sheet", node=model | {"id": "boat"})
+    client.call("node.remove", id="sheet")
+    assert brief(client.fail("node.remove", id="boat/sail")) == (-32602, "invalid_value", "id")
+    assert brief(client.fail("resource.drop", materials=["paint"])) == (-32602, "in_use", "materials")
+    client.call("node.remove", id="boat")
+    client.call("resource.drop", materials=["paint"])
+
+
+def test_edits_keep_within_the_limits(client):
+    tower = group("0")
+    for level in range(1, 80):
+        tower = group(str(level), tower)
+    lights = {"type": "view3d", "id": "view", "children": [{"type": "light"}] * 256}
+    show(client, tower, group("spare"), lights)
+    for method, params in [
+        ("node.add", {"parent": "0", "node": group("more")}),
+        ("node.move", {"parent": "0", "id": "spare"}),
+        ("node.add", {"node": {"type": "use", "node": "79"}}),
+        ("node.add", {"parent": "view", "node": {"type": "light"}}),
+        ("node.add", {"nodes": [{"type": "view3d"}] * 256}),
+    ]:
+        assert client.fail(method, **params)["data"]["reason"] == "limit_exceeded"
+    client.call("node.move", parent="1", id="spare")
+    client.call("node.add", nodes=[{"type": "view3d"}] * 255)
 
 
 def send_packed(client, *numbers, **params):

@@ -132,12 +132,13 @@ bool bulk_survey(struct reader *reader, const struct place *place, struct entry 
 }
 
 int bulk_depth(struct reader *reader, struct entry *entry) {
+	const enum entry_kind kind = entry->kind;
 	int depth = 0;
-	for (struct entry *above = entry; above && above->kind == entry->kind; depth++) {
+	for (struct entry *above = entry; above && above->kind == kind; depth++) {
 		above = lineage_read(reader, above)->parent;
 	}
 	// The page is an element itself, but a view is no 3D node.
-	return entry->kind == ENTRY_ELEMENT ? depth - 1 : depth;
+	return kind == ENTRY_ELEMENT ? depth - 1 : depth;
 }
 
 static bool is_drawn_elsewhere(struct reader *reader, struct entry *entry) {

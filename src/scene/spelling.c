@@ -21,22 +21,29 @@ static bool needs_spelling(const struct property *property, const json_t *json) 
 	return property->read == read_ink ? json_is_object(json) : !property_is_plain(property);
 }
 
+static bool keep(
+	const struct edit *edit, struct entry *entry, const struct property *property, json_t *json) {
+	struct spelling *spelling = malloc(sizeof(*spelling));
+	if (!spelling) {
+		return reader_out_of_memory(edit->reader);
+	}
+	*spelling = (struct spelling){ NULL, property, json_incref(json) };
+	return edit_change(
+		edit, &(struct change){ .kind = CHANGE_SPELLING, .entry = entry, .spelling = spelling });
+}
+
 bool spellings_keep(const struct edit *edit, json_t *json, struct entry *entry) {
 	const char *key;
 	json_t *member;
 	json_object_foreach(json, key, member) {
 		const struct property *property = property_named(entry_table(entry), key);
-		if (!needs_spelling(property, member)) {
-			continue;
+		if (needs_spelling(property, member) && !keep(edit, entry, property, member)) {
+			return false;
 		}
-		struct change change = {
-			.kind = CHANGE_SPELLING, .entry = entry, .spelling = malloc(sizeof(struct spelling))
-		};
-		if (!change.spelling) {
-			return reader_out_of_memory(edit->reader);
-		}
-		*change.spelling = (struct spelling){ NULL, property, json_incref(member) };
-		if (!edit_change(edit, &change)) {
+		// Another file has other parts.
+		const bool drops_parts =
+			edit->transaction && strcmp(key, "src") == 0 && !json_object_get(json, "parts");
+		if (drops_parts && !keep(edit, entry, property_named(entry_table(entry), "parts"), json_null())) {
 			return false;
 		}
 	}
