@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/each_property.h"
 #include "scene/naming.h"
 #include "scene/node.h"
 #include "scene/spelling.h"
@@ -139,13 +140,9 @@ static bool put(json_t *object, const char *key, json_t *value) {
 
 static bool put_properties(
 	json_t *json, const struct property_table *table, const struct entry *entry, const void *object) {
-	for (const struct property_table *part = table; part; part = part->base) {
-		for (const struct property *property = part->properties;
-			 property && property < part->properties + part->count; property++) {
-			if (property_named(table, property->name) == property &&
-				!put(json, property->name, property_write(entry, property, object))) {
-				return false;
-			}
+	FOR_EACH_PROPERTY(property, table) {
+		if (!put(json, property->name, property_write(entry, property, object))) {
+			return false;
 		}
 	}
 	return true;

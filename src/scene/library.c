@@ -1,5 +1,6 @@
 #include "scene/library.h"
 
+#include "scene/each_property.h"
 #include "scene/font_set.h"
 #include "scene/naming.h"
 
@@ -77,11 +78,8 @@ bool library_update(const struct edit *edit, json_t *params) {
 static bool reset_material(const struct edit *edit, const struct place *place, struct entry *entry) {
 	json_t *nulls = json_object();
 	bool ok = nulls;
-	for (const struct property_table *table = resource_types[RESOURCE_MATERIAL].table; table;
-		 table = table->base) {
-		for (size_t i = 0; ok && i < table->count; i++) {
-			ok = json_object_set_new(nulls, table->properties[i].name, json_null()) == 0;
-		}
+	FOR_EACH_PROPERTY(property, resource_types[RESOURCE_MATERIAL].table) {
+		ok = ok && json_object_set_new(nulls, property->name, json_null()) == 0;
 	}
 	ok = ok ? resource_read(edit, place, nulls, RESOURCE_MATERIAL, entry->object)
 			: reader_out_of_memory(edit->reader);

@@ -223,7 +223,9 @@ bool packed_update(const struct edit *edit, json_t *params) {
 		return false;
 	}
 	struct records *records = records_read(reader, &bytes, binding, first.index);
-	return records && edit_change(edit, &(struct change){ .kind = CHANGE_PACKED, .value.shared = records });
+	struct change change = { .kind = CHANGE_PACKED };
+	change.value.shared = records;
+	return records && edit_change(edit, &change);
 }
 
 // Delivering

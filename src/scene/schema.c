@@ -6,6 +6,7 @@
 
 #include "scene/animate.h"
 #include "scene/color.h"
+#include "scene/each_property.h"
 #include "scene/font_set.h"
 #include "scene/node.h"
 #include "scene/query.h"
@@ -31,12 +32,6 @@ static json_t *closed_object(json_t *properties) {
 	return json_pack("{s:[s, s], s:o, s:b}", "type", "object", "null", "properties", properties,
 		"additionalProperties", false);
 }
-
-#define FOR_EACH_PROPERTY(item, table) \
-	for (const struct property_table *part_ = (table); part_; part_ = part_->base) \
-		for (const struct property *item = part_->properties; \
-			 item && item < part_->properties + part_->count; item++) \
-			if (property_named(table, item->name) == item)
 
 // NOLINTBEGIN(misc-no-recursion): tables do not contain themselves.
 

@@ -23,13 +23,13 @@ static bool needs_spelling(const struct property *property, const json_t *json) 
 
 static bool keep(
 	const struct edit *edit, struct entry *entry, const struct property *property, json_t *json) {
-	struct spelling *spelling = malloc(sizeof(*spelling));
-	if (!spelling) {
+	struct change change = { .kind = CHANGE_SPELLING, .entry = entry };
+	change.spelling = malloc(sizeof(*change.spelling));
+	if (!change.spelling) {
 		return reader_out_of_memory(edit->reader);
 	}
-	*spelling = (struct spelling){ NULL, property, json_incref(json) };
-	return edit_change(
-		edit, &(struct change){ .kind = CHANGE_SPELLING, .entry = entry, .spelling = spelling });
+	*change.spelling = (struct spelling){ NULL, property, json_incref(json) };
+	return edit_change(edit, &change);
 }
 
 bool spellings_keep(const struct edit *edit, json_t *json, struct entry *entry) {
