@@ -95,7 +95,8 @@ def test_keys(client, plug):
 def test_a_scanner(machine, plug):
     scanner = plug("keyboard")
     with Subscriber(machine, ["scan"]) as client:
-        scanner.type("KEY_1", "KEY_A", "KEY_LEFTSHIFT", "KEY_B", "KEY_C", "KEY_ENTER")
+        # In one report, so that they have one time however slow the guest is.
+        scanner.send(KEY_1=1, KEY_A=1, KEY_LEFTSHIFT=1, KEY_B=1, KEY_C=1, KEY_ENTER=1)
         client.expect("scan", text="1aBC", device=scanner.title)
 
 
