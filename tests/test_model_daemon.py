@@ -55,7 +55,7 @@ def test_parts_are_hidden_and_painted_in_one_node_only(client):
 
 
 def test_a_part_is_picked(client):
-    assert client.call("pick", x=48, y=16)["node"] == "b/node2/0"
+    assert client.call("pick", x=48, y=16)["id"] == "b/node2/0"
 
 
 def test_clips_are_switched(client):
@@ -69,11 +69,44 @@ def test_clips_are_switched(client):
 
 def test_models_are_added_and_removed(client):
     client.call("node.update", nodes={"a": {"clip": "aside"}})
-    client.call("node.add", parent="b", nodes=[model("c", position=[0, -4, 0], parts={"node2": {"material": "blue"}})])
+    client.call(
+        "node.add", parent="b", nodes=[model("c", position=[0, -4, 0], parts={"node2": {"material": "blue"}})]
+    )
     assert row(client, -2)[1:] == [GREEN, BLUE]
     client.call("node.remove", ids=["a", "b"])
     assert not client.screenshot().any()
     assert brief(client.fail("node.update", nodes={"c/node2": {}}))[1] == "not_found"
+
+
+def test_a_skin_is_picked_and_used_as_it_is_posed(daemon):
+    gltf = Gltf()
+    influences = {
+        "JOINTS_0": gltf.accessor([[0] * 4] * 4, "uint8"),
+        "WEIGHTS_0": gltf.accessor([[1, 0, 0, 0]] * 4),
+    }
+    gltf.node(
+        gltf.square(None, influences), name="skin", skin=gltf.add("skins", joints=[gltf.node(name="bone")])
+    )
+    client = daemon.connect()
+    client.put("a.glb", gltf.glb())
+    client.call("scene.set", scene=stage(model("a"), {"type": "use", "node": "a", "position": [0, 2, 0]}))
+    assert client.call("pick", x=32, y=32)["id"] == "a/skin"
+    client.call("node.update", nodes={"a/bone": {"position": [2, 0, 0]}})
+    assert extent(client.screenshot()) == (1, 3, -1, 3)
+    assert client.call("pick", x=48, y=32)["id"] == "a/skin"
+
+
+def test_only_a_playing_clip_costs_frames(client):
+    def is_animating(**properties):
+        client.call("subscribe", events=["frame"])
+        revision = client.call("node.update", nodes={"a": properties})["revision"]
+        while (frame := client.event()["params"])["revision"] < revision:
+            pass
+        return frame["animating"]
+
+    assert is_animating(clip="aside")
+    assert not is_animating(speed=0)
+    assert not is_animating(speed=1, visible=False)
 
 
 def naming(uri):
@@ -90,7 +123,10 @@ def test_a_model_reaches_only_the_asset_folder_and_blobs(daemon, tmp_path):
     scene = stage(model("a", src="in/a.glb"))
     for uri in "../../secret.png", str(tmp_path / "secret.png"), "..\\LINK.png":
         client.put("in/a.glb", naming(uri).glb())
-        assert brief(client.fail("scene.set", scene=scene))[1:] == ("bad_source", "children[0].children[1].src")
+        assert brief(client.fail("scene.set", scene=scene))[1:] == (
+            "bad_source",
+            "children[0].children[1].src",
+        )
     client.put("in/maps/blob.png", quadrants_png())
     for src, uri in ("a.glb", "open.PNG"), ("in/a.glb", "maps\\blob.png"):
         client.put(src, naming(uri).glb())

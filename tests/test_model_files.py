@@ -88,7 +88,9 @@ def test_only_gentle_edges_are_smoothed(bend, is_smooth):
 def test_a_bare_model_is_framed_whatever_its_size_and_name(tmp_path):
     def pyramid(name, scale, offset):
         corners = np.array([*SQUARE, [0, 0, 2]]) * scale + offset
-        return render_file(write(tmp_path, {name: binary_stl(corners[[[i, (i + 1) % 4, 4] for i in range(4)]])}))
+        return render_file(
+            write(tmp_path, {name: binary_stl(corners[[[i, (i + 1) % 4, 4] for i in range(4)]])})
+        )
 
     picture = pyramid("a.stl", 1, 0)
     left, right, bottom, top = extent(picture)
@@ -126,13 +128,19 @@ BROKEN = {
     "the glTF file is truncated": b'{"asset": {"version": "2.0"}, "nodes": [',
     "the glTF file is of version 1.0; only version 2 is read": b'{"asset": {"version": "1.0"}}',
     "the model has nothing to draw": b'{"asset": {"version": "2.0"}}',
-    'cannot read its texture "gone é.png": No such': spoilt(lambda g, d: d.update(images=[{"uri": "gone é.png"}])),
-    'cannot read its buffer "gone.bin": No such': spoilt(lambda g, d: d.update(buffers=[{"uri": "gone.bin"}])),
-    'cannot decode "images[0]": the PNG file is': spoilt(lambda g, d: d["bufferViews"][0].update(byteLength=40)),
+    'cannot read its texture "gone é.png": No such': spoilt(
+        lambda g, d: d.update(images=[{"uri": "gone é.png"}])
+    ),
+    'cannot read its buffer "gone.bin": No such': spoilt(
+        lambda g, d: d.update(buffers=[{"uri": "gone.bin"}])
+    ),
+    'cannot decode "images[0]": the PNG file is': spoilt(
+        lambda g, d: d["bufferViews"][0].update(byteLength=40)
+    ),
     "it has no materials[0]": spoilt(lambda g, d: d.pop("materials")),
     "is its own ancestor": spoilt(lambda g, d: d.update(scenes=[{"nodes": [0]}], nodes=[{"children": [0]}])),
     "a face has vertex 3, but there are only 3": spoilt(lambda g, d: d["accessors"][0].update(count=3)),
-    "needs EXT_meshopt_compression": spoilt(lambda g, d: d.update(extensionsRequired=["EXT_meshopt_compression"])),
+    "needs XYZ_compression": spoilt(lambda g, d: d.update(extensionsRequired=["XYZ_compression"])),
     "a vertex follows a joint that its skin does not have": spoilt(wrong_joint),
     "the OBJ file is damaged: vertex index out of range": f"{CORNERS}f 1 2 9\n",
     "the STL file is truncated": text_stl(HALVES)[:-60],

@@ -1,10 +1,13 @@
 """glTF files look and move as the format says."""
 
 import base64
+import ctypes
+import io
 import math
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from support.model_files import SQUARE, SQUARE_UVS, Gltf, data_uri, quadrants_png
 from support.model_scenes import BLACK, BLUE, GREEN, RED, WHITE, at, extent, look, quadrants
@@ -100,6 +103,33 @@ def test_alpha_modes(gltf, mode, expected):
     assert_alike(np.array(quadrants(look(gltf.glb()))), np.array(expected), levels=1)
 
 
+def test_a_texture_is_taken_as_it_is_stored(gltf):
+    file, exif = io.BytesIO(), Image.Exif()
+    exif[0x0112] = 3  # upside down
+    Image.open(io.BytesIO(quadrants_png())).save(file, "PNG", exif=exif)
+    gltf.node(gltf.square(textured(gltf, file.getvalue())))
+    assert quadrants(look(gltf.glb())) == UPRIGHT
+
+
+def test_meshopt(gltf):
+    encode = ctypes.CDLL("libmeshoptimizer.so").meshopt_encodeVertexBuffer
+    encode.argtypes = [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_size_t]
+    packed = ctypes.create_string_buffer(1024)
+    # With the exponential filter, a whole number below 2**23 stands for itself.
+    size = encode(
+        packed, len(packed), np.array([[0, 0, 0], [3, 0, 0], [3, 2, 0], [0, 2, 0]], "<i4").tobytes(), 4, 12
+    )
+    gltf.view(packed.raw[:size])
+    source = gltf.document["bufferViews"][-1]
+    how = source | {"mode": "ATTRIBUTES", "filter": "EXPONENTIAL", "count": 4, "byteStride": 12}
+    view = gltf.add("bufferViews", buffer=1, byteLength=48, extensions={"EXT_meshopt_compression": how})
+    positions = gltf.add("accessors", bufferView=view, type="VEC3", componentType=5126, count=4)
+    gltf.node(gltf.square(None, {"POSITION": positions}))
+    gltf.document["buffers"] = [{"byteLength": len(gltf.buffer)}, {"byteLength": 48}]
+    gltf.document["extensionsRequired"] = ["EXT_meshopt_compression"]
+    assert extent(look(gltf.glb())) == (0, 3, 0, 2)
+
+
 def test_factors_and_vertex_colours_are_linear(gltf):
     colors = gltf.accessor([[255, 55, 0]] * 4, "uint8", normalized=True)
     gltf.node(gltf.square(gltf.unlit([0.216, 1, 1, 1]), {"COLOR_0": colors}))
@@ -181,7 +211,9 @@ def test_a_skin_follows_its_joints_and_not_its_node(gltf):
     posed = look(gltf.glb(), clip=False, position=[-1, 0, 0], parts={"upper": {"position": [0, 5, 0]}})
     assert extent(posed) == (-2, 0, -1, 3)
     wires = {"wire": {"lighting": "none", "polygon_mode": "line"}}
-    assert extent(look(gltf.glb(), seconds=1, material="wire", materials=wires))[3] == pytest.approx(2, abs=0.2)
+    assert extent(look(gltf.glb(), seconds=1, material="wire", materials=wires))[3] == pytest.approx(
+        2, abs=0.2
+    )
 
 
 def test_morph_targets_of_several_primitives(gltf):

@@ -134,9 +134,9 @@ static bool create_input(int *fd, struct error *error) {
 	return *fd >= 0 || error_set(error, "cannot start the decoder: %m");
 }
 
-bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
-	struct error *error) {
-	static const struct decoder_kind kind = { "rasterd-decode", .seconds = 5, .bytes_per_second = 4 << 20 };
+static bool decode_image(const char *option, const void *bytes, size_t size, const atomic_bool *cancel,
+	struct decoded_file *file, struct error *error) {
+	const struct decoder_kind kind = { "rasterd-decode", option, .seconds = 5, .bytes_per_second = 4 << 20 };
 	*file = (struct decoded_file){ 0 };
 	int fd;
 	if (!create_input(&fd, error)) {
@@ -145,6 +145,16 @@ bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, stru
 	bool ok = append(fd, &(off_t){ 0 }, bytes, size, error) && run(&kind, fd, cancel, file, error);
 	close(fd);
 	return ok;
+}
+
+bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
+	struct error *error) {
+	return decode_image(NULL, bytes, size, cancel, file, error);
+}
+
+bool decode_as_stored(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
+	struct error *error) {
+	return decode_image(DECODE_AS_STORED, bytes, size, cancel, file, error);
 }
 
 bool decode_model(const struct decode_input *inputs, size_t count, bool only_lists, const atomic_bool *cancel,

@@ -36,4 +36,7 @@ struct decoded_file {
 // Blocks until done, or soon after *cancel (optional) is set. Any thread may call it.
 bool decode_file(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
 	struct error *error);
+// The same, but with no regard for a colour profile or an orientation, as glTF asks of its textures.
+bool decode_as_stored(const void *bytes, size_t size, const atomic_bool *cancel, struct decoded_file *file,
+	struct error *error);
 void decoded_file_finish(struct decoded_file *file);

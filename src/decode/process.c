@@ -38,7 +38,7 @@ static bool decoder_locate(const char *program, char path[PATH_MAX], struct erro
 }
 
 // It inherits nothing else: no descriptors, no environment and no blocked signals. Returns 0 or an errno.
-static int spawn_isolated(pid_t *pid, char *path, const int standard_fds[3]) {
+static int spawn_isolated(pid_t *pid, char *const arguments[], const int standard_fds[3]) {
 	sigset_t no_signals;
 	sigemptyset(&no_signals);
 	posix_spawnattr_t attributes;
@@ -56,7 +56,7 @@ static int spawn_isolated(pid_t *pid, char *path, const int standard_fds[3]) {
 		result = posix_spawn_file_actions_addclosefrom_np(&actions, 3);
 	}
 	if (result == 0) {
-		result = posix_spawn(pid, path, &actions, &attributes, (char *[]){ path, NULL }, (char *[]){ NULL });
+		result = posix_spawn(pid, arguments[0], &actions, &attributes, arguments, (char *[]){ NULL });
 	}
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);
@@ -72,8 +72,8 @@ static bool decoder_start(struct decoder *decoder, struct error *error) {
 	if (pipe2(ends, O_CLOEXEC) < 0) {
 		return error_set(error, "cannot run %s: %m", path);
 	}
-	int result =
-		spawn_isolated(&decoder->pid, path, (int[]){ decoder->input_fd, decoder->output_fd, ends[1] });
+	int result = spawn_isolated(&decoder->pid, (char *[]){ path, (char *)decoder->kind->option, NULL },
+		(int[]){ decoder->input_fd, decoder->output_fd, ends[1] });
 	close(ends[1]);
 	if (result != 0) {
 		close(ends[0]);

@@ -8,6 +8,7 @@
 
 struct decoder_kind {
 	const char *program;
+	const char *option; // or NULL
 	unsigned seconds, bytes_per_second; // that it is allowed: well below what a small ARM board does
 };
 

@@ -24,6 +24,9 @@ enum {
 	DECODE_MAX_OUTPUT = DECODE_MAX_PIXELS * 4 + (1 << 20),
 };
 
+// The one argument that rasterd-decode takes.
+#define DECODE_AS_STORED "--as-stored"
+
 struct decode_header {
 	uint32_t width, height, frame_count, plays; // all 0 for a drawing
 	uint32_t drawing_size, attachment_count;

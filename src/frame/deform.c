@@ -67,7 +67,7 @@ static void deform_small(void *context, size_t index, int worker) {
 	const struct performance *performance = context;
 	struct puppet *puppet = puppet_at(performance->cast, index);
 	puppet_follow(puppet, performance->pose);
-	if (puppet->rest.vertex_count < LARGE_MESH) {
+	if (puppet->rigging->deformer->vertex_count < LARGE_MESH) {
 		puppet_deform(puppet, NULL);
 	}
 }
@@ -104,22 +104,23 @@ static void seek(struct performance *performance, struct pool *pool, double shar
 
 struct volume cast_measure(const struct cast *cast, struct pool *pool, int64_t time_ns, struct pose pose,
 	size_t view, struct silhouette *silhouette) {
+	if (cast->models.count == 0) {
+		*silhouette = (struct silhouette){ 0 };
+		return framing_measure(pose.roster, view);
+	}
 	bool has_clips = false;
 	for (size_t i = 0; i < cast->models.count; i++) {
 		has_clips |= player_duration_ns(model_at(cast, pose.roster, i)->node->model.player) > 0;
 	}
 	const int pose_count = has_clips ? MEASURED_POSES : 1;
-	const bool has_silhouette = cast->models.count > 0 && silhouette_suits(pose.roster, view, pose_count);
 	struct volume all = no_volume;
-	*silhouette = (struct silhouette){ 0 };
+	silhouette_begin(silhouette, pose.roster, view, pose_count);
 	for (int step = 0; step < pose_count; step++) {
 		if (has_clips) {
 			seek(&(struct performance){ cast, pose, time_ns }, pool, (double)step / (MEASURED_POSES - 1));
 		}
 		all = volume_join(all, framing_measure(pose.roster, view));
-		if (has_silhouette) {
-			silhouette_add(silhouette, pose, view);
-		}
+		silhouette_add(silhouette, pose, view);
 	}
 	if (has_clips) {
 		cast_pose(cast, pool, time_ns, pose);

@@ -68,9 +68,11 @@ static void add_offsets(
 static void morph(const struct puppet *puppet, size_t first, size_t end) {
 	const struct deformer *deformer = puppet->rigging->deformer;
 	size_t size = 3 * (end - first) * sizeof(float);
-	memcpy(puppet->positions + 3 * first, puppet->rest.positions + 3 * first, size);
+	memcpy(puppet->positions + 3 * first,
+		(const float *)mesh_numbers(puppet->mesh, MESH_POSITIONS) + 3 * first, size);
 	if (puppet->normals) {
-		memcpy(puppet->normals + 3 * first, puppet->rest.normals + 3 * first, size);
+		memcpy(puppet->normals + 3 * first,
+			(const float *)mesh_numbers(puppet->mesh, MESH_NORMALS) + 3 * first, size);
 	}
 	for (size_t i = 0; i < MIN(deformer->target_count, puppet->rigging->weight_count); i++) {
 		const struct morph_target *target = &deformer->targets[i];
@@ -114,7 +116,7 @@ static void bend(const struct puppet *puppet, size_t first, size_t end) {
 static void move_vertices(void *context, size_t chunk, int worker) {
 	(void)worker;
 	const struct puppet *puppet = context;
-	size_t end = MIN((chunk + 1) * CHUNK, puppet->rest.vertex_count);
+	size_t end = MIN((chunk + 1) * CHUNK, puppet->rigging->deformer->vertex_count);
 	morph(puppet, chunk * CHUNK, end);
 	if (puppet->rigging->skin) {
 		bend(puppet, chunk * CHUNK, end);
@@ -134,13 +136,13 @@ static struct volume volume_of_box(struct raster_box box) {
 
 struct refit {
 	struct raster_mesh *mesh;
-	const struct raster_mesh_data *data;
+	struct raster_mesh_data data;
 };
 
 static void refit_part(void *context, size_t part, int worker) {
 	(void)worker;
 	const struct refit *refit = context;
-	raster_mesh_deform_part(refit->mesh, refit->data, part);
+	raster_mesh_deform_part(refit->mesh, &refit->data, part);
 }
 
 static void run(struct pool *pool, size_t count, pool_task *task, void *context) {
@@ -157,12 +159,12 @@ void puppet_deform(struct puppet *puppet, struct pool *pool) {
 		return;
 	}
 	struct mesh *mesh = puppet->mesh;
-	run(pool, howmany(puppet->rest.vertex_count, CHUNK), move_vertices, puppet);
+	run(pool, howmany(puppet->rigging->deformer->vertex_count, CHUNK), move_vertices, puppet);
 	for (int kind = 0; kind < FORM_COUNT; kind++) {
 		const struct mesh_form *form = mesh->forms[kind];
 		if (form) {
 			run(pool, raster_mesh_part_count(form->raster), refit_part,
-				&(struct refit){ form->raster, &puppet->posed });
+				&(struct refit){ form->raster, mesh_data(mesh) });
 			raster_mesh_finish_deforming(form->raster);
 		}
 	}

@@ -167,16 +167,19 @@ static struct raster_camera face(const struct volume *content, double aspect) {
 	return framing_camera_at(center, FOV, gap, 2 * half[2]);
 }
 
-struct raster_camera framing_camera(const struct volume *content, double aspect) {
-	const double *min = content->min;
-	const double *max = content->max;
-	if (GROUND_RATIO * (max[1] - min[1]) >= MIN(max[0] - min[0], max[2] - min[2])) {
-		return face(content, aspect);
-	}
-	struct volume tilted = volume_turned(*content, 0, GROUND_TILT);
-	struct raster_camera camera = face(&tilted, aspect);
-	camera.to_eye.rows[1][1] = camera.to_eye.rows[2][2] = (float)cos(radians(GROUND_TILT));
-	camera.to_eye.rows[2][1] = (float)sin(radians(GROUND_TILT));
+struct raster_camera framing_tilt(struct raster_camera camera, double degrees) {
+	camera.to_eye.rows[1][1] = camera.to_eye.rows[2][2] = (float)cos(radians(degrees));
+	camera.to_eye.rows[2][1] = (float)sin(radians(degrees));
 	camera.to_eye.rows[1][2] = -camera.to_eye.rows[2][1];
 	return camera;
+}
+
+struct raster_camera framing_camera(const struct volume *content, double aspect, double tilt) {
+	const double *min = content->min;
+	const double *max = content->max;
+	if (GROUND_RATIO * (max[1] - min[1]) < MIN(max[0] - min[0], max[2] - min[2])) {
+		tilt = GROUND_TILT;
+	}
+	struct volume tilted = volume_turned(*content, 0, tilt);
+	return framing_tilt(face(&tilted, aspect), tilt);
 }

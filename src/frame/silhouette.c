@@ -6,9 +6,11 @@
 #include "frame/framing.h"
 #include "scene/mesh.h"
 #include "scene/resources.h"
+#include "scene/transform.h"
 
 enum {
 	FOV = 30, // a longer lens than usual, as for a photograph of a product
+	TILT = 18,
 	MAX_VERTICES = 1 << 25,
 };
 
@@ -21,26 +23,23 @@ static double vertical_slope(void) {
 	return tan(FOV / 2.0 * M_PI / 180) / MARGIN;
 }
 
-static struct raster_mesh_data vertices_of(const struct node *node) {
-	const struct mesh *mesh = node->mesh->mesh;
-	struct raster_mesh_data data = mesh_data(mesh);
-	data.positions = mesh->deformed_positions ?: data.positions;
-	return data;
-}
-
-bool silhouette_suits(const struct roster *roster, size_t view, size_t pose_count) {
+void silhouette_begin(
+	struct silhouette *silhouette, const struct roster *roster, size_t view, size_t pose_count) {
+	*silhouette =
+		(struct silhouette){ .up = { -DBL_MAX, -DBL_MAX }, .nearest = -DBL_MAX, .farthest = DBL_MAX };
+	for (int i = 0; i < SILHOUETTE_WIDTHS; i++) {
+		silhouette->across[i][0] = silhouette->across[i][1] = -DBL_MAX;
+	}
 	const uint32_t root = roster_view(roster, view)->root;
-	bool has_model = false;
+	bool is_plain = true;
 	uint64_t vertex_count = 0;
 	for (uint32_t i = root; i < roster_placement(roster, root)->end; i++) {
 		const struct node *node = roster_placement(roster, i)->node;
-		if (node->animations || (node->type == NODE_MESH && node->instances)) {
-			return false;
-		}
-		has_model |= node->type == NODE_MODEL;
-		vertex_count += node->type == NODE_MESH ? vertices_of(node).vertex_count : 0;
+		is_plain &= !node->animations && !(node->type == NODE_MESH && node->instances);
+		silhouette->has_model |= node->type == NODE_MODEL;
+		vertex_count += node->type == NODE_MESH ? mesh_data(node->mesh->mesh).vertex_count : 0;
 	}
-	return has_model && vertex_count * pose_count <= MAX_VERTICES;
+	silhouette->is_known = silhouette->has_model && is_plain && vertex_count * pose_count <= MAX_VERTICES;
 }
 
 static inline void stretch(double reach[2], double aside, double depth) {
@@ -69,18 +68,15 @@ static void add_mesh(
 }
 
 void silhouette_add(struct silhouette *silhouette, struct pose pose, size_t view) {
-	if (!silhouette->is_known) {
-		*silhouette = (struct silhouette){ true, .up = { -DBL_MAX, -DBL_MAX }, -DBL_MAX, DBL_MAX };
-		for (int i = 0; i < SILHOUETTE_WIDTHS; i++) {
-			silhouette->across[i][0] = silhouette->across[i][1] = -DBL_MAX;
-		}
-	}
+	const struct raster_affine tilt = affine_about_axis((float[]){ 1, 0, 0 }, TILT);
 	const uint32_t root = roster_view(pose.roster, view)->root;
-	for (uint32_t i = root; i < roster_placement(pose.roster, root)->end; i++) {
+	for (uint32_t i = root; silhouette->is_known && i < roster_placement(pose.roster, root)->end; i++) {
 		const struct placement *placement = roster_placement(pose.roster, i);
 		if (placement->node->type == NODE_MESH && placement->is_visible) {
-			const struct raster_mesh_data data = vertices_of(placement->node);
-			add_mesh(silhouette, &data, pose_matrix(pose, placement));
+			const struct raster_mesh_data data = mesh_data(placement->node->mesh->mesh);
+			struct raster_affine tilted;
+			transform_multiply(&tilt, pose_matrix(pose, placement), &tilted);
+			add_mesh(silhouette, &data, &tilted);
 		}
 	}
 }
@@ -95,8 +91,9 @@ static double reach_across(const struct silhouette *silhouette, double aspect, i
 		(silhouette->across[i][side] - low) * (aspect - aspects[i - 1]) / (aspects[i] - aspects[i - 1]);
 }
 
-bool silhouette_camera(const struct silhouette *silhouette, double aspect, struct raster_camera *camera) {
-	aspect = MIN(aspect, aspects[SILHOUETTE_WIDTHS - 1]);
+struct raster_camera silhouette_camera(
+	const struct silhouette *silhouette, const struct volume *content, double view_aspect) {
+	const double aspect = MIN(view_aspect, aspects[SILHOUETTE_WIDTHS - 1]);
 	const double left = reach_across(silhouette, aspect, 0);
 	const double right = reach_across(silhouette, aspect, 1);
 	const double *up = silhouette->up;
@@ -105,9 +102,8 @@ bool silhouette_camera(const struct silhouette *silhouette, double aspect, struc
 	// A needle along z still needs the camera clear of it.
 	const double gap = MAX(z - silhouette->nearest, depth / 8);
 	if (!silhouette->is_known || !(depth >= 0 && gap > fabs(z) * 1e-6 && gap < FLT_MAX)) {
-		return false;
+		return framing_camera(content, view_aspect, silhouette->has_model ? TILT : 0);
 	}
 	const double eye[3] = { (right - left) / 2, (up[1] - up[0]) / 2, silhouette->nearest + gap };
-	*camera = framing_camera_at(eye, FOV, gap, depth);
-	return true;
+	return framing_tilt(framing_camera_at(eye, FOV, gap, depth), TILT);
 }

@@ -210,9 +210,7 @@ bool world_resting_camera(
 	const struct placement *placement = world_camera(worlds, view);
 	if (!placement) {
 		const struct volume *content = &worlds->each[view->view.number].content;
-		if (!silhouette_camera(&worlds->each[view->view.number].silhouette, aspect, camera)) {
-			*camera = framing_camera(content, aspect);
-		}
+		*camera = silhouette_camera(&worlds->each[view->view.number].silhouette, content, aspect);
 		return content->radius >= 0;
 	}
 	*camera = lens_camera(&placement->node->camera, aspect);

@@ -29,11 +29,11 @@ json_t *fragment_share(json_t *table, json_t *value);
 
 // Text that is not UTF-8 is taken as Latin-1.
 json_t *fragment_string(const char *text);
-json_t *fragment_numbers(const float *numbers, size_t count);
+json_t *fragment_numbers(const float *values, size_t count);
 __attribute__((format(printf, 1, 2))) void fragment_warn(const char *format, ...);
 
 // Copies floats or indices, and returns the range of bytes that holds them.
-json_t *fragment_range(const void *numbers, size_t count);
+json_t *fragment_range(const void *values, size_t count);
 // Both return the `src` of an image.
 json_t *fragment_embed_image(struct bytes bytes, json_t *src);
 json_t *fragment_link_image(const char *name);

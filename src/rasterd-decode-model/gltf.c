@@ -114,8 +114,9 @@ static void check_extensions(const struct gltf *gltf) {
 	const json_t *name;
 	json_array_foreach(json_object_get(gltf->root, "extensionsRequired"), i, name) {
 		const char *text = json_string_value(name) ?: "";
-		if (strstr(text, "_compression") && strcmp(text, "KHR_draco_mesh_compression") != 0) {
-			output_failure("the glTF file needs %.60s, which is not supported; Draco is", text);
+		if (strstr(text, "_compression") && strcmp(text, "KHR_draco_mesh_compression") != 0 &&
+			strcmp(text, "EXT_meshopt_compression") != 0) {
+			output_failure("the glTF file needs %.60s, which is not supported", text);
 		}
 	}
 }
@@ -127,6 +128,7 @@ void format_decode_gltf(const struct input *input) {
 	gltf.images = fragment_allocate(gltf_count(&gltf, "images"), sizeof(json_t *));
 	gltf_load_buffers(&gltf);
 	if (!input->only_lists) {
+		gltf_expand_views(&gltf);
 		gltf_convert_nodes(&gltf);
 		gltf_convert_clips(&gltf);
 		return;

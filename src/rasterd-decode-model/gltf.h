@@ -31,6 +31,8 @@ json_t *gltf_entry(const struct gltf *gltf, const char *array, const json_t *ind
 size_t gltf_count(const struct gltf *gltf, const char *array);
 json_t *gltf_extension(const json_t *object, const char *name);
 double gltf_number(const json_t *object, const char *key, double fallback);
+// A count, an offset or a length; missing is 0.
+size_t gltf_size(const json_t *object, const char *key);
 // Leaves `numbers` alone, and returns false, if the member is missing.
 bool gltf_numbers(const json_t *object, const char *key, float *numbers, size_t count);
 // Missing is "".
@@ -39,7 +41,8 @@ const char *gltf_string(const json_t *object, const char *key);
 // Returns the name of a file, or else NULL and the bytes of a data URI.
 const char *gltf_resolve_uri(const char *uri, struct bytes *bytes);
 void gltf_load_buffers(struct gltf *gltf);
-struct bytes gltf_view(const struct gltf *gltf, const json_t *index);
+void gltf_expand_views(struct gltf *gltf);
+struct bytes gltf_bytes(const struct gltf *gltf, const json_t *view);
 // Fails unless each element has from `least` to `most` numbers.
 struct floats gltf_accessor(const struct gltf *gltf, const json_t *index, size_t least, size_t most);
 // Moves the floats into the fragment. Any that is not finite becomes 0.

@@ -37,7 +37,7 @@ void gltf_load_buffers(struct gltf *gltf) {
 	fragment_await_needs();
 }
 
-static size_t size_of(const json_t *object, const char *key) {
+size_t gltf_size(const json_t *object, const char *key) {
 	double number = gltf_number(object, key, 0);
 	if (number < 0 || number > INT32_MAX) {
 		gltf_damaged("%s is %.0f", key, number);
@@ -45,15 +45,14 @@ static size_t size_of(const json_t *object, const char *key) {
 	return (size_t)number;
 }
 
-struct bytes gltf_view(const struct gltf *gltf, const json_t *index) {
-	const json_t *view = gltf_entry(gltf, "bufferViews", index);
+struct bytes gltf_bytes(const struct gltf *gltf, const json_t *view) {
 	const json_t *number = json_object_get(view, "buffer");
 	gltf_entry(gltf, "buffers", number);
 	struct bytes buffer = gltf->buffers[json_integer_value(number)];
-	size_t offset = size_of(view, "byteOffset");
-	size_t length = size_of(view, "byteLength");
+	size_t offset = gltf_size(view, "byteOffset");
+	size_t length = gltf_size(view, "byteLength");
 	if (!buffer.data || offset + length > buffer.size) {
-		gltf_damaged("bufferViews[%lld] reaches past its buffer", json_integer_value(index));
+		gltf_damaged("a view reaches past the end of buffers[%lld]", json_integer_value(number));
 	}
 	return (struct bytes){ buffer.data + offset, length };
 }
@@ -88,12 +87,12 @@ struct elements {
 static struct elements locate(
 	const struct gltf *gltf, const json_t *source, const json_t *format, size_t count, size_t width) {
 	const json_t *index = json_object_get(source, "bufferView");
-	struct bytes view = gltf_view(gltf, index);
-	struct elements elements = { .type = size_of(format, "componentType") };
+	struct bytes view = gltf_bytes(gltf, gltf_entry(gltf, "bufferViews", index));
+	struct elements elements = { .type = gltf_size(format, "componentType") };
 	elements.component_size = elements.type <= GLTF_UINT8 ? 1 : elements.type <= GLTF_UINT16 ? 2 : 4;
 	size_t size = elements.component_size * width;
-	elements.stride = size_of(gltf_entry(gltf, "bufferViews", index), "byteStride") ?: size;
-	size_t offset = size_of(source, "byteOffset");
+	elements.stride = gltf_size(gltf_entry(gltf, "bufferViews", index), "byteStride") ?: size;
+	size_t offset = gltf_size(source, "byteOffset");
 	if (count > 0 && offset + (uint64_t)(count - 1) * elements.stride + size > view.size) {
 		gltf_damaged("an accessor reaches past bufferViews[%lld]", json_integer_value(index));
 	}
@@ -121,7 +120,7 @@ static void apply_sparse(
 	const struct gltf *gltf, const json_t *accessor, bool is_normalised, struct floats floats) {
 	const json_t *sparse = json_object_get(accessor, "sparse");
 	const json_t *where = json_object_get(sparse, "indices");
-	size_t count = size_of(sparse, "count");
+	size_t count = gltf_size(sparse, "count");
 	struct elements indices = locate(gltf, where, where, count, 1);
 	struct elements values = locate(gltf, json_object_get(sparse, "values"), accessor, count, floats.width);
 	for (size_t i = 0; i < count; i++) {
@@ -135,7 +134,7 @@ static void apply_sparse(
 
 struct floats gltf_accessor(const struct gltf *gltf, const json_t *index, size_t least, size_t most) {
 	const json_t *accessor = gltf_entry(gltf, "accessors", index);
-	struct floats floats = { .count = size_of(accessor, "count"), .width = width_of(accessor) };
+	struct floats floats = { .count = gltf_size(accessor, "count"), .width = width_of(accessor) };
 	if (floats.width < least || floats.width > most) {
 		gltf_damaged("accessors[%lld] has the wrong type for its use", json_integer_value(index));
 	}

@@ -21,7 +21,7 @@ static json_t *image_src(struct gltf *gltf, const json_t *index) {
 		return *src;
 	}
 	const json_t *view = json_object_get(image, "bufferView");
-	struct bytes bytes = view ? gltf_view(gltf, view) : (struct bytes){ 0 };
+	struct bytes bytes = view ? gltf_bytes(gltf, gltf_entry(gltf, "bufferViews", view)) : (struct bytes){ 0 };
 	const char *name = view ? NULL : gltf_resolve_uri(gltf_string(image, "uri"), &bytes);
 	if (name && !*name) {
 		gltf_damaged("images[%lld] has no uri or bufferView", json_integer_value(index));
@@ -103,13 +103,17 @@ static void add_map(
 }
 
 // Factors are linear, and the colours of a scene are not.
+static void set_color(json_t *json, const char *key, float *color, size_t count) {
+	for (size_t i = 0; i < count; i++) {
+		color[i] = i < 3 ? srgb_encode(color[i]) : CLAMP(color[i], 0, 1);
+	}
+	fragment_set(json, key, fragment_numbers(color, count));
+}
+
 static void add_color(json_t *json, const char *key, const json_t *owner, const char *member, size_t count) {
 	float color[4];
 	if (gltf_numbers(owner, member, color, count)) {
-		for (size_t i = 0; i < count; i++) {
-			color[i] = i < 3 ? srgb_encode(color[i]) : CLAMP(color[i], 0, 1);
-		}
-		fragment_set(json, key, fragment_numbers(color, count));
+		set_color(json, key, color, count);
 	}
 }
 
@@ -139,8 +143,7 @@ static void add_specular_glossiness(json_t *json, const json_t *older) {
 	if (!json_object_get(older, map) &&
 		specular[0] + specular[1] + specular[2] > fmaxf(2 * (diffuse[0] + diffuse[1] + diffuse[2]), 0.5F)) {
 		add_share(json, "metallic", 1);
-		fragment_set(json, "diffuse", json_string("white"));
-		add_color(json, "diffuse", older, "specularFactor", 3);
+		set_color(json, "diffuse", specular, 3);
 	}
 }
 
@@ -175,6 +178,22 @@ static void add_extensions(json_t *json, const json_t *material) {
 	add_share(json, "transmission", without_map(glass, "transmissionFactor", "transmissionTexture", 0));
 }
 
+// Glass is given the colour that light has after passing through its thickness.
+static void add_volume(json_t *json, const json_t *material, const json_t *pbr) {
+	const json_t *volume = gltf_extension(material, "KHR_materials_volume");
+	double passes =
+		gltf_number(volume, "thicknessFactor", 0) / gltf_number(volume, "attenuationDistance", INFINITY);
+	float tint[3];
+	float color[4] = { 1, 1, 1, 1 };
+	if (passes > 0 && gltf_numbers(volume, "attenuationColor", tint, 3)) {
+		gltf_numbers(pbr, "baseColorFactor", color, 4);
+		for (int i = 0; i < 3; i++) {
+			color[i] *= powf(fmaxf(tint[i], 0), (float)fmin(passes, 1));
+		}
+		set_color(json, "diffuse", color, 4);
+	}
+}
+
 static void add_alpha_mode(json_t *json, const json_t *material) {
 	const char *mode = gltf_string(material, "alphaMode");
 	double cutoff = strcmp(mode, "MASK") == 0 ? gltf_number(material, "alphaCutoff", 0.5) : 0;
@@ -204,6 +223,7 @@ json_t *gltf_material(struct gltf *gltf, const json_t *index) {
 	if (!is_unlit) {
 		add_maps(gltf, json, material);
 		add_extensions(json, material);
+		add_volume(json, material, pbr);
 	}
 	add_alpha_mode(json, material);
 	return json;

@@ -123,7 +123,7 @@ static void add_vertices(json_t *json, const struct vertices *vertices) {
 		if (arrays[i].width > 0) {
 			fragment_set(json, arrays[i].key,
 				json_pack("{sO sI sI sI}", "src", json_object_get(all, "src"), "offset", offset, "length",
-					end - offset, "stride", (json_int_t)(vertices->width * sizeof(float))));
+					end - offset, "stride", (json_int_t)vertices->width * 4));
 		}
 	}
 }

@@ -1,5 +1,6 @@
 // Decodes one file for rasterd or rasterctl. decode/wire.h says how they talk.
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "decode/format.h"
@@ -7,6 +8,7 @@
 #include "decode/wire.h"
 #include "rasterd-decode/formats.h"
 #include "rasterd-decode/output.h"
+#include "rasterd-decode/picture.h"
 
 enum { WORKING_MEMORY = 64 << 20 };
 
@@ -24,8 +26,9 @@ static size_t memory_limit(enum file_format format) {
 }
 
 int main(int argc, char **argv) {
+	picture_is_as_stored = argc == 2 && strcmp(argv[1], DECODE_AS_STORED) == 0;
 	size_t size;
-	const uint8_t *bytes = output_map_input(argc, argv, &size);
+	const uint8_t *bytes = output_map_input(argc - picture_is_as_stored, argv, &size);
 	enum file_format format = file_format_of(bytes, size);
 	struct error error;
 	if (!sandbox_enter(memory_limit(format), &error)) {

@@ -47,7 +47,12 @@ static int read_orientation(struct bytes exif) {
 	return value > UPRIGHT && value < LENGTH(turns) ? (int)value : UPRIGHT;
 }
 
+bool picture_is_as_stored;
+
 void picture_begin(struct picture *picture) {
+	if (picture_is_as_stored) {
+		picture->exif = picture->icc = (struct bytes){ 0 };
+	}
 	picture->orientation = read_orientation(picture->exif);
 	bool transposes = turns[picture->orientation].transposes;
 	picture->output = output_frames(transposes ? picture->height : picture->width,

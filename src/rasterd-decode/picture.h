@@ -25,3 +25,6 @@ void picture_begin(struct picture *picture);
 // Returns zeroed room for a frame of four bytes a pixel, which lasts until the process ends.
 uint8_t *picture_canvas(const struct picture *picture);
 void picture_add_frame(struct picture *picture, const uint8_t *pixels, uint32_t delay_ms);
+
+// Whether the orientation and the profile are to be ignored.
+extern bool picture_is_as_stored;

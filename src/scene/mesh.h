@@ -58,7 +58,7 @@ struct mesh {
 	struct mesh_array *drawn[MESH_FACE_COLORS]; // the rasterizer's vertices; of uvws, only the last third
 	struct mesh_form *_Atomic forms[FORM_COUNT]; // the first is never NULL
 	struct volume volume;
-	const float *deformed_positions; // unless NULL, it is one part's own, and the frame changes its forms
+	bool is_deformed; // it is one part's own, and the frame changes its forms and its drawn vertices
 };
 
 extern const struct property_table mesh_table;

@@ -148,7 +148,7 @@ const struct mesh_form *mesh_form(struct mesh *mesh, enum form_kind kind) {
 		return NULL;
 	}
 	struct mesh_form *form = mesh_form_create(mesh, primitives, NULL);
-	if (form && mesh->deformed_positions) {
+	if (form && mesh->is_deformed) {
 		struct mesh_form *rigid = form;
 		form = mesh_form_patch(mesh, rigid, NULL);
 		mesh_form_destroy(rigid);

@@ -163,6 +163,7 @@ static bool open_inside(void *context, const char *src, struct scene_bytes *byte
 	const json_t *source = json_object_get(file->images, src);
 	if (source) {
 		*bytes = source_at(file, json_integer_value(source))->bytes;
+		bytes->is_as_stored = true;
 		return true;
 	}
 	// The numbers are in no table, and so get attachment 0.
@@ -171,7 +172,8 @@ static bool open_inside(void *context, const char *src, struct scene_bytes *byte
 		return error_set(error, "the decoder returned no such attachment");
 	}
 	const struct decoded_attachment *attachment = &file->decoded.attachments[index];
-	*bytes = (struct scene_bytes){ .data = attachment->bytes, .size = attachment->size };
+	*bytes =
+		(struct scene_bytes){ .data = attachment->bytes, .size = attachment->size, .is_as_stored = true };
 	return true;
 }
 

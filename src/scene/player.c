@@ -14,7 +14,6 @@ static void player_destroy(void *object) {
 	for (size_t i = 0; i < player->puppet_count; i++) {
 		struct puppet *puppet = &player->puppets[i];
 		shared_unref(puppet->mesh);
-		free(puppet->positions);
 		free(puppet->joints);
 		free(puppet->weights);
 	}
@@ -28,11 +27,24 @@ static void player_destroy(void *object) {
 	free(player);
 }
 
+static bool unshare_array(
+	struct reader *reader, struct mesh *mesh, enum mesh_attribute attribute, float **numbers) {
+	struct mesh_array *shared = mesh->drawn[attribute];
+	struct mesh_array *own = shared ? mesh_array_create(reader, NULL, shared->count, 3) : NULL;
+	if (own) {
+		*numbers = memcpy(own->numbers, shared->numbers, shared->count * sizeof(float[3]));
+		mesh->drawn[attribute] = own;
+		shared_unref(shared);
+	}
+	return own || !shared;
+}
+
 // Gives the node a copy of its mesh that may change in place.
 static bool take_mesh(struct reader *reader, struct puppet *puppet) {
 	struct node *node = puppet->node;
 	struct mesh *base = node->type == NODE_MESH ? node->mesh->mesh : NULL;
-	if (!base || mesh_data(base).vertex_count != puppet->rigging->deformer->vertex_count) {
+	if (!base || base->forms[FORM_WHOLE]->primitives ||
+		mesh_data(base).vertex_count != puppet->rigging->deformer->vertex_count) {
 		return reader_invalid(reader, NULL, "a skin or a morph target does not fit its mesh");
 	}
 	if (!reader_charge(reader, NULL, (uint64_t)mesh_data(base).vertex_count * BYTES_PER_VERTEX)) {
@@ -51,8 +63,9 @@ static bool take_mesh(struct reader *reader, struct puppet *puppet) {
 	resource->mesh = shared_ref(mesh);
 	shared_unref(node->mesh);
 	node->mesh = resource;
-	puppet->rest = mesh_data(mesh);
-	return true;
+	mesh->is_deformed = true;
+	return unshare_array(reader, mesh, MESH_POSITIONS, &puppet->positions) &&
+		unshare_array(reader, mesh, MESH_NORMALS, &puppet->normals);
 }
 
 static bool add_puppet(struct reader *reader, struct player *player, size_t index) {
@@ -63,17 +76,9 @@ static bool add_puppet(struct reader *reader, struct player *player, size_t inde
 	if (!take_mesh(reader, puppet)) {
 		return false;
 	}
-	size_t count = 3 * puppet->rest.vertex_count;
-	puppet->positions = calloc(2 * count + 1, sizeof(float));
 	puppet->joints = calloc(rigging->deformer->joint_count + 1, sizeof(*puppet->joints));
 	puppet->weights = calloc(rigging->weight_count + 1, sizeof(float));
-	if (!puppet->positions || !puppet->joints || !puppet->weights) {
-		return reader_out_of_memory(reader);
-	}
-	puppet->posed = puppet->rest;
-	puppet->mesh->deformed_positions = puppet->posed.positions = puppet->positions;
-	puppet->posed.normals = puppet->normals = puppet->rest.normals ? puppet->positions + count : NULL;
-	return true;
+	return (puppet->joints && puppet->weights) || reader_out_of_memory(reader);
 }
 
 struct player *player_create(struct reader *reader, struct rig *rig, struct node *const *nodes) {

@@ -10,8 +10,7 @@ struct puppet {
 	const struct player *player;
 	struct node *node;
 	struct mesh *mesh; // a reference
-	struct raster_mesh_data rest, posed;
-	float *positions, *normals; // what `posed` points to
+	float *positions, *normals; // its drawn ones; its given ones stay at rest
 	// What it was last deformed by.
 	float (*joints)[4][4]; // by columns
 	float *weights;

@@ -10,6 +10,7 @@ struct scene_bytes {
 	size_t size;
 	struct video_frame *frame; // instead of the bytes, or NULL
 	void *owner; // for the resolver's own use
+	bool is_as_stored; // a model's texture, whose colour profile and orientation do not count
 };
 
 // Called inside scene_transaction_prepare(), on its thread: once for each distinct `src`, unless models

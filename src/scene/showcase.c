@@ -1,7 +1,8 @@
 #include "scene/showcase.h"
 
-// The model is seen from its front right, and a little above.
-enum { YAW = -30, PITCH = 18 };
+#include <stdbool.h>
+
+enum { YAW = -30 }; // shows its front and its right side
 
 json_t *showcase_image(const char *src) {
 	return json_pack(
@@ -11,7 +12,8 @@ json_t *showcase_image(const char *src) {
 // The view frames it, and the studio lights it.
 json_t *showcase_model(const char *src, enum model_format format) {
 	int tilt = format == MODEL_STL ? -90 : 0; // those are made for printers, whose z is up
-	json_t *model = json_pack("{ss ss ss s[iii] s[iii] si}", "type", "model", "id", "model", "src", src,
-		"rotation", tilt, YAW, 0, "axis", 1, 0, 0, "angle", PITCH);
-	return json_pack("{s[{ss ss s[o]}]}", "children", "type", "view3d", "id", "view", "children", model);
+	json_t *model =
+		json_pack("{ss ss ss s[iii]}", "type", "model", "id", "model", "src", src, "rotation", tilt, YAW, 0);
+	return json_pack(
+		"{s[{ss ss sb s[o]}]}", "children", "type", "view3d", "id", "view", "orbit", true, "children", model);
 }

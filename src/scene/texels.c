@@ -51,7 +51,8 @@ bool texels_decode(
 	const struct phrase name = quote(json_string_value(src));
 	struct decoded_file image;
 	struct error cause;
-	if (!decode_file(bytes.data, bytes.size, reader->cancel, &image, &cause)) {
+	if (!(bytes.is_as_stored ? decode_as_stored : decode_file)(
+			bytes.data, bytes.size, reader->cancel, &image, &cause)) {
 		return reader_fail(
 			reader, place, SCENE_ERROR_BAD_SOURCE, "cannot decode %s: %s", name.text, cause.message);
 	}

@@ -73,10 +73,16 @@ class Gltf:
         } | more
 
     def node(self, *primitives, **more):
-        return self.add("nodes", **({"mesh": self.add("meshes", primitives=primitives)} if primitives else {}), **more)
+        return self.add(
+            "nodes", **({"mesh": self.add("meshes", primitives=primitives)} if primitives else {}), **more
+        )
 
     def clip(self, node, path, times, values, interpolation="LINEAR", **more):
-        sampler = {"input": self.accessor(times), "output": self.accessor(values), "interpolation": interpolation}
+        sampler = {
+            "input": self.accessor(times),
+            "output": self.accessor(values),
+            "interpolation": interpolation,
+        }
         channel = {"sampler": 0, "target": {"node": node, "path": path}}
         return self.add("animations", samplers=[sampler], channels=[channel], **more)
 

@@ -187,7 +187,7 @@ static void content_with_no_size_has_a_valid_camera(void **state) {
 		{ .min = { -INFINITY }, .max = { INFINITY }, .radius = INFINITY },
 	};
 	for (size_t i = 0; i < LENGTH(volumes); i++) {
-		struct raster_camera camera = framing_camera(&volumes[i], 1);
+		struct raster_camera camera = framing_camera(&volumes[i], 1, 0);
 		assert_true(camera.near > 0 && camera.near < camera.far);
 		assert_true(-camera.to_eye.rows[2][3] - volumes[i].max[2] > camera.near);
 	}
