@@ -1,11 +1,5 @@
 #include "frame/marquee.h"
 
-#include "text/text.h"
-
-bool marquee_runs(const struct element *element) {
-	return element->type == ELEMENT_TEXT && text_layout_run(element->text->layout) != 0;
-}
-
 struct bounds marquee_window(const struct element *element) {
 	const struct bounds box = text_layout_box(element->text->layout);
 	const struct bounds all = bounds_union(box, text_layout_ink(element->text->layout));

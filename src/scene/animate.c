@@ -67,6 +67,10 @@ bool animation_read_value(struct reader *reader, const struct place *place, cons
 	if (property->read == read_aim && json_is_string(json)) {
 		return reader_expect(reader, place, json, false, "a point, since only points animate");
 	}
+	if (property->read == read_clip && !json_is_array(json)) {
+		return reader_expect(
+			reader, place, json, false, "[x, y, width, height], since only rectangles animate");
+	}
 	if (!(property->read == read_ink && json_is_object(json)) &&
 		!property_read(reader, place, json, property, &value)) {
 		return false;

@@ -11,8 +11,11 @@ const struct property expires_property = { .name = "expires" };
 const struct property clock_property = { .name = "clock" };
 const struct property refresh_property = { .name = "" };
 
-// Of a fill or a stroke, only the colour moves.
+// Of a fill or a stroke, only the colour moves, and of a clip only the rectangle.
 static size_t skipped_bytes(const struct property *property) {
+	if (property->read == read_clip) {
+		return offsetof(struct clip, rect);
+	}
 	return property->read == read_ink ? offsetof(struct ink, color)
 		: property->read == read_aim  ? offsetof(struct aim, point)
 									  : 0;
@@ -20,7 +23,8 @@ static size_t skipped_bytes(const struct property *property) {
 
 const float *animation_floats(const struct property *property, const union value *value) {
 	if ((property->read == read_ink && (value->ink.paint || value->ink.is_none)) ||
-		(property->read == read_aim && value->aim.target)) {
+		(property->read == read_aim && value->aim.target) ||
+		(property->read == read_clip && value->clip.kind != CLIP_RECT)) {
 		return NULL;
 	}
 	return (const float *)((const char *)value + skipped_bytes(property));

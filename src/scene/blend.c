@@ -132,6 +132,8 @@ void blend_limit(const struct property *property, size_t count, float *value) {
 	} else if (property->read == read_shadow) {
 		limit(value + offsetof(struct shadow, blur) / sizeof(float), 1, 0, FLT_MAX);
 		limit(value + offsetof(struct shadow, color) / sizeof(float), 4, 0, 1);
+	} else if (property->read == read_clip) {
+		limit(value + 2, 2, 0, FLT_MAX);
 	} else if (property->read == read_size) {
 		limit(value, 2, low, high);
 	} else if (low < high) {

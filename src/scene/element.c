@@ -166,6 +166,11 @@ void element_change(struct change *change, int64_t time_ns) {
 	if (animation) {
 		if (touches & TOUCH_STYLE) {
 			adopt_style(element, animation->property, animation->to);
+		} else if (property->read == read_clip && element->clip.kind != CLIP_RECT) {
+			// No rectangle stands for another kind, so that is cut short. Its path stays until it is
+			// replaced.
+			element->clip.kind = CLIP_RECT;
+			memcpy(element->clip.rect, animation->to, sizeof(element->clip.rect));
 		}
 		animation_start(&element->animations, element, animation, change->tree, time_ns);
 	}

@@ -52,7 +52,7 @@ static const struct property common_properties[] = {
 	{ "origin", read_pair_or_default, ELEMENT(origin), AUTOMATIC, ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 	{ "transform", read_floats, ELEMENT(transform), NO_TRANSFORM, ANY_FLOAT,
 		.flags = PROPERTY_ANIMATES | PROPERTY_MATRIX },
-	{ "clip", read_clip, ELEMENT(clip), .flags = PROPERTY_SHARED },
+	{ "clip", read_clip, ELEMENT(clip), .flags = PROPERTY_SHARED | PROPERTY_ANIMATES },
 	{ "clip_rule", read_choice, ELEMENT(clip_rule), CHOICES("nonzero", "evenodd") },
 	{ "mask", read_element, ELEMENT(mask), .flags = PROPERTY_SLOW | PROPERTY_DRAWS },
 	{ "mask_mode", read_choice, ELEMENT(mask_mode), CHOICES("luminance", "alpha") },

@@ -82,14 +82,14 @@ static bool read_values(
 		const struct place *place = PLACE_INDEX(values->place, i);
 		const json_t *json = json_array_get(values->array, i);
 		float *floats = animation->keyframes->values + i * values->width;
-		if (json && is_cubic && i % 3 != 1) {
+		if (!values->bytes && is_cubic && i % 3 != 1) {
 			union value value;
 			if (!read_floats(reader, place, json, &tangent, &value)) {
 				return false;
 			}
 			memcpy(floats, &value, tangent.size);
-		} else if (json ? !animation_read_value(reader, place, json, animation, floats)
-						: !copy_floats(reader, values, i, floats)) {
+		} else if (!values->bytes ? !animation_read_value(reader, place, json, animation, floats)
+								  : !copy_floats(reader, values, i, floats)) {
 			return false;
 		}
 	}
@@ -99,10 +99,10 @@ static bool read_values(
 static bool read_time(struct reader *reader, const struct series *times, size_t index, double *seconds) {
 	const json_t *json = json_array_get(times->array, index);
 	float packed = 0;
-	bool ok = json
+	bool ok = !times->bytes
 		? reader_expect(reader, PLACE_INDEX(times->place, index), json, json_is_number(json), "a number")
 		: copy_floats(reader, times, index, &packed);
-	*seconds = json ? json_number_value(json) : packed;
+	*seconds = !times->bytes ? json_number_value(json) : packed;
 	return ok;
 }
 

@@ -107,6 +107,14 @@ static void a_transform_and_a_shadow_animate(void **state) {
 	free(halfway);
 }
 
+static void a_clip_wipes(void **state) {
+	show_nodes({"type": "rect", "size": [99, 9], "clip": "M0 0H1V1z",
+		"animate": {"clip": {"from": [0, 0, 0, 9], "to": [0, 0, 80, 9], "duration": 1}}});
+	draw_at(500);
+	assert_int_equal(pixel(39, 5), 0xffffff);
+	assert_int_equal(pixel(40, 5), 0);
+}
+
 static void a_marquee_moves_only_what_does_not_fit(void **state) {
 	static const struct { const char *text; int step; } cases[] = {
 		{ "Platform four is closed", -20 }, { "הרציף הרביעי סגור עד מחר", 20 } };
@@ -234,6 +242,7 @@ int main(void) {
 		PAGE_TEST(what_expires_comes_back_when_it_is_refreshed),
 		PAGE_TEST(an_inherited_colour_has_its_transition),
 		PAGE_TEST(a_transform_and_a_shadow_animate),
+		PAGE_TEST(a_clip_wipes),
 		PAGE_TEST(a_marquee_moves_only_what_does_not_fit),
 		PAGE_TEST(a_clock_wakes_for_its_text_and_follows_summer_time),
 		PAGE_TEST(a_label_follows_its_anchor_in_the_same_frame),
