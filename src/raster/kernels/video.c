@@ -2,8 +2,8 @@
 
 #include "raster/kernels/color.h"
 
-// Levels have FRACTION_BITS below the point. A sample is shifted up by SAMPLE_BITS before it is scaled.
-enum { FRACTION_BITS = 4, SAMPLE_BITS = 6 };
+// Levels have FRACTION_BITS below the point. Samples are first shifted up as far as vs_scale() allows.
+enum { FRACTION_BITS = 4, LUMA_BITS = 5, CHROMA_BITS = 6 };
 
 struct colorimetry {
 	vs luma, black;
@@ -15,8 +15,8 @@ struct tints {
 	vs blue, green, red;
 };
 
-INLINE vs factor(float value) {
-	return (vs){ 0 } + (int16_t)(value * (1 << (15 + FRACTION_BITS - SAMPLE_BITS)) + 0.5f);
+INLINE vs factor(float value, int bits) {
+	return (vs){ 0 } + (int16_t)(value * (1 << (15 + FRACTION_BITS - bits)) + 0.5f);
 }
 
 INLINE struct colorimetry find_colorimetry(const struct raster_video *video) {
@@ -26,8 +26,9 @@ INLINE struct colorimetry find_colorimetry(const struct raster_video *video) {
 	// Half a level less, so that shifting rounds.
 	int black =
 		(int)((video->is_full_range ? 0 : 16) * luma * (1 << FRACTION_BITS)) - (1 << FRACTION_BITS) / 2;
-	return (struct colorimetry){ factor(luma), (vs){ 0 } + (int16_t)black, factor(by_u),
-		factor(by_u * blue / green), factor(by_v * red / green), factor(by_v) };
+	return (struct colorimetry){ factor(luma, LUMA_BITS), (vs){ 0 } + (int16_t)black,
+		factor(by_u, CHROMA_BITS), factor(by_u * blue / green, CHROMA_BITS),
+		factor(by_v * red / green, CHROMA_BITS), factor(by_v, CHROMA_BITS) };
 }
 
 // Tiles are drawn from left to right, and rows lie too far apart for the CPU to see that.
@@ -60,16 +61,17 @@ INLINE vi read_half_run(const uint8_t *from, size_t available) {
 	return QUADS > 1 ? vi_permute(bytes, vorder_from_lanes(vi_lanes() / 4 * 2 + vi_lanes() % 2)) : bytes;
 }
 
-INLINE vs even_samples(vi bytes) {
-	return vs_weigh_bytes(bytes, vi_splat(0x00010001 << SAMPLE_BITS));
+INLINE vs even_samples(vi bytes, int bits) {
+	return vs_weigh_bytes(bytes, vi_splat(0x00010001 << bits));
 }
 
-INLINE vs odd_samples(vi bytes) {
-	return vs_weigh_bytes(bytes, vi_splat(0x01000100 << SAMPLE_BITS));
+INLINE vs odd_samples(vi bytes, int bits) {
+	return vs_weigh_bytes(bytes, vi_splat(0x01000100 << bits));
 }
 
 INLINE struct tints find_tints(const struct colorimetry *by, vi chroma) {
-	vs u = even_samples(chroma) - (128 << SAMPLE_BITS), v = odd_samples(chroma) - (128 << SAMPLE_BITS);
+	vs u = even_samples(chroma, CHROMA_BITS) - (128 << CHROMA_BITS),
+	   v = odd_samples(chroma, CHROMA_BITS) - (128 << CHROMA_BITS);
 	return (struct tints){ vs_scale(u, by->blue_by_u) - by->black,
 		-by->black - vs_scale(u, by->green_by_u) - vs_scale(v, by->green_by_v),
 		vs_scale(v, by->red_by_v) - by->black };
@@ -81,7 +83,8 @@ INLINE vi channel(vs even, vs odd, vs tint) {
 }
 
 INLINE void write_run(const struct colorimetry *by, struct tints tints, vi luma, int32_t *to) {
-	vs even = vs_scale(even_samples(luma), by->luma), odd = vs_scale(odd_samples(luma), by->luma);
+	vs even = vs_scale(even_samples(luma, LUMA_BITS), by->luma),
+	   odd = vs_scale(odd_samples(luma, LUMA_BITS), by->luma);
 	vi blue = channel(even, odd, tints.blue), green = channel(even, odd, tints.green);
 	vi red = channel(even, odd, tints.red), alpha = vi_splat(-1);
 	vi blue_red[2] = { vi_zip_low_bytes(blue, red), vi_zip_high_bytes(blue, red) };
