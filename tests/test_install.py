@@ -62,6 +62,8 @@ def test_everything_is_installed_for_everyone(prefix):
         "bin/rasterctl",
         "bin/rasterd",
         "bin/rasterd-decode",
+        "bin/rasterd-decode-model",
+        "bin/rasterd-preview",
         "include/rasterd.h",
         "lib/librasterd.so",
         "lib/librasterd.so.0",
@@ -73,6 +75,7 @@ def test_everything_is_installed_for_everyone(prefix):
         "lib/tmpfiles.d/rasterd.conf",
         "share/man/man1/rasterctl.1",
         "share/man/man1/rasterd.1",
+        "share/man/man1/rasterd-preview.1",
     }
     for path in prefix.rglob("*"):
         assert path.stat().st_mode & 0o777 == (0o755 if path.is_dir() or path.parent.name == "bin" else 0o644)

@@ -10,23 +10,25 @@
 
 enum { BARS = 3, FRAME_NS = 1000000000 / 60 };
 
+#define BAR "\"type\": \"rect\", \"size\": [400, 80], \"origin\": [0, 0]"
+
 static const struct rasterd_request setup[] = {
 	{ .method = "scene.set",
 		.params = "{\"transient\": true, \"scene\": {\"size\": [400, 300], \"children\": ["
-				  "{\"type\": \"rect\", \"id\": \"a\", \"position\": [0, 20], \"fill\": \"tomato\"},"
-				  "{\"type\": \"rect\", \"id\": \"b\", \"position\": [0, 110], \"fill\": \"gold\"},"
-				  "{\"type\": \"rect\", \"id\": \"c\", \"position\": [0, 200], \"fill\": \"teal\"}]}}" },
+				  "{" BAR ", \"id\": \"a\", \"position\": [0, 20], \"fill\": \"tomato\"},"
+				  "{" BAR ", \"id\": \"b\", \"position\": [0, 110], \"fill\": \"gold\"},"
+				  "{" BAR ", \"id\": \"c\", \"position\": [0, 200], \"fill\": \"teal\"}]}}" },
 	{ .method = "node.bind",
-		.params = "{\"name\": \"bars\", \"ids\": [\"a\", \"b\", \"c\"], \"properties\": [\"size\"]}" },
+		.params = "{\"name\": \"bars\", \"ids\": [\"a\", \"b\", \"c\"], \"properties\": [\"scale\"]}" },
 };
 
-static bool send_sizes(struct rasterd *daemon, uint64_t frame, struct rasterd_error *error) {
-	float sizes[BARS][2];
+static bool send_scales(struct rasterd *daemon, uint64_t frame, struct rasterd_error *error) {
+	float scales[BARS][2];
 	for (int i = 0; i < BARS; i++) {
-		sizes[i][0] = (float)(200 + 180 * sin((double)frame / 30 + i));
-		sizes[i][1] = 80;
+		scales[i][0] = (float)(0.5 + 0.45 * sin((double)frame / 30 + i));
+		scales[i][1] = 1;
 	}
-	return rasterd_send_packed(daemon, NULL, "bars", sizes[0], sizeof(sizes) / sizeof(float), error);
+	return rasterd_send_packed(daemon, NULL, "bars", scales[0], sizeof(scales) / sizeof(float), error);
 }
 
 static bool take_replies(struct rasterd *daemon, struct rasterd_error *error) {
@@ -51,7 +53,7 @@ static void animate(struct rasterd *daemon, int timer, struct rasterd_error *err
 		};
 		if (poll(watched, 2, -1) > 0 && read(timer, &ticks, sizeof(ticks)) > 0) {
 			frame += ticks;
-			ok = send_sizes(daemon, frame, error);
+			ok = send_scales(daemon, frame, error);
 		}
 	}
 }
