@@ -1,5 +1,6 @@
 #include "frame/layout.h"
 
+#include "frame/aspect.h"
 #include "scene/transform.h"
 #include "text/text.h"
 
@@ -181,28 +182,6 @@ static struct bounds sweep_children(const struct instance *instance, struct boun
 	return all;
 }
 
-// Whether a side is meant to be 0, rather than passing through that in an animation.
-static bool stays_zero(const struct element *element, int axis) {
-	float low[LENGTH(element->size)];
-	float high[LENGTH(element->size)];
-	high[axis] = element->size[axis];
-	for (const struct animation *animation = element->animations; animation; animation = animation->next) {
-		if (animation->count > 0 && animation->offset == offsetof(struct element, size)) {
-			animation_range(animation, low, high);
-		}
-	}
-	return element->size[2] == 0 && high[axis] == 0;
-}
-
-static void follow_aspect(const struct element *image, struct bounds *box) {
-	const float *natural = image->image.picture->size;
-	if (stays_zero(image, 0)) {
-		box->right = box->bottom * natural[0] / natural[1];
-	} else if (stays_zero(image, 1)) {
-		box->bottom = box->right * natural[1] / natural[0];
-	}
-}
-
 // `direction` is that of the row or column that it is in.
 static void measure(struct instance *instance, int direction, struct point page_size) {
 	if (!(instance_marks(instance) & MARK_MEASURE)) {
@@ -224,7 +203,7 @@ static void measure(struct instance *instance, int direction, struct point page_
 	instance->box = (struct bounds){ whole.left * share, whole.top * share, size[0] + whole.right * share,
 		size[1] + whole.bottom * share };
 	if (element->type == ELEMENT_IMAGE) {
-		follow_aspect(element, &instance->box);
+		aspect_follow(element, &instance->box);
 	}
 	bool is_loose =
 		element_is_container(element) && !is_stack(element) && size[2] > 0 && !element_is_clipped(element);
