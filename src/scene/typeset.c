@@ -129,7 +129,8 @@ bool typeset_follow_move(
 	text_settings_init(&after);
 	return inherit(edit, old_parent, &before) &&
 		inherit(edit, lineage_read(edit->reader, entry)->parent, &after) &&
-		(memcmp((char *)&before.style, &after.style, sizeof(before.style)) == 0 ||
+		// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false alarm costs only time.
+		(memcmp(&before.style, &after.style, sizeof(before.style)) == 0 ||
 			lay_out_all(edit, place, entry, NULL));
 }
 
