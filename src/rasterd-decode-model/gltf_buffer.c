@@ -40,7 +40,7 @@ void gltf_load_buffers(struct gltf *gltf) {
 size_t gltf_size(const json_t *object, const char *key) {
 	double number = gltf_number(object, key, 0);
 	if (number < 0 || number > INT32_MAX) {
-		gltf_damaged("%s is %.0f", key, number);
+		gltf_damaged("%s is %.10g", key, number);
 	}
 	return (size_t)number;
 }

@@ -98,10 +98,10 @@ struct player *player_create(struct reader *reader, struct rig *rig, struct node
 	bool ok = (player->parts && player->weights && player->puppets) || reader_out_of_memory(reader);
 	for (size_t i = 0; ok && i < rig->part_count; i++) {
 		struct player_part *part = &player->parts[i];
+		memcpy(part->position, nodes[i]->position, sizeof(part->position));
+		memcpy(part->quaternion, nodes[i]->quaternion, sizeof(part->quaternion));
+		memcpy(part->scale, nodes[i]->scale, sizeof(part->scale));
 		part->node = shared_ref(nodes[i]);
-		memcpy(part->position, part->node->position, sizeof(part->position));
-		memcpy(part->quaternion, part->node->quaternion, sizeof(part->quaternion));
-		memcpy(part->scale, part->node->scale, sizeof(part->scale));
 		ok = !rig->parts[i].deformer || add_puppet(reader, player, i);
 	}
 	if (!ok) {
