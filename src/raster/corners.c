@@ -7,7 +7,7 @@
 struct raster_mesh *mesh_create_from_corners(
 	const struct raster_mesh *like, const float *corners, size_t triangles, const atomic_bool *cancel) {
 	size_t count = 3 * triangles;
-	float *positions = calloc(count + 1, sizeof(struct vertex));
+	float *positions = calloc((count + 1) * (sizeof(struct vertex) / sizeof(float)), sizeof(float));
 	if (!positions) {
 		return NULL;
 	}

@@ -135,6 +135,7 @@ INLINE void settle_as(struct depth_buffer *buffer, bool only_contested, bool cut
 			count += !only_contested || ((patch->coverage & buffer->contested[patch->block]) | patch->more);
 		}
 		for (size_t i = 0; i < count; i++) {
+			// NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): all that are counted were written
 			const struct patch *patch = listed[i];
 			if (patch->more) {
 				settle_run(buffer, patch - patches, only_contested, samples);
