@@ -3,6 +3,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= /usr/bin/python3
+PYTEST = $(PYTHON) -m pytest -n $$(nproc) --dist loadgroup
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -65,7 +66,7 @@ endif
 $$(BUILD)/$(1): | $$(BUILD)/
 	$$(file >$$@,$$(strip $(2)))
 endef
-$(eval $(call remember,compile-settings,$$(CC) $$(PROJECT_CFLAGS) $$(CPPFLAGS) $$(CFLAGS)))
+$(eval $(call remember,compile-settings,$$(CC) $$(PROJECT_CFLAGS) $$(CPPFLAGS) $$(CFLAGS) $$(PARSER_CFLAGS)))
 $(eval $(call remember,link-settings,$$(LDFLAGS) $$(LIBS) $$(filter %.c,$$(C_FILES))))
 COMPILE_SETTINGS := $(BUILD)/compile-settings Makefile
 LINK_SETTINGS := $(BUILD)/link-settings
@@ -152,7 +153,7 @@ raster-tests: $(RASTER_TESTS)
 test-programs: all $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
 
 test: test-programs
-	RASTERD_BUILD=$(BUILD) $(PYTHON) -m pytest $(ARGS)
+	RASTERD_BUILD=$(BUILD) $(PYTEST) $(ARGS)
 
 bench: all $(BENCH_PROGRAMS)
 	RASTERD_BUILD=$(BUILD) PYTHONPATH=src/python $(PYTHON) -m bench $(ARGS)
@@ -160,7 +161,7 @@ bench: all $(BENCH_PROGRAMS)
 clean:
 	rm -rf $(BUILD)
 
-include scripts/install.mk scripts/lint.mk
+include scripts/install.mk scripts/lint.mk scripts/checks.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 MAKEFLAGS += --no-builtin-rules

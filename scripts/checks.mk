@@ -1,0 +1,29 @@
+# The Makefile's rules for the checks that need a build of their own.
+
+SANITIZED := BUILD=build/sanitized CC=clang CFLAGS="-O1 -g1 -Werror -fsanitize=address,undefined \
+	-fno-sanitize-recover=all -fno-omit-frame-pointer" PARSER_CFLAGS=-fsanitize=fuzzer-no-link
+SECONDS ?= 600
+
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+$(addprefix $(BUILD)/obj/src/,$(addsuffix /%.o,socket protocol scene frame vector rasterd-decode)): \
+	OWN_CFLAGS += $(PARSER_CFLAGS)
+$(BUILD)/tests/fuzz/svg: $(call objects,src/rasterd-decode/svg_*.c src/rasterd-decode/output.c)
+$(BUILD)/tests/fuzz/svg: OWN_LDFLAGS := -Wl,--wrap=_exit,--wrap=output_drawing
+$(BUILD)/tests/fuzz/framing: $(filter-out %/main.o,$(call objects,src/rasterd/*.c)) $(BUILD)/obj/daemon_main.o
+$(BUILD)/obj/daemon_main.o: $(BUILD)/obj/src/rasterd/main.o
+	objcopy --redefine-sym main=daemon_main $< $@
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libboxes.a
+	@mkdir -p $(@D)
+	$(link) -fsanitize=fuzzer
+
+fuzzers: $(FUZZERS)
+
+fuzz:
+	$(MAKE) $(SANITIZED) fuzzers
+	RASTERD_BUILD=build/sanitized PYTHONPATH=.:tests $(PYTHON) -m fuzz $(SECONDS) $(ARGS)
+
+test-sanitized:
+	$(MAKE) $(SANITIZED) test-programs
+	RASTERD_BUILD=build/sanitized $(PYTEST) -m "not emulated" --ignore tests/test_install.py $(ARGS)
+
+.PHONY: fuzzers fuzz test-sanitized
