@@ -80,7 +80,7 @@ static bool check_indices(struct reader *reader, const struct place *place, cons
 	}
 	size_t face = 0;
 	size_t corner = wrong;
-	while (are_faces_nested && corner >= faces->runs[face]) {
+	while (are_faces_nested && faces->runs && corner >= faces->runs[face]) {
 		corner -= faces->runs[face++];
 	}
 	const struct place *list =

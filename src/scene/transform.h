@@ -66,6 +66,7 @@ static inline void transform_compose(const struct raster_affine *parent, const f
 	float4 row1 = sine[2] * turned_x + cosine[2] * y + (float4){ 0, 0, 0, position[1] };
 	float4 row2 = cosine[1] * z - sine[1] * x + (float4){ 0, 0, 0, position[2] };
 	if (!parent) {
+		// NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it may share an array with the parent.
 		memcpy(result->rows[0], &row0, sizeof(row0));
 		memcpy(result->rows[1], &row1, sizeof(row1));
 		memcpy(result->rows[2], &row2, sizeof(row2));
