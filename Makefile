@@ -15,7 +15,7 @@ VERSION := $(shell sed -n 's/.*RASTERD_VERSION "\(.*\)"/\1/p' src/base/version.h
 SONAME := librasterd.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY := librasterd.so.$(VERSION)
 
-PACKAGES := libdrm libevdev libinput libudev xkbcommon libsystemd inih jansson libpng zlib libseccomp \
+PACKAGES := libdrm libevdev libinput libudev libseat xkbcommon libsystemd inih jansson libpng zlib libseccomp \
 	pangoft2 fribidi harfbuzz fontconfig freetype2 libjpeg libwebpdemux libexif lcms2 expat
 pkg_config = $(if $(PACKAGES),$(shell $(PKG_CONFIG) $(1) $(PACKAGES)))
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -Iinclude -pthread -Wall -Wextra \
