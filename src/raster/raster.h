@@ -207,6 +207,25 @@ struct raster_surface {
 	bool has_alpha; // premultiplied ARGB8888 instead, which starts clear rather than black
 };
 
+enum raster_format {
+	RASTER_XRGB8888,
+	RASTER_RGB565, // with ordered dithering; aligned to 2 bytes
+};
+
+// Of the picture, clockwise, on its way into a target.
+enum raster_rotation { RASTER_ROTATE_0, RASTER_ROTATE_90, RASTER_ROTATE_180, RASTER_ROTATE_270 };
+
+// A display's buffer, which shows a rectangle of the picture. raster/target.h has its geometry.
+struct raster_target {
+	struct raster_surface surface; // as it lies in memory, with no alpha
+	enum raster_format format;
+	enum raster_rotation rotation;
+	struct raster_rect rect; // within the picture; scaled to fit between black bars if its size differs
+	// Only if it is scaled: raster_target_copy_size() bytes, which the caller keeps from job to job. All of a
+	// display's buffers may share them.
+	void *copy;
+};
+
 enum raster_stage {
 	RASTER_STAGE_BIN, // cull draws and clusters, and sort them into tiles
 	RASTER_STAGE_COVER, // transform, set up and depth-test primitives
@@ -256,6 +275,10 @@ struct raster_job {
 		*backdrop; // optional, of the same size: the items are painted over it instead
 	const atomic_bool *cancel; // optional
 	struct raster_stats *stats; // optional; added to, at a small cost in time
+	// Optional: tiles are stored in these instead, and `surface` gives only the picture's size. A tile that
+	// none of them shows is not drawn.
+	const struct raster_target *targets;
+	size_t target_count;
 };
 
 // Returns 0, -ECANCELED or -ENOMEM; after a failure the surface holds no whole picture.
