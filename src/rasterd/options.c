@@ -94,7 +94,11 @@ static bool choose_assets(struct options *options, struct error *error) {
 }
 
 bool options_init(struct options *options, int argc, char **argv, struct error *error) {
-	*options = (struct options){ .max_clients = DEFAULT_MAX_CLIENTS };
+	*options = (struct options){
+		.max_clients = DEFAULT_MAX_CLIENTS,
+		.devices = OPTIONS_TOUCH | OPTIONS_POINTER | OPTIONS_KEYBOARD | OPTIONS_BUTTONS,
+		.any_output = { .rotation = OPTIONS_ROTATION_AUTO, .brightness = -1 },
+	};
 	const char *config = NULL;
 	while (optind < argc) {
 		const char *word = argv[optind];
@@ -113,6 +117,7 @@ bool options_init(struct options *options, int argc, char **argv, struct error *
 	if (config && !config_read(options, config, error)) {
 		return false;
 	}
+	options->headless[0] = (struct options_size){ options->headless_width, options->headless_height };
 	return set_string(&options->socket, rasterd_socket_path(options->socket, RASTERD_ROLE_DAEMON), error) &&
 		choose_assets(options, error);
 }
@@ -124,4 +129,13 @@ void options_finish(struct options *options) {
 	free(options->keyboard.layout);
 	free(options->keyboard.variant);
 	free(options->keyboard.options);
+}
+
+const struct output_options *options_output(const struct options *options, const char *name) {
+	for (size_t i = 0; i < options->output_count; i++) {
+		if (strcasecmp(options->outputs[i].name, name) == 0) {
+			return &options->outputs[i];
+		}
+	}
+	return &options->any_output;
 }
