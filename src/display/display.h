@@ -18,6 +18,8 @@ struct display_output {
 	char name[32]; // of the connector, such as "HDMI-A-1"; or "headless"
 	int width, height;
 	uint64_t refresh_ns;
+	enum raster_format format;
+	enum raster_rotation panel_rotation; // that makes the picture upright, from `panel orientation`
 };
 
 // Times are on the clock of clock_now_ns().
@@ -38,11 +40,11 @@ struct display_flip {
 };
 
 // Both are required, and are called from the loop, never from inside a display_ function.
-// Neither may destroy the display.
 struct display_listener {
 	// The presented frame is on screen, and the next can be acquired.
 	void (*shown)(void *context, const struct display_flip *flip);
-	// The output is gone, and a presented frame will not be shown. Only a new display can draw again.
+	// The output is gone, and a presented frame will not be shown. The display is freed after this returns;
+	// but an acquired frame keeps it, and its successor waiting, until it is presented or released.
 	void (*lost)(void *context, const struct error *why);
 	void *context;
 };
@@ -60,6 +62,7 @@ struct display *display_create_kms(
 // Gives the screen and the console back. No thread may still be drawing. Takes NULL.
 void display_destroy(struct display *display);
 
+void display_listen(struct display *display, const struct display_listener *listener);
 const struct display_output *display_output(const struct display *display);
 
 // The back buffer is free at first, and after each shown() or display_release(). Returns false otherwise.
@@ -69,3 +72,10 @@ bool display_acquire(struct display *display, struct display_frame *frame);
 void display_present(struct display *display, const struct raster_rect *changes, size_t count);
 // Hands the acquired buffer back without showing it, and with no whole frame in it.
 void display_release(struct display *display);
+
+// Turns the signal off or on, in any state. While it is off, frames are taken and "shown" by a timer, and the
+// last of them is what appears on waking. A failure ends in lost().
+void display_set_power(struct display *display, bool is_on);
+// From 0 to 1, or negative if the output has no backlight. A headless one pretends to have one.
+double display_backlight(const struct display *display);
+bool display_set_backlight(struct display *display, double level, struct error *error);

@@ -48,8 +48,8 @@ struct display *display_create_headless(
 		error_set(error, "out of memory");
 		return NULL;
 	}
-	display->output =
-		(struct display_output){ "headless", "headless", width, height, DISPLAY_DEFAULT_REFRESH_NS };
+	display->output = (struct display_output){ "headless", "headless", width, height,
+		.refresh_ns = DISPLAY_DEFAULT_REFRESH_NS };
 	if (!display_init(display, &headless_backend, loop, listener, error) ||
 		!allocate_surfaces(display, width, height, error)) {
 		headless_destroy(display);
