@@ -39,7 +39,7 @@ ISA_FLAGS_sse41 := -msse4.1
 # NEON on 32-bit ARM flushes tiny floats to zero, so GCC uses it only for "unsafe" maths. Allow just that.
 ISA_FLAGS_neon := $(if $(filter arm,$(MACHINE)),-mfpu=neon -funsafe-math-optimizations -fno-associative-math \
 	-fno-reciprocal-math -fsigned-zeros -ftrapping-math)
-ISAS := $(ISAS_$(MACHINE))
+ISAS := $(if $(findstring -DAVX2_ONLY,$(CPPFLAGS)),avx2,$(ISAS_$(MACHINE)))
 # Small ARM cores run in order, so GCC is to interleave two turns of each loop. Clang has no such options.
 TUNING_aarch64 = $(if $(findstring clang,$(shell $(CC) --version)),,\
 	-mtune=cortex-a53 -funroll-loops --param=max-unroll-times=2 -fno-sched-pressure)

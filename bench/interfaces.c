@@ -1,6 +1,6 @@
 // Times a daemon's socket from C, for interfaces.py, which has made the scene.
 //
-//     interfaces SOCKET trips COUNT           updates the node "dot", in turns with an echo of the same line
+//     interfaces SOCKET trips COUNT PAUSE_US  updates the node "dot", in turns with an echo on standard input
 //     interfaces SOCKET packed FRAMES FLOATS  updates the binding "swarm" at 60 Hz
 #include <rasterd.h>
 #include <stdio.h>
@@ -17,29 +17,13 @@ enum { LINE_SIZE = 256, TRIPS_PER_TURN = 50, FRAME_NS = 1000000000 / 60 };
 
 static struct rasterd *client;
 static struct rasterd_error error;
-static int echo_fd, raw_fd;
+static int raw_fd;
 
 static void require(bool is_true, const char *complaint) {
 	if (!is_true) {
 		fprintf(stderr, "%s\n", complaint);
 		exit(EXIT_FAILURE);
 	}
-}
-
-static int start_echo(void) {
-	int pair[2];
-	require(socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0, "cannot make a pair of sockets");
-	pid_t child = fork();
-	require(child >= 0, "cannot start the echo");
-	close(pair[child ? 1 : 0]);
-	if (child) {
-		return pair[0];
-	}
-	char line[LINE_SIZE];
-	for (ssize_t size;
-		 (size = read(pair[1], line, sizeof(line))) > 0 && write(pair[1], line, size) == size;) {
-	}
-	_exit(EXIT_SUCCESS);
 }
 
 static int connect_raw(const char *path) {
@@ -60,7 +44,7 @@ static void exchange_line(int fd, const char *params) {
 }
 
 static void trip_echo(const char *params) {
-	exchange_line(echo_fd, params);
+	exchange_line(STDIN_FILENO, params);
 }
 
 static void trip_raw(const char *params) {
@@ -71,20 +55,22 @@ static void trip_library(const char *params) {
 	require(rasterd_call(client, "node.update", params, NULL, &error), error.message);
 }
 
-static void time_trips(const char *path, size_t count) {
+static void time_trips(const char *path, size_t count, useconds_t pause_us) {
 	static const struct {
 		const char *name;
 		void (*trip)(const char *params);
 	} ways[] = { { "echo", trip_echo }, { "raw", trip_raw }, { "library", trip_library } };
 	static const char *const updates[] = { "{\"nodes\":{\"dot\":{\"opacity\":0.5}}}",
 		"{\"nodes\":{\"dot\":{\"opacity\":0.75}}}" };
-	echo_fd = start_echo();
 	raw_fd = connect_raw(path);
 	uint64_t(*times)[LENGTH(ways)] = calloc(count, sizeof(*times));
 	require(times, "out of memory");
 	for (size_t first = 0; first < count; first += TRIPS_PER_TURN) {
 		for (size_t way = 0; way < LENGTH(ways); way++) {
 			for (size_t i = first; i < MIN(first + TRIPS_PER_TURN, count); i++) {
+				if (pause_us) {
+					usleep(pause_us);
+				}
 				uint64_t start = clock_now_ns();
 				ways[way].trip(updates[i % 2]);
 				times[i][way] = clock_now_ns() - start;
@@ -119,12 +105,12 @@ static void send_frames(size_t frames, size_t count) {
 }
 
 int main(int argc, char **argv) {
-	require(argc > 3 && argc == (strcmp(argv[2], "trips") == 0 ? 4 : 5),
-		"usage: interfaces SOCKET trips COUNT | interfaces SOCKET packed FRAMES FLOATS");
+	require(
+		argc == 5, "usage: interfaces SOCKET trips COUNT PAUSE_US | interfaces SOCKET packed FRAMES FLOATS");
 	client = rasterd_connect(argv[1], &error);
 	require(client, error.message);
-	if (argc == 4) {
-		time_trips(argv[1], strtoul(argv[3], NULL, 10));
+	if (strcmp(argv[2], "trips") == 0) {
+		time_trips(argv[1], strtoul(argv[3], NULL, 10), strtoul(argv[4], NULL, 10));
 	} else {
 		send_frames(strtoul(argv[3], NULL, 10), strtoul(argv[4], NULL, 10));
 	}

@@ -18,7 +18,7 @@ from bench import programs
 from bench.reports import Run, heading, row
 
 TIMER = programs.BUILD / "bench/interfaces"
-TRIPS_PER_FRAME = 50  # so that --frames sets the length of both tables
+TRIPS_PER_FRAME = 25  # so that --frames sets the length of both tables
 TRANSFORMS = 10_000
 PROPERTIES = ("position", "rotation", "scale")
 FLOATS = TRANSFORMS * 9
@@ -70,9 +70,21 @@ def endless_work() -> rasterd.Json:
     }
 
 
-def time_each(count: int, trip: Callable[[float], object]) -> list[int]:
+@dataclass(frozen=True)
+class Load:
+    """Waking another core takes longer than a whole trip on one, so the echo gets the event loop's cores."""
+
+    name: str
+    client_cpus: set[int]
+    server_cpus: set[int]
+    pause_us: int = 0  # before each trip; a client that never sleeps is made to wait its turn for a busy core
+
+
+def time_each(count: int, load: Load, trip: Callable[[float], object]) -> list[int]:
     times = []
     for number in range(count):
+        if load.pause_us:
+            time.sleep(load.pause_us / 1e6)
         start = time.perf_counter_ns()
         trip(0.5 + number % 2 / 4)
         times.append(time.perf_counter_ns() - start)
@@ -80,55 +92,60 @@ def time_each(count: int, trip: Callable[[float], object]) -> list[int]:
 
 
 @contextmanager
-def python_echo() -> Iterator[Callable[[float], object]]:
-    """The least that Python can do with a line of JSON: write it, and read it back from cat(1)."""
+def start_echo(load: Load) -> Iterator[socket.socket]:
     ours, theirs = socket.socketpair()
-    with theirs, subprocess.Popen("cat", stdin=theirs.fileno(), stdout=theirs.fileno()), ours:
-
-        def trip(opacity: float) -> object:
-            params = {"nodes": {"dot": {"opacity": opacity}}}
-            ours.send(
-                json.dumps({"jsonrpc": "2.0", "id": 1, "method": "node.update", "params": params}).encode()
-            )
-            return json.loads(ours.recv(4096))
-
-        yield trip
+    with theirs, subprocess.Popen("cat", stdin=theirs.fileno(), stdout=theirs.fileno()) as cat, ours:
+        os.sched_setaffinity(cat.pid, load.server_cpus)
+        yield ours
 
 
-def trip_rows(daemon: Daemon, frames: int, load: str) -> None:
+def time_trips(daemon: Daemon, frames: int, load: Load) -> dict[str, tuple[list[int], list[int]]]:
+    """The times of each interface, and of the echo from the same language."""
     count = frames * TRIPS_PER_FRAME
-    lines = programs.run(TIMER, daemon.path, "trips", count).splitlines()
+    line = b'{"jsonrpc":"2.0","id":1,"method":"node.update","params":{"nodes":{"dot":{"opacity":0.5}}}}\n'
+    with start_echo(load) as echo:
+        command = map(str, (TIMER, daemon.path, "trips", count, load.pause_us))
+        lines = subprocess.check_output(list(command), stdin=echo.fileno(), text=True).splitlines()
+        python_echoes = time_each(count, load, lambda _: (echo.send(line), echo.recv(4096)))
     from_c = {name: list(map(int, times)) for name, *times in map(str.split, lines)}
-    with python_echo() as echo:
-        python_echoes = time_each(count, echo)
-    results = {
+    return {
         "raw JSON": (from_c["raw"], from_c["echo"]),
         "C": (from_c["library"], from_c["echo"]),
-        "Python": (time_each(count, lambda value: daemon.client.update("dot", opacity=value)), python_echoes),
+        "Python": (
+            time_each(count, load, lambda value: daemon.client.update("dot", opacity=value)),
+            python_echoes,
+        ),
         "rasterctl": (
-            time_each(frames, lambda value: daemon.control("set", "dot", f"opacity={value}")),
-            None,
+            time_each(frames, load, lambda value: daemon.control("set", "dot", f"opacity={value}")),
+            [],
         ),
     }
-    for name, (times, echoes) in results.items():
+
+
+def trip_rows(daemon: Daemon, frames: int, load: Load) -> None:
+    os.sched_setaffinity(0, load.client_cpus)
+    os.sched_setaffinity(daemon.pid, load.server_cpus)
+    for name, (times, echoes) in time_trips(daemon, frames, load).items():
         median, p99 = map(float, np.percentile(times, [50, 99]) / 1e3)
         if echoes:
             echo_median, echo_p99 = map(float, np.percentile(echoes, [50, 99]) / 1e3)
-            row(name, load, median, echo_median, median / echo_median, p99, echo_p99)
+            row(name, load.name, median, echo_median, median / echo_median, p99, echo_p99)
         else:
-            row(name, load, median, "", "", p99, "")
+            row(name, load.name, median, "", "", p99, "")
 
 
 def round_trips(run: Run, daemon: Daemon) -> None:
     caption = (
-        "Microseconds to update one property, beside an echo of the same line from the same language.\n"
+        "Microseconds to update one property, beside a bare echo of the same line from the same language.\n"
         "rasterctl's time is that of a whole process."
     )
-    heading(run, caption, "interface", "cores", "median", "echo", "ratio", "99th", "echo's 99th")
+    heading(run, caption, "interface", "load", "median", "echo", "ratio", "99th", "echo's 99th")
+    cpus = os.sched_getaffinity(0)
     daemon.client.show(DOT, wait=True)
-    trip_rows(daemon, run.frames, "idle")
+    trip_rows(daemon, run.frames, Load("idle, one core", {min(cpus)}, {min(cpus)}))
+    trip_rows(daemon, run.frames, Load("idle, two cores", {min(cpus)}, {max(cpus)}))
     daemon.client.show(endless_work(), layer="work", wait=True)
-    trip_rows(daemon, run.frames, "drawing")
+    trip_rows(daemon, run.frames, Load("all drawing", cpus, cpus, pause_us=300))  # and unpins both
     daemon.client.show({}, layer="work", wait=True)
 
 

@@ -35,7 +35,8 @@ class Run:
 
     def jobs(self, name: str, case: Case) -> dict[int, Job]:
         paths = case.build(np.random.default_rng(self.seed)).save(self.folder / name)
-        return {samples: Job(paths[samples], self.size or case.size, self.frames) for samples in self.samples}
+        counts = [samples for samples in self.samples if samples in case.samples]
+        return {samples: Job(paths[samples], self.size or case.size, self.frames) for samples in counts}
 
     def judge(self, job: Job, likeness: Likeness, case: Case | PageCase) -> str:
         if likeness.reaches(case.least):
@@ -79,8 +80,8 @@ def compare(run: Run) -> None:
             results[samples].append((ours.ms, theirs.ms, theirs.ms / ours.ms))
             likeness = job.check(case.rival) if case.needs_sorting else job.likeness(case.rival)
             cells += [*results[samples][-1], run.judge(job, likeness, case)]
-        row(name, *cells)
-    means = [[*map(geometric_mean, zip(*rows, strict=True)), ""] for rows in results.values()]
+        row(name, *cells, *[""] * (len(titles) - len(cells)))
+    means = [[*map(geometric_mean, zip(*rows, strict=True)), ""] for rows in results.values() if rows]
     row("**geometric mean**", *(cell for cells in means for cell in cells))
     print(f"\nrasterd used {ours.report['isa']}. {theirs.report['renderer']}, {theirs.report['version']}.")
 
@@ -90,7 +91,7 @@ def extras(run: Run) -> None:
     heading(run, caption, "scene", "samples", "rasterd", "without", "llvmpipe without", "ratio")
     for name, extra in EXTRAS.items():
         plain_jobs = run.jobs(f"{name}-without", extra.without)
-        for samples, job in run.jobs(name, Case(extra.build)).items():
+        for samples, job in run.jobs(name, replace(extra.without, build=extra.build)).items():
             plain = plain_jobs[samples]
             timings = run.best(job.rasterd, plain.rasterd, partial(plain.rival, extra.without.rival))
             ours, without, theirs = (timing.ms for timing in timings)

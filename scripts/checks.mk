@@ -1,7 +1,10 @@
 # The Makefile's rules for the checks that need a build of their own.
 
-SANITIZED := BUILD=build/sanitized CC=clang CFLAGS="-O1 -g1 -Werror -fsanitize=address,undefined \
+# With sanitizers, each instruction set takes two minutes to compile. Empty this to have them all.
+FEWER_ISAS ?= CPPFLAGS=-DAVX2_ONLY
+SANITIZED := BUILD=build/sanitized CC=clang $(FEWER_ISAS) CFLAGS="-O1 -g1 -Werror -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer" PARSER_CFLAGS=-fsanitize=fuzzer-no-link
+THREADED := BUILD=build/threaded CC=clang $(FEWER_ISAS) CFLAGS="-O1 -g1 -Werror -fsanitize=thread"
 SECONDS ?= 600
 
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
@@ -24,6 +27,10 @@ fuzz:
 
 test-sanitized:
 	$(MAKE) $(SANITIZED) test-programs
-	RASTERD_BUILD=build/sanitized $(PYTEST) -m "not emulated" --ignore tests/test_install.py $(ARGS)
+	RASTERD_BUILD=build/sanitized $(PYTEST) -m "not emulated and not installs" $(ARGS)
 
-.PHONY: fuzzers fuzz test-sanitized
+test-threads:
+	$(MAKE) $(THREADED) test-programs
+	RASTERD_BUILD=build/threaded TSAN_OPTIONS=halt_on_error=1 $(PYTEST) -m threaded $(ARGS)
+
+.PHONY: fuzzers fuzz test-sanitized test-threads

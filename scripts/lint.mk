@@ -6,7 +6,8 @@ TIDY_SOURCES := $(addprefix tidy/,$(filter-out $(KERNELS),$(filter %.c,$(C_FILES
 # The kernels are the same for every instruction set, so one of them is enough to lint the other sets' headers.
 TIDY_KERNELS := $(KERNELS:%=tidy-avx2/%) $(foreach isa,$(filter-out avx2,$(ISAS_x86_64) $(ISAS_aarch64)),\
 	tidy-$(isa)/src/raster/kernels/sample.c)
-tidy = clang-tidy --quiet $(1) -- $(PROJECT_CFLAGS) -fno-caret-diagnostics
+# The analyser's budget for each function is that of its shallow mode, which takes less than half the time.
+tidy = clang-tidy --quiet $(1) -- $(PROJECT_CFLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=75000
 
 lint: lint-format lint-tidy lint-ruff lint-mypy lint-shell
 

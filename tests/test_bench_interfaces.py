@@ -12,6 +12,6 @@ def test_each_interface_has_its_rows(capsys):
         interfaces.report(Run({}, 1, (32, 18), [1], frames=2, rounds=1, folder=Path(folder)))
     rows = [line.split(" | ") for line in capsys.readouterr().out.splitlines() if line.startswith("| ")]
     figures = [row for row in rows if row[0] not in ("| interface", "| ---")]
-    assert [row[0] for row in figures] == ["| raw JSON", "| C", "| Python", "| rasterctl"] * 3
-    assert all(float(row[2]) > 0 for row in figures[:8])
-    assert all(float(row[1]) > 0 for row in figures[8:])
+    assert [row[0] for row in figures] == ["| raw JSON", "| C", "| Python", "| rasterctl"] * 4
+    assert all(float(row[2]) > 0 for row in figures[:12])
+    assert all(float(row[1]) > 0 for row in figures[12:])

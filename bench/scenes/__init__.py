@@ -1,14 +1,14 @@
 """The benchmark's scenes, by name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from numpy.random import Generator
 
 from bench.page import Page
 from bench.pictures import Likeness
-from bench.scene import Scene
+from bench.scene import SAMPLES, Scene
 from bench.scenes import features, kiosks, maps, objects, places
 from bench.textures import painting, tiles
 
@@ -16,7 +16,8 @@ from bench.textures import painting, tiles
 # or the edge of a cut-out leaf, correct renderers differ more.
 SURFACES = Likeness(psnr=49, off_percent=0.03)
 FINE_DETAIL = Likeness(psnr=40, off_percent=0.15)
-LINES = Likeness(psnr=30, off_percent=2)
+LINES = Likeness(psnr=38, off_percent=0.15)
+STIPPLE = Likeness(psnr=25, off_percent=1)  # a dash may start a pixel earlier or later
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Case:
     build: Callable[[Generator], Scene]
     least: Likeness = SURFACES
     size: tuple[int, int] = (1920, 1080)
+    samples: tuple[int, ...] = SAMPLES
     rival: str = "llvmpipe"
     needs_sorting: bool = False  # which the rival is spared while it is timed
 
@@ -79,8 +81,11 @@ FEATURES = {
     "flat-quads": classic(features.quads),
     "instances": classic(features.instances, FINE_DETAIL),
     "wide-lines": classic(partial(features.trails, line_width=4), LINES),
-    "stipple": classic(partial(features.trails, line_stipple=0x0FFF), LINES),
-    "smooth-lines": classic(partial(features.trails, line_smooth=True, line_width=2), LINES),
+    "stipple": classic(features.dashes, STIPPLE),
+    # With multisampling, OpenGL does not smooth lines.
+    "smooth-lines": replace(
+        classic(partial(features.trails, line_smooth=True, line_width=2), LINES), samples=(1,)
+    ),
     "hidden-line": classic(partial(features.part, steps=160, polygon_mode="hidden_line"), LINES),
     "edges": classic(partial(features.part, steps=160, edge_color="black"), LINES),
     "additive": classic(partial(features.panes, blend_func=("src_alpha", "one"))),
@@ -104,7 +109,9 @@ class Extra:
 
 
 def smoother(**view: object) -> Extra:
-    return Extra(lambda rng: features.viewed(objects.product(rng), **view), CASES["product"])
+    return Extra(
+        lambda rng: features.viewed(objects.product(rng), **view), Case(objects.product, samples=(4,))
+    )
 
 
 EXTRAS = {

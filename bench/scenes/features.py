@@ -84,6 +84,13 @@ def trails(rng: Generator, **material: Any) -> Scene:
     return exhibit(Mesh(curve, primitive="line_strip"), lighting="none", **material)
 
 
+def dashes(rng: Generator) -> Scene:
+    """3,000 bristles on a ball."""
+    roots = geometry.unit(rng.normal(size=(3000, 1, 3)))
+    bristles = Mesh((roots * np.array([[0.75], [1.25]])).reshape(-1, 3), primitive="lines")
+    return exhibit(bristles, lighting="none", line_stipple=0x00FF, line_stipple_factor=4)
+
+
 def instances(rng: Generator, count: int = 20_000) -> Scene:
     scene = Scene(group(camera((0, 10, 45)), animate=spin(40)), sun())
     arrays = {

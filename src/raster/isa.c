@@ -7,7 +7,15 @@
 #include "raster/pass.h"
 
 // Best first. A CPU that runs one runs all after it.
-#ifdef __x86_64__
+#if defined(AVX2_ONLY)
+extern const struct kernels kernels_avx2;
+extern const struct image_kernels images_avx2;
+static const struct isa isas[] = { { "avx2", &kernels_avx2, &images_avx2 } };
+
+static size_t first_usable(void) {
+	return !__builtin_cpu_supports("avx2");
+}
+#elif defined(__x86_64__)
 extern const struct kernels kernels_avx512, kernels_avx2, kernels_sse41, kernels_sse2;
 extern const struct image_kernels images_avx512, images_avx2, images_sse41, images_sse2;
 static const struct isa isas[] = {
