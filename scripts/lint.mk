@@ -34,7 +34,8 @@ lint-mypy:
 	$(PYTHON) -m mypy bench examples $(wildcard src/python/rasterd)
 
 lint-shell:
-	shellcheck .ci/run scripts/demo scripts/install-packages scripts/test $(wildcard tests/*/*.sh)
+	shellcheck .ci/run scripts/demo scripts/install-packages scripts/test $(wildcard scripts/deb scripts/deb-sysroot tests/*/*.sh examples/*/*.sh)
+	$(if $(wildcard completions/*.bash),shellcheck -s bash completions/*.bash)
 
 format:
 	@clang-format -i $(C_FILES)

@@ -23,6 +23,7 @@ struct ray {
 struct caster {
 	const struct raster_view *view;
 	struct ray world_ray;
+	float column[4]; // its plane `across`
 	double nearest; // depth, from 0 at the far plane
 	struct raster_hit *hit;
 	bool has_hit;
@@ -254,6 +255,20 @@ static void try_node(struct caster *caster, struct kd_node node) {
 	try_node(caster, kd_child(node, !nearer));
 }
 
+// Most draws end here, so it is quick and rough.
+static bool lies_beside(const float plane[4], const struct raster_draw *draw) {
+	typedef float row __attribute__((vector_size(16), aligned(4)));
+	const row *rows = (const row *)draw->to_world.rows;
+	const float *min = draw->mesh->box.min, *max = draw->mesh->box.max;
+	row own = plane[0] * rows[0] + plane[1] * rows[1] + plane[2] * rows[2];
+	row low = own * (row){ min[0], min[1], min[2], 1 }, high = own * (row){ max[0], max[1], max[2], 1 };
+	row sum = low + high, sizes = high - low;
+	float middle = sum[0] + sum[1] + sum[2] + sum[3] + 2 * plane[3];
+	float range = fabsf(sizes[0]) + fabsf(sizes[1]) + fabsf(sizes[2]) +
+		1e-5f * (fabsf(sum[0]) + fabsf(sum[1]) + fabsf(sum[2]) + fabsf(sum[3]));
+	return fabsf(middle) > range;
+}
+
 static bool try_draw(struct caster *caster, const struct raster_draw *draw) {
 	const struct raster_mesh *mesh = draw->mesh;
 	if (!mesh || mesh->cluster_count == 0 || !(draw->opacity > 0)) {
@@ -263,9 +278,7 @@ static bool try_draw(struct caster *caster, const struct raster_draw *draw) {
 	float width =
 		mesh->primitive == RASTER_POINTS ? material->point_size : MAX(material->state.line_width, 1);
 	caster->reach = mesh->primitive == RASTER_TRIANGLES ? 0 : width / 2 + 1;
-	// Most draws end here, for a quarter of the arithmetic.
-	struct plane across = plane_before(caster->world_ray.across, &draw->to_world);
-	if (caster->reach == 0 && !plane_crosses(across, &mesh->box, 0)) {
+	if (caster->reach == 0 && lies_beside(caster->column, draw)) {
 		return true;
 	}
 	caster->draw = draw;
@@ -287,6 +300,8 @@ int raster_pick(
 	struct caster caster = {
 		.view = view, .world_ray = ray_before(&eye_ray, &view->camera.to_eye), .hit = hit
 	};
+	vec3_store(caster.column, caster.world_ray.across.normal);
+	caster.column[3] = (float)caster.world_ray.across.offset;
 	for (size_t i = 0; i < view->draw_count; i++) {
 		if (!try_draw(&caster, &view->draws[i])) {
 			return -ENOMEM;
