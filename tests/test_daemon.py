@@ -188,7 +188,6 @@ def test_a_configuration_as_people_save_it(folder):
         ("[daemon]\nmax_clients = many\n", "2: max_clients: expected a number from 1 to 65536"),
         ("[display]\nheadless = big\n", "2: headless: expected WIDTHxHEIGHT, each from 1 to 8192"),
         ("[daemon]\nnonsense\ncolour = red\n", "2: expected [section] or key = value"),
-        ("[daemon]\nassets = " + "a" * 300, "2: the line is longer than 198 bytes"),
     ],
 )
 def test_a_bad_configuration_is_refused_with_its_line(folder, text, message):

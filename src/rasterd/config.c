@@ -1,175 +1,164 @@
 #include "rasterd/config.h"
 
-#include <errno.h>
-#include <ini.h>
-#include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/parse.h"
-#include "base/util.h"
-#include "raster/raster.h"
-
-enum { MAX_MAX_CLIENTS = 65536 };
+#include "rasterd/config_file.h"
+#include "rasterd/config_keys.h"
 
 struct config {
 	struct options *options;
 	const char *path;
-	FILE *file;
-	int line;
-	unsigned keys_seen;
-	int failed_line;
-	struct error cause;
+	const char *section; // as the keys name it
+	struct output_options *output; // that the section is about, if any
+	uint64_t *seen; // one of the sets below
+	uint64_t seen_globally, seen_for_output[OPTIONS_MAX_OUTPUTS]; // a bit for each key
 };
 
-char *path_beside(const char *file, const char *path) {
-	const char *slash = strrchr(file, '/');
-	int folder_size = slash && path[0] != '/' ? (int)(slash + 1 - file) : 0;
-	char *joined;
-	return asprintf(&joined, "%.*s%s", folder_size, file, path) < 0 ? NULL : joined;
-}
-
-static bool set_path(struct config *config, char **option, const char *value) {
-	if (!*value) {
-		return error_set(&config->cause, "expected a path");
+static bool enter_output(struct config *config, const char *name, int length, struct error *error) {
+	struct options *options = config->options;
+	struct output_options added = options->any_output;
+	if (snprintf(added.display.name, DISPLAY_NAME_SIZE, "%.*s", length, name) >= DISPLAY_NAME_SIZE) {
+		return error_set(error, "an output's name has at most %d bytes", DISPLAY_NAME_SIZE - 1);
 	}
-	if (!*option) {
-		*option = path_beside(config->path, value);
+	const struct output_options *known = options_output(options, added.display.name);
+	size_t index = known == &options->any_output ? options->output_count : (size_t)(known - options->outputs);
+	if (index == OPTIONS_MAX_OUTPUTS) {
+		return error_set(error, "at most %d outputs may have a section", OPTIONS_MAX_OUTPUTS);
 	}
-	return *option || error_set(&config->cause, "out of memory");
-}
-
-static bool set_socket(struct config *config, const char *value) {
-	return set_path(config, &config->options->socket, value);
-}
-
-static bool set_scene(struct config *config, const char *value) {
-	return set_path(config, &config->options->scene, value);
-}
-
-static bool set_assets(struct config *config, const char *value) {
-	return set_path(config, &config->options->assets, value);
-}
-
-static bool set_max_clients(struct config *config, const char *value) {
-	char *end;
-	long count = strtol(value, &end, 10);
-	if (*end || count < 1 || count > MAX_MAX_CLIENTS) {
-		return error_set(&config->cause, "expected a number from 1 to %d", MAX_MAX_CLIENTS);
+	if (index == options->output_count) {
+		added.touch.output = options_own(options, strdup(added.display.name));
+		options->outputs[options->output_count++] = added;
 	}
-	config->options->max_clients = (int)count;
-	return true;
+	config->output = &options->outputs[index];
+	config->seen = &config->seen_for_output[index];
+	return config->output->touch.output || error_set(error, "out of memory");
 }
 
-static bool set_headless(struct config *config, const char *value) {
-	int width, height;
-	if (!parse_size(value, RASTER_MAX_SURFACE_SIZE, &width, &height)) {
-		return error_set(&config->cause, "expected WIDTHxHEIGHT, each from 1 to %d", RASTER_MAX_SURFACE_SIZE);
-	}
-	if (!config->options->headless_width) {
-		config->options->headless_width = width;
-		config->options->headless_height = height;
-	}
-	return true;
-}
-
-static bool set_word(struct config *config, char **option, const char *value) {
-	*option = strdup(value);
-	return *option || error_set(&config->cause, "out of memory");
-}
-
-static bool set_keyboard_layout(struct config *config, const char *value) {
-	return set_word(config, &config->options->keyboard.layout, value);
-}
-
-static bool set_keyboard_variant(struct config *config, const char *value) {
-	return set_word(config, &config->options->keyboard.variant, value);
-}
-
-static bool set_keyboard_options(struct config *config, const char *value) {
-	return set_word(config, &config->options->keyboard.options, value);
-}
-
-static bool set_cursor(struct config *config, const char *value) {
-	config->options->hides_cursor = strcmp(value, "false") == 0;
-	return config->options->hides_cursor || strcmp(value, "true") == 0 ||
-		error_set(&config->cause, "expected true or false");
-}
-
-static const struct {
-	const char *section, *name;
-	bool (*set)(struct config *config, const char *value);
-} keys[] = {
-	{ "daemon", "socket", set_socket },
-	{ "daemon", "scene", set_scene },
-	{ "daemon", "assets", set_assets },
-	{ "daemon", "max_clients", set_max_clients },
-	{ "display", "headless", set_headless },
-	{ "input", "keyboard_layout", set_keyboard_layout },
-	{ "input", "keyboard_variant", set_keyboard_variant },
-	{ "input", "keyboard_options", set_keyboard_options },
-	{ "input", "cursor", set_cursor },
-};
-
-static bool set_key(struct config *config, const char *section, const char *name, const char *value) {
-	for (size_t i = 0; i < LENGTH(keys); i++) {
-		if (strcmp(keys[i].name, name) != 0) {
-			continue;
+// A name may also be written as in [output:NAME] or [output "NAME"].
+static bool enter_section(struct config *config, const char *heading, struct error *error) {
+	static const char gaps[] = " \t:\"";
+	heading += strspn(heading, gaps);
+	size_t length = strcspn(heading, gaps);
+	const char *name = heading + length + strspn(heading + length, gaps);
+	config->section = "";
+	for (const struct config_key *key = config_keys; key->name; key++) {
+		if (strlen(key->section) == length && strncasecmp(key->section, heading, length) == 0) {
+			config->section = key->section;
 		}
-		if (strcmp(keys[i].section, section) != 0) {
-			return error_set(&config->cause, "belongs under [%s]", keys[i].section);
-		}
-		if (config->keys_seen & 1U << i) {
-			return error_set(&config->cause, "already set");
-		}
-		config->keys_seen |= 1U << i;
-		return keys[i].set(config, value);
 	}
-	return error_set(&config->cause, "unknown key");
-}
-
-static int handle_key(void *context, const char *section, const char *name, const char *value) {
-	struct config *config = context;
-	if (set_key(config, section, name, value)) {
+	config->seen = &config->seen_globally;
+	config->output = strcmp(config->section, "output") == 0 ? &config->options->any_output : NULL;
+	if (!*name || !*config->section) {
 		return true;
 	}
-	config->failed_line = config->line;
-	return error_set(&config->cause, "%s: %s", name, config->cause.message);
+	if (!config->output) {
+		return error_set(error, "only an [output] section takes a name");
+	}
+	length = strcspn(name, " \t\",");
+	return name[length + strspn(name + length, gaps)]
+		? error_set(error, "a section is for one output, such as [output HDMI-A-1]")
+		: enter_output(config, name, (int)length, error);
 }
 
-// Left to itself, inih splits a long line in two, and joins an indented line to the one before.
-static char *read_line(char *buffer, int capacity, void *context) {
-	struct config *config = context;
-	char *line = NULL;
-	if (config->failed_line || getline(&line, &(size_t){ 0 }, config->file) < 0) {
-		free(line);
-		return NULL;
+static const struct config_key *find_key(const struct config *config, const char *name, struct error *error) {
+	for (const struct config_key *key = config_keys; key->name; key++) {
+		bool lacks_name = (key->flags & CONFIG_UNIQUE) && config->output == &config->options->any_output;
+		if (strcmp(key->section, config->section) == 0 && strcasecmp(key->name, name) == 0 && !lacks_name) {
+			return key;
+		}
 	}
-	config->line++;
-	const char *text = line + strspn(line, " \t");
-	if (snprintf(buffer, (size_t)capacity, "%s", text) >= capacity && !strchr(";#", *text)) {
-		config->failed_line = config->line;
-		error_set(&config->cause, "the line is longer than %d bytes", capacity - 2);
+	const struct config_key *elsewhere = config_key_find(name);
+	if (elsewhere) {
+		error_set(error, "belongs under [%s%s]", elsewhere->section,
+			config_key_is_for_output(elsewhere) ? " NAME" : "");
+	} else {
+		error_set(error, "unknown key");
 	}
-	free(line);
-	return config->failed_line ? NULL : buffer;
+	return NULL;
+}
+
+// Finds one that sets the same thing, as mode and modeline do.
+static const struct config_key *find_seen(uint64_t seen, const struct config_key *key) {
+	for (const struct config_key *other = config_keys; other->name; other++) {
+		if ((seen >> (other - config_keys) & 1) && other->offset == key->offset &&
+			strcmp(other->section, key->section) == 0) {
+			return other;
+		}
+	}
+	return NULL;
+}
+
+static void hand_down(struct config *config, const struct config_key *key) {
+	for (size_t i = 0; i < config->options->output_count; i++) {
+		if (!find_seen(config->seen_for_output[i], key)) {
+			config_key_copy(key, &config->options->outputs[i], config->output);
+		}
+	}
+}
+
+static bool set_key(struct config *config, const char *name, const char *text, struct error *error) {
+	const struct config_key *key = find_key(config, name, error);
+	if (!key) {
+		return false;
+	}
+	const struct config_key *earlier = find_seen(*config->seen, key);
+	if (earlier) {
+		return earlier == key ? error_set(error, "already set")
+							  : error_set(error, "give this or %s, not both", earlier->name);
+	}
+	*config->seen |= UINT64_C(1) << (key - config_keys);
+	struct config_value value = { text, config->options, config->path, error };
+	if (!config_key_set(key, config->output ?: (void *)config->options, &value)) {
+		return false;
+	}
+	if (config->output == &config->options->any_output) {
+		hand_down(config, key);
+	}
+	return true;
+}
+
+static bool handle_entry(
+	void *context, const char *section, const char *name, const char *value, struct error *error) {
+	if (!name) {
+		return enter_section(context, section, error);
+	}
+	return set_key(context, name, value, error) || error_set(error, "%s: %s", name, error->message);
 }
 
 bool config_read(struct options *options, const char *path, struct error *error) {
-	struct config config = { .options = options, .path = path, .file = fopen(path, "re") };
-	if (!config.file) {
-		return error_set(error, "cannot read %s: %s", path, strerror(errno));
+	struct config config = { .options = options, .path = path, .section = "" };
+	config.seen = &config.seen_globally;
+	return config_file_read(path, handle_entry, &config, error);
+}
+
+static bool keep_key(const struct config_key *key, void *fresh, const void *running) {
+	bool differs = config_key_differs(key, fresh, running);
+	config_key_copy(key, fresh, running);
+	return differs;
+}
+
+static bool keep_key_everywhere(
+	const struct config_key *key, struct options *fresh, const struct options *running) {
+	if (!config_key_is_for_output(key)) {
+		return keep_key(key, fresh, running);
 	}
-	int first_bad_line = ini_parse_stream(read_line, &config, handle_key, &config);
-	int cause = ferror(config.file) ? errno : 0;
-	fclose(config.file);
-	if (cause) {
-		return error_set(error, "cannot read %s: %s", path, strerror(cause));
+	bool differs = false;
+	for (struct output_options *output = fresh->outputs; output < fresh->outputs + fresh->output_count;
+		 output++) {
+		differs |= keep_key(key, output, options_output(running, output->display.name));
 	}
-	if (first_bad_line && first_bad_line != config.failed_line) {
-		return error_set(error, "%s:%d: expected [section] or key = value", path, first_bad_line);
+	return differs;
+}
+
+bool config_keep_fixed(struct options *fresh, const struct options *running, struct error *notice) {
+	struct error names = { "" };
+	for (const struct config_key *key = config_keys; key->name; key++) {
+		if ((key->flags & CONFIG_RESTART) && keep_key_everywhere(key, fresh, running)) {
+			error_set(&names, "%s%s%s", names.message, *names.message ? ", " : "", key->name);
+		}
 	}
-	return !config.failed_line ||
-		error_set(error, "%s:%d: %s", path, config.failed_line, config.cause.message);
+	error_set(notice, "%s: a restart is needed to change %s", fresh->config, names.message);
+	return *names.message;
 }

@@ -1,9 +1,10 @@
+// The configuration file.
 #pragma once
 
 #include "rasterd/options.h"
 
-// Sets the options that are not set yet from an INI file.
 bool config_read(struct options *options, const char *path, struct error *error);
 
-// Returns `path` as seen from the folder that holds `file`. The caller frees it; NULL when out of memory.
-char *path_beside(const char *file, const char *path);
+// Gives `fresh` the values in `running` of the keys that need a restart, so it borrows their strings.
+// Returns whether any differed, with `notice` naming them.
+bool config_keep_fixed(struct options *fresh, const struct options *running, struct error *notice);

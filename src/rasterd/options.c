@@ -8,65 +8,60 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/parse.h"
+#include "base/paths.h"
 #include "base/version.h"
-#include "raster/raster.h"
 #include "rasterd.h"
 #include "rasterd/config.h"
-
-#define DEFAULT_ASSETS "/var/lib/rasterd/assets"
+#include "rasterd/config_keys.h"
 
 enum { DEFAULT_MAX_CLIENTS = 1024 };
 
 static const char usage[] =
 	"Usage: rasterd [OPTION]...\n"
-	"Takes a display and draws the scenes that clients send to its socket.\n"
+	"Takes the displays and draws the scenes that clients send to its socket.\n"
 	"\n"
 	"  --socket PATH    listen here (default: $RASTERD_SOCKET, else\n"
 	"                   $XDG_RUNTIME_DIR/rasterd.sock, else " RASTERD_SYSTEM_SOCKET ")\n"
 	"  --headless WxH   draw at this size with no display and no input devices\n"
 	"  --scene FILE     show this scene from the start\n"
 	"  --assets DIR     the files that scenes may name (default: the folder of\n"
-	"                   --scene, else " DEFAULT_ASSETS ")\n"
-	"  --config FILE    read further settings from an INI file\n"
+	"                   --scene, else " SYSTEM_ASSETS ")\n"
+	"  --state DIR      where rasterctl show --persist saves the boot scene\n"
+	"                   (default: " SYSTEM_STATE " on the system's socket)\n"
+	"  --config FILE    read further settings from an INI file; SIGHUP reloads it\n"
+	"  --check          only check the settings and the boot scenes\n"
 	"  --help           print this help\n"
 	"  --version        print the version\n";
 
+// The first ones are also keys of the file.
+enum { ARGUMENT_SOCKET, ARGUMENT_SCENE, ARGUMENT_ASSETS, ARGUMENT_STATE, ARGUMENT_HEADLESS, ARGUMENT_KEYS };
+
 static const struct option long_options[] = {
-	{ "socket", required_argument, NULL, 's' },
-	{ "headless", required_argument, NULL, 'H' },
-	{ "scene", required_argument, NULL, 'S' },
-	{ "assets", required_argument, NULL, 'a' },
+	{ "socket", required_argument, NULL, ARGUMENT_SOCKET },
+	{ "scene", required_argument, NULL, ARGUMENT_SCENE },
+	{ "assets", required_argument, NULL, ARGUMENT_ASSETS },
+	{ "state", required_argument, NULL, ARGUMENT_STATE },
+	{ "headless", required_argument, NULL, ARGUMENT_HEADLESS },
 	{ "config", required_argument, NULL, 'c' },
+	{ "check", no_argument, NULL, 'C' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, 'V' },
 	{ 0 },
 };
 
-// Takes over `value`.
-static bool set_string(char **option, char *value, struct error *error) {
-	free(*option);
-	*option = value;
-	return value || error_set(error, "out of memory");
-}
-
-static bool apply(
-	struct options *options, int option, const char *word, const char **config, struct error *error) {
-	switch (option) {
-	case 's':
-		return set_string(&options->socket, strdup(optarg), error);
-	case 'S':
-		return set_string(&options->scene, strdup(optarg), error);
-	case 'a':
-		return set_string(&options->assets, strdup(optarg), error);
-	case 'c':
-		*config = optarg;
+static bool take_argument(
+	struct options *options, int option, const char *word, const char **values, struct error *error) {
+	if (option >= 0 && option < ARGUMENT_KEYS) {
+		values[option] = optarg;
 		return true;
-	case 'H':
-		return parse_size(
-				   optarg, RASTER_MAX_SURFACE_SIZE, &options->headless_width, &options->headless_height) ||
-			error_set(error, "--headless %s: expected WIDTHxHEIGHT, each from 1 to %d", optarg,
-				RASTER_MAX_SURFACE_SIZE);
+	}
+	switch (option) {
+	case 'c':
+		options->config = optarg;
+		return true;
+	case 'C':
+		options->only_checks = true;
+		return true;
 	case 'h':
 	case 'V':
 		fputs(option == 'h' ? usage : "rasterd " RASTERD_VERSION "\n", stdout);
@@ -80,60 +75,116 @@ static bool apply(
 	}
 }
 
-static bool choose_assets(struct options *options, struct error *error) {
-	if (!options->assets) {
-		char *folder = options->scene ? path_beside(options->scene, ".") : strdup(DEFAULT_ASSETS);
-		return set_string(&options->assets, folder, error);
+static bool read_arguments(
+	struct options *options, int argc, char **argv, const char **values, struct error *error) {
+	optind = 0; // starts afresh, for a reload
+	for (int at = 1; at < argc && !options->answered; at = optind) {
+		if (!take_argument(
+				options, getopt_long(argc, argv, "+:h", long_options, NULL), argv[at], values, error)) {
+			return false;
+		}
 	}
-	int folder = open(options->assets, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	// The environment wins over the file, so that it means the same to the daemon as to its clients.
+	const char *variable = getenv("RASTERD_SOCKET");
+	if (!values[ARGUMENT_SOCKET] && variable && *variable) {
+		values[ARGUMENT_SOCKET] = variable;
+	}
+	options->scene_is_argument = values[ARGUMENT_SCENE];
+	return true;
+}
+
+static bool apply_arguments(struct options *options, const char **values, struct error *error) {
+	for (int i = 0; i < ARGUMENT_KEYS; i++) {
+		const char *name = long_options[i].name;
+		struct config_value value = { .text = values[i], .options = options, .file = "", .error = error };
+		if (value.text && !config_key_set(config_key_find(name), options, &value)) {
+			return error_set(error, "--%s %s: %s", name, value.text, error->message);
+		}
+	}
+	return true;
+}
+
+static bool check_folder(const char *path, const char *role, struct error *error) {
+	int folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	if (folder < 0) {
-		return error_set(error, "cannot use the asset folder %s: %s", options->assets, strerror(errno));
+		return error_set(error, "cannot use the %s folder %s: %s", role, path, strerror(errno));
 	}
 	close(folder);
+	return true;
+}
+
+static bool choose_paths(struct options *options, struct error *error) {
+	if (options->assets && !check_folder(options->assets, "asset", error)) {
+		return false;
+	}
+	if (!options->assets) {
+		options->assets =
+			options->scene ? options_own(options, path_beside(options->scene, ".")) : SYSTEM_ASSETS;
+	}
+	options->socket = options_own(options, rasterd_socket_path(options->socket, RASTERD_ROLE_DAEMON));
+	if (!options->assets || !options->socket) {
+		return error_set(error, "out of memory");
+	}
+	if (!options->state && strcmp(options->socket, RASTERD_SYSTEM_SOCKET) == 0) {
+		options->state = SYSTEM_STATE;
+	}
+	return true;
+}
+
+// The displays and the input devices each take a list of their own.
+static bool list_outputs(struct options *options, struct error *error) {
+	size_t count = options->output_count + 1;
+	struct touch_settings *touch = options_own(options, calloc(count, sizeof(*touch)));
+	if (!touch) {
+		return error_set(error, "out of memory");
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct output_options *output = i ? &options->outputs[i - 1] : &options->any_output;
+		options->displays.outputs[i] = output->display;
+		touch[i] = output->touch;
+	}
+	options->input.touch = touch;
+	options->input.touch_count = options->displays.count = count;
+	options->keyboard = options->input.keyboard;
+	options->headless_width = options->displays.headless_width;
+	options->headless_height = options->displays.headless_height;
 	return true;
 }
 
 bool options_init(struct options *options, int argc, char **argv, struct error *error) {
 	*options = (struct options){
 		.max_clients = DEFAULT_MAX_CLIENTS,
-		.devices = OPTIONS_TOUCH | OPTIONS_POINTER | OPTIONS_KEYBOARD | OPTIONS_BUTTONS,
 		.any_output = { .rotation = OPTIONS_ROTATION_AUTO, .brightness = -1 },
 	};
-	const char *config = NULL;
-	while (optind < argc) {
-		const char *word = argv[optind];
-		if (!apply(options, getopt_long(argc, argv, "+:h", long_options, NULL), word, &config, error)) {
-			return false;
-		}
-		if (options->answered) {
-			return true;
-		}
-	}
-	// The environment wins over the file, so that it means the same to the daemon as to its clients.
-	const char *variable = getenv("RASTERD_SOCKET");
-	if (!options->socket && variable && *variable && !set_string(&options->socket, strdup(variable), error)) {
+	const char *values[ARGUMENT_KEYS] = { 0 };
+	if (!read_arguments(options, argc, argv, values, error)) {
 		return false;
 	}
-	if (config && !config_read(options, config, error)) {
-		return false;
-	}
-	options->headless[0] = (struct options_size){ options->headless_width, options->headless_height };
-	return set_string(&options->socket, rasterd_socket_path(options->socket, RASTERD_ROLE_DAEMON), error) &&
-		choose_assets(options, error);
+	return options->answered ||
+		((!options->config || config_read(options, options->config, error)) &&
+			apply_arguments(options, values, error) && choose_paths(options, error) &&
+			list_outputs(options, error));
 }
 
 void options_finish(struct options *options) {
-	free(options->socket);
-	free(options->scene);
-	free(options->assets);
-	free(options->keyboard.layout);
-	free(options->keyboard.variant);
-	free(options->keyboard.options);
+	for (size_t i = 0; i < options->owned.count; i++) {
+		free(((void **)options->owned.items)[i]);
+	}
+	array_finish(&options->owned);
+}
+
+void *options_own(struct options *options, void *memory) {
+	void **slot = array_push(&options->owned, sizeof(*slot));
+	if (!slot) {
+		free(memory);
+		return NULL;
+	}
+	return *slot = memory;
 }
 
 const struct output_options *options_output(const struct options *options, const char *name) {
 	for (size_t i = 0; i < options->output_count; i++) {
-		if (strcasecmp(options->outputs[i].name, name) == 0) {
+		if (strcasecmp(options->outputs[i].display.name, name) == 0) {
 			return &options->outputs[i];
 		}
 	}
