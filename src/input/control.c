@@ -15,7 +15,8 @@ enum { KEY_REPEATS = 2 };
 struct control {
 	struct input *input;
 	enum control_share share;
-	int fd;
+	const struct input_device *origin;
+	int own_fd; // or -1
 	struct libevdev *device;
 	sd_event_source *source;
 	double positions[ABS_MT_SLOT]; // as last reported
@@ -25,10 +26,7 @@ static bool is_ours(const struct control *control, unsigned type, unsigned code)
 	if (control->share == CONTROL_DIALS) {
 		return type == EV_REL && (code == REL_DIAL || code == REL_MISC);
 	}
-	if (type == EV_KEY) {
-		return control->share == CONTROL_ALL || input_is_button(code);
-	}
-	return (type == EV_REL && code != REL_WHEEL_HI_RES && code != REL_HWHEEL_HI_RES) ||
+	return type == EV_KEY || (type == EV_REL && code != REL_WHEEL_HI_RES && code != REL_HWHEEL_HI_RES) ||
 		(type == EV_ABS && code < LENGTH(control->positions));
 }
 
@@ -55,7 +53,7 @@ static struct input_report begin_report(const struct control *control, unsigned 
 	return (struct input_report){
 		.type = type == EV_KEY ? INPUT_KEY : INPUT_AXIS,
 		.time_ns = clock_now_ns(),
-		.device = control_name(control),
+		.device = control->origin->name,
 		.code = code,
 		.name = libevdev_event_code_get_name(type, code) ?: "",
 	};
@@ -77,7 +75,7 @@ static void handle_event(struct control *control, const struct input_event *even
 		}
 		control->positions[event->code] = report.value;
 	}
-	input_feed(control->input, report);
+	input_feed_from(control->input, control->origin, report);
 }
 
 // After the kernel has dropped events, libevdev makes up those that bring the state up to date.
@@ -99,18 +97,24 @@ static int handle_readable(sd_event_source *source, int fd, uint32_t events, voi
 	}
 }
 
-struct control *control_create(
-	sd_event *loop, struct input *input, const char *path, enum control_share share) {
+// Two readers of one open file would take each other's events, and a seat manager gives out only one.
+static bool part_from_libinput(struct control *control) {
+	control->own_fd = open(control->origin->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	return control->own_fd >= 0 && libevdev_change_fd(control->device, control->own_fd) == 0;
+}
+
+struct control *control_create(sd_event *loop, struct input *input, const struct input_device *device, int fd,
+	enum control_share share) {
 	struct control *control = malloc(sizeof(*control));
 	if (!control) {
 		return NULL;
 	}
-	*control = (struct control){
-		.input = input, .share = share, .fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
-	};
-	if (control->fd < 0 || libevdev_new_from_fd(control->fd, &control->device) < 0 ||
-		!has_any_of_ours(control) || libevdev_set_clock_id(control->device, CLOCK_MONOTONIC) < 0 ||
-		sd_event_add_io(loop, &control->source, control->fd, EPOLLIN, handle_readable, control) < 0) {
+	*control = (struct control){ .input = input, .share = share, .origin = device, .own_fd = -1 };
+	if (libevdev_new_from_fd(fd, &control->device) < 0 || !has_any_of_ours(control) ||
+		(share == CONTROL_DIALS && !part_from_libinput(control)) ||
+		libevdev_set_clock_id(control->device, CLOCK_MONOTONIC) < 0 ||
+		sd_event_add_io(loop, &control->source, libevdev_get_fd(control->device), EPOLLIN, handle_readable,
+			control) < 0) {
 		control_destroy(control);
 		return NULL;
 	}
@@ -127,20 +131,16 @@ void control_destroy(struct control *control) {
 	}
 	sd_event_source_disable_unref(control->source);
 	libevdev_free(control->device);
-	if (control->fd >= 0) {
-		close(control->fd);
+	if (control->own_fd >= 0) {
+		close(control->own_fd);
 	}
 	free(control);
-}
-
-const char *control_name(const struct control *control) {
-	return libevdev_get_name(control->device);
 }
 
 void control_release_buttons(struct control *control) {
 	for (unsigned code = 0; code < KEY_CNT; code++) {
 		if (is_ours(control, EV_KEY, code) && libevdev_get_event_value(control->device, EV_KEY, code)) {
-			input_feed(control->input, begin_report(control, EV_KEY, code));
+			input_feed_from(control->input, control->origin, begin_report(control, EV_KEY, code));
 		}
 	}
 }

@@ -1,11 +1,9 @@
 #include "input/desktop.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/log.h"
 
@@ -13,15 +11,19 @@ static struct input_report begin_report(enum input_type type, uint64_t time_us) 
 	return (struct input_report){ .type = type, .time_ns = time_us * 1000, .x = NAN, .y = NAN };
 }
 
+static const struct input_device *origin_of(struct libinput_event *source) {
+	return libinput_device_get_user_data(libinput_event_get_device(source));
+}
+
 static void handle_touch(struct input *input, struct libinput_event *source, enum input_type type) {
 	struct libinput_event_touch *touch = libinput_event_get_touch_event(source);
 	struct input_report report = begin_report(type, libinput_event_touch_get_time_usec(touch));
 	report.slot = libinput_event_touch_get_seat_slot(touch);
-	if (type == INPUT_TOUCH_DOWN || type == INPUT_TOUCH_MOVE) {
-		input_place(input, &report, INPUT_ABSOLUTE, libinput_event_touch_get_x_transformed(touch, 1),
-			libinput_event_touch_get_y_transformed(touch, 1));
+	if (type == INPUT_TOUCH_UP || type == INPUT_TOUCH_CANCEL ||
+		input_place(input, origin_of(source), &report, libinput_event_touch_get_x_transformed(touch, 1),
+			libinput_event_touch_get_y_transformed(touch, 1))) {
+		input_feed_from(input, origin_of(source), report);
 	}
-	input_feed(input, report);
 }
 
 static double scroll_value(struct libinput_event_pointer *pointer, enum libinput_pointer_axis axis) {
@@ -36,18 +38,23 @@ static void handle_pointer(struct input *input, struct libinput_event *source) {
 		begin_report(INPUT_POINTER_MOVE, libinput_event_pointer_get_time_usec(pointer));
 	switch (libinput_event_get_type(source)) {
 	case LIBINPUT_EVENT_POINTER_MOTION:
-		input_place(input, &report, INPUT_RELATIVE, libinput_event_pointer_get_dx(pointer),
-			libinput_event_pointer_get_dy(pointer));
+		input_nudge(
+			input, &report, libinput_event_pointer_get_dx(pointer), libinput_event_pointer_get_dy(pointer));
 		break;
 	case LIBINPUT_EVENT_POINTER_MOTION_ABSOLUTE:
-		input_place(input, &report, INPUT_ABSOLUTE,
-			libinput_event_pointer_get_absolute_x_transformed(pointer, 1),
-			libinput_event_pointer_get_absolute_y_transformed(pointer, 1));
+		if (!input_place(input, origin_of(source), &report,
+				libinput_event_pointer_get_absolute_x_transformed(pointer, 1),
+				libinput_event_pointer_get_absolute_y_transformed(pointer, 1))) {
+			return;
+		}
 		break;
 	case LIBINPUT_EVENT_POINTER_BUTTON:
 		report.type = INPUT_POINTER_BUTTON;
 		report.code = libinput_event_pointer_get_button(pointer);
 		report.pressed = libinput_event_pointer_get_button_state(pointer) == LIBINPUT_BUTTON_STATE_PRESSED;
+		if (report.pressed && !input_place(input, origin_of(source), &(struct input_report){ 0 }, 0, 0)) {
+			return; // its output is not there
+		}
 		break;
 	default:
 		report.type = INPUT_POINTER_SCROLL;
@@ -56,22 +63,23 @@ static void handle_pointer(struct input *input, struct libinput_event *source) {
 		report.scroll_y = scroll_value(pointer, LIBINPUT_POINTER_AXIS_SCROLL_VERTICAL);
 		break;
 	}
-	input_feed(input, report);
+	input_feed_from(input, origin_of(source), report);
 }
 
 static void handle_key(struct input *input, struct libinput_event *source) {
 	struct libinput_event_keyboard *key = libinput_event_get_keyboard_event(source);
 	struct input_report report = begin_report(INPUT_KEY, libinput_event_keyboard_get_time_usec(key));
-	report.device = libinput_device_get_name(libinput_event_get_device(source));
+	report.device = origin_of(source)->name;
 	report.code = libinput_event_keyboard_get_key(key);
 	report.pressed = libinput_event_keyboard_get_key_state(key) == LIBINPUT_KEY_STATE_PRESSED;
-	input_feed(input, report);
+	input_feed_from(input, origin_of(source), report);
 }
 
 // Keyboards with a wheel count as pointers to libinput.
 static void count_if_pointer(struct input *input, struct libinput_event *source, bool is_added) {
 	struct libinput_device *device = libinput_event_get_device(source);
-	if (libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_POINTER) &&
+	if (input_device_may_send(origin_of(source), INPUT_KIND_POINTER) &&
+		libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_POINTER) &&
 		libinput_device_pointer_has_button(device, BTN_LEFT) > 0) {
 		input_count_pointer(input, is_added);
 	}
@@ -130,20 +138,13 @@ static int on_readable(sd_event_source *source, int fd, uint32_t events, void *c
 }
 
 static int open_device(const char *path, int flags, void *context) {
-	(void)context;
-	int fd = open(path, flags | O_CLOEXEC);
-	if (fd < 0) {
-		int code = errno;
-		log_warning("cannot open %s: %s%s", path, strerror(code),
-			code == EACCES ? "; join the group \"input\" and log in again" : "");
-		return -code;
-	}
-	return fd;
+	(void)flags;
+	const struct desktop *desktop = context;
+	return desktop->offered_path && strcmp(path, desktop->offered_path) == 0 ? desktop->offered_fd : -EACCES;
 }
 
 static void close_device(int fd, void *context) {
-	(void)context;
-	close(fd);
+	(void)fd, (void)context;
 }
 
 __attribute__((format(printf, 3, 0))) static void on_log(
@@ -156,7 +157,8 @@ __attribute__((format(printf, 3, 0))) static void on_log(
 
 bool desktop_init(struct desktop *desktop, sd_event *loop, struct input *input, struct error *error) {
 	static const struct libinput_interface interface = { open_device, close_device };
-	*desktop = (struct desktop){ .input = input, .libinput = libinput_path_create_context(&interface, NULL) };
+	*desktop =
+		(struct desktop){ .input = input, .libinput = libinput_path_create_context(&interface, desktop) };
 	if (!desktop->libinput) {
 		return error_set(error, "cannot start libinput");
 	}
@@ -171,19 +173,36 @@ void desktop_finish(struct desktop *desktop) {
 	libinput_unref(desktop->libinput);
 }
 
-bool desktop_has_position(struct libinput_device *device) {
+static bool has_position(struct libinput_device *device) {
 	return libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_POINTER) ||
 		libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_TOUCH) ||
 		libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_TABLET_TOOL);
 }
 
-// libinput lets go of a device by itself once a read fails, which may be before udev tells of it.
-struct libinput_device *desktop_add(struct desktop *desktop, const char *path) {
-	struct libinput_device *device = libinput_path_add_device(desktop->libinput, path);
-	if (device) {
-		libinput_device_ref(device);
-		libinput_device_config_tap_set_enabled(device, LIBINPUT_CONFIG_TAP_ENABLED);
+// Which matrix applies depends on the output, so libinput is left to apply none.
+static void take_calibration(struct libinput_device *device, float matrix[6]) {
+	if (libinput_device_config_calibration_get_default_matrix(device, matrix)) {
+		libinput_device_config_calibration_set_matrix(device, (const float[]){ 1, 0, 0, 0, 1, 0 });
 	}
+}
+
+// libinput lets go of a device by itself once a read fails, which may be before udev tells of it.
+struct libinput_device *desktop_add(struct desktop *desktop, struct input_device *origin, int fd) {
+	desktop->offered_path = origin->path;
+	desktop->offered_fd = fd;
+	struct libinput_device *device = libinput_path_add_device(desktop->libinput, origin->path);
+	desktop->offered_path = NULL;
+	if (!device) {
+		return NULL;
+	}
+	libinput_device_ref(device);
+	libinput_device_set_user_data(device, origin);
+	if (!has_position(device)) {
+		desktop_remove(desktop, device);
+		return NULL;
+	}
+	libinput_device_config_tap_set_enabled(device, LIBINPUT_CONFIG_TAP_ENABLED);
+	take_calibration(device, origin->calibration);
 	handle_queued_events(desktop);
 	return device;
 }

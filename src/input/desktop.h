@@ -1,4 +1,4 @@
-// The devices that a desktop would use, read through libinput: touchscreens, pointers and keyboards.
+// The devices that have a position, read through libinput: touchscreens and pointers, with any keys.
 #pragma once
 
 #include <libinput.h>
@@ -9,17 +9,17 @@ struct desktop {
 	struct input *input;
 	struct libinput *libinput;
 	sd_event_source *source;
+	const char *offered_path; // while a device is added
+	int offered_fd;
 };
 
 // After a failure it still needs finishing.
 bool desktop_init(struct desktop *desktop, sd_event *loop, struct input *input, struct error *error);
-// Closes its devices too, once their references have been dropped.
+// Lets go of its devices too, once their references have been dropped.
 void desktop_finish(struct desktop *desktop);
 
-// Returns a reference, or NULL for a device that libinput does not take.
-struct libinput_device *desktop_add(struct desktop *desktop, const char *path);
+// Borrows the device, whose calibration it fills in, and its descriptor. Returns a reference, or NULL if its
+// axes and buttons are not those of a pointer, a finger or a pen.
+struct libinput_device *desktop_add(struct desktop *desktop, struct input_device *origin, int fd);
 // Cancels its touches, lets go of its keys, and drops the reference.
 void desktop_remove(struct desktop *desktop, struct libinput_device *device);
-
-// Whether its axes and buttons are taken as those of a pointer, a finger or a pen.
-bool desktop_has_position(struct libinput_device *device);

@@ -22,8 +22,8 @@ static void ignore_log(
 	(void)context, (void)level, (void)format, (void)list;
 }
 
-static bool load_layout(struct keyboard *keyboard, struct error *error) {
-	const struct keyboard_layout *layout = &keyboard->layout;
+static bool load_layout(
+	struct keyboard *keyboard, const struct keyboard_layout *layout, struct error *error) {
 	const struct xkb_rule_names names = {
 		.layout = layout->layout ?: (layout->variant ? "us" : NULL),
 		.variant = layout->variant,
@@ -45,15 +45,21 @@ static bool load_layout(struct keyboard *keyboard, struct error *error) {
 
 static bool has_layout(struct keyboard *keyboard) {
 	struct error why;
-	if (!keyboard->has_tried && !load_layout(keyboard, &why)) {
+	if (!keyboard->has_tried && !load_layout(keyboard, &(struct keyboard_layout){ 0 }, &why)) {
 		log_warning("keys will have no text: %s", why.message);
 	}
 	return keyboard->state;
 }
 
-bool keyboard_init(struct keyboard *keyboard, struct keyboard_layout layout, struct error *error) {
-	*keyboard = (struct keyboard){ .layout = layout };
-	return !(layout.layout || layout.variant || layout.options) || load_layout(keyboard, error);
+bool keyboard_configure(struct keyboard *keyboard, struct keyboard_layout layout, struct error *error) {
+	struct keyboard fresh = { 0 };
+	if ((layout.layout || layout.variant || layout.options) && !load_layout(&fresh, &layout, error)) {
+		keyboard_finish(&fresh);
+		return false;
+	}
+	keyboard_finish(keyboard);
+	*keyboard = fresh;
+	return true;
 }
 
 void keyboard_finish(struct keyboard *keyboard) {

@@ -11,8 +11,8 @@ struct keyboard_layout {
 	char *layout, *variant, *options;
 };
 
+// Zeroed has the default layout.
 struct keyboard {
-	struct keyboard_layout layout;
 	struct xkb_context *context;
 	struct xkb_state *state; // NULL until it is needed, and if the layout cannot be loaded
 	struct xkb_compose_state *compose; // NULL until a dead key is pressed
@@ -20,8 +20,8 @@ struct keyboard {
 	bool is_down[KEY_CNT];
 };
 
-// Fails for a layout that is named and does not exist, and then still needs finishing.
-bool keyboard_init(struct keyboard *keyboard, struct keyboard_layout layout, struct error *error);
+// Fails, and changes nothing, for a layout that is named and does not exist.
+bool keyboard_configure(struct keyboard *keyboard, struct keyboard_layout layout, struct error *error);
 void keyboard_finish(struct keyboard *keyboard);
 
 // `code` is below KEY_CNT. Only a press types text.

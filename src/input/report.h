@@ -37,7 +37,8 @@ struct input_report {
 	uint64_t time_ns; // on the clock of clock_now_ns()
 	const char *device; // its name, for a key, an axis or a scan
 	bool is_injected;
-	double x, y; // in pixels, with 0 <= x < width and 0 <= y < height; NaN is fed for "where it was"
+	const void *client; // touch: whose leaving cancels it, or NULL
+	double x, y; // in pixels of the page, on some output; NaN is fed for "where it was"
 	int slot; // touch: tells apart the fingers that are down, across all devices
 	uint32_t code; // button, key or axis: as in linux/input-event-codes.h
 	const char *name; // of the code, such as "KEY_A", or ""

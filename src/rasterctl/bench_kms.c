@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "base/util.h"
 #include "display/display.h"
-#include "input/seat.h"
+#include "input/devices.h"
 #include "rasterctl/bench.h"
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP };
@@ -19,7 +19,7 @@ struct session {
 	sd_event *loop;
 	struct display *display;
 	struct input *input;
-	struct seat *seat;
+	struct devices *devices;
 	bool control_held;
 
 	struct run {
@@ -112,9 +112,10 @@ static bool session_take_display(struct session *session) {
 	bench->height = output->height;
 	bench->refresh_hz = 1e9 / (double)output->refresh_ns;
 	session->input =
-		input_create(session->loop, (struct keyboard_layout){ 0 }, on_input, session, session->error);
-	session->seat = session->input ? seat_create(session->loop, session->input, session->error) : NULL;
-	return session->seat;
+		input_create(session->loop, &(struct input_settings){ 0 }, on_input, session, session->error);
+	session->devices =
+		session->input ? devices_create(session->loop, session->input, NULL, session->error) : NULL;
+	return session->devices;
 }
 
 static bool session_play(struct session *session, struct bench_result *result) {
@@ -162,7 +163,7 @@ bool bench_run_kms(struct bench *bench, struct error *error) {
 	for (size_t i = 0; ok && i < bench->count; i++) {
 		ok = session_run_scene(&session, &bench->results[i]);
 	}
-	seat_destroy(session.seat);
+	devices_destroy(session.devices);
 	input_destroy(session.input);
 	display_destroy(session.display);
 	sd_event_unref(session.loop);

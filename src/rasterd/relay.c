@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "input/seat.h"
+#include "input/devices.h"
 
 struct question {
 	frame_question *ask;
@@ -17,7 +17,7 @@ struct errands {
 
 struct relay {
 	struct input *input;
-	struct seat *seat;
+	struct devices *devices;
 	struct protocol *protocol;
 	sd_event_source *wake;
 	const struct options *options;
@@ -113,7 +113,7 @@ struct relay *relay_create(sd_event *loop, const struct options *options, sd_eve
 		return NULL;
 	}
 	relay->options = options;
-	relay->input = input_create(loop, options->keyboard, handle_input, relay, error);
+	relay->input = input_create(loop, &options->input, handle_input, relay, error);
 	if (!relay->input) {
 		relay_destroy(relay);
 		return NULL;
@@ -128,8 +128,8 @@ void relay_start(struct relay *relay, struct protocol *protocol) {
 	}
 	// A picture with no input is better than none.
 	struct error why;
-	relay->seat = seat_create(sd_event_source_get_event(relay->wake), relay->input, &why);
-	if (!relay->seat) {
+	relay->devices = devices_create(sd_event_source_get_event(relay->wake), relay->input, NULL, &why);
+	if (!relay->devices) {
 		log_warning("running without input devices: %s", why.message);
 	}
 }
@@ -143,7 +143,7 @@ void relay_destroy(struct relay *relay) {
 	if (!relay) {
 		return;
 	}
-	seat_destroy(relay->seat);
+	devices_destroy(relay->devices);
 	input_destroy(relay->input);
 	gestures_destroy(relay->gestures);
 	for (size_t i = 0; i < relay->news.count; i++) {

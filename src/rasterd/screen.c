@@ -238,7 +238,11 @@ static bool open_display(struct screen *screen, struct error *error) {
 		return false;
 	}
 	screen->output = *display_output(screen->display);
-	input_resize(relay_input(screen->relay), screen->output.width, screen->output.height);
+	const int width = screen->output.width, height = screen->output.height;
+	input_set_outputs(relay_input(screen->relay),
+		&(struct input_output){
+			.target = { .surface = { .width = width, .height = height }, .rect = { 0, 0, width, height } } },
+		1);
 	screen->blank = true;
 	return true;
 }

@@ -1,0 +1,18 @@
+// The input devices of seat0, and those plugged in later. Each is offered to libinput, and libevdev reads
+// what that leaves out.
+#pragma once
+
+#include "input/input.h"
+
+struct session;
+
+// Having no devices is not an error. With no session they are opened directly. Returns NULL with `error` set.
+struct devices *devices_create(
+	sd_event *loop, struct input *input, struct session *session, struct error *error);
+
+// These take NULL.
+
+// Cancels touches and lets go of keys, so the input's handler is still called.
+void devices_destroy(struct devices *devices);
+// Follows input_configure(), and tries again those that could not be opened.
+void devices_reopen(struct devices *devices);
