@@ -55,6 +55,24 @@ static void place_elaborate(const struct node *node, const float target[3],
 	transform_multiply(parent, &own, result);
 }
 
+// Nodes and their animations are scattered over the heap, so they are asked for ahead: first the node, and
+// then what it points to.
+__attribute__((always_inline)) static inline void prefetch_nodes(
+	const struct placement *placements, const uint32_t *index, const uint32_t *end) {
+	enum { NODES_AHEAD = 8, CACHE_LINE = 64, NODE_LINES = 2, ANIMATION_LINES = 3 };
+	if (end - index <= NODES_AHEAD) {
+		return;
+	}
+	const char *node = (const char *)placements[index[NODES_AHEAD]].node;
+	const char *animations = (const char *)placements[index[NODES_AHEAD / 2]].node->animations;
+	for (size_t line = 0; line < NODE_LINES; line++) {
+		__builtin_prefetch(node + CACHE_LINE * line, 1);
+	}
+	for (size_t line = 0; animations && line < ANIMATION_LINES; line++) {
+		__builtin_prefetch(animations + CACHE_LINE * line);
+	}
+}
+
 static void pose_chunk(void *context, size_t chunk, int worker) {
 	(void)worker;
 	const struct level *level = context;
@@ -70,6 +88,7 @@ static void pose_chunk(void *context, size_t chunk, int worker) {
 
 	// A loop of its own, so that the divisions of many nodes overlap.
 	for (const uint32_t *index = order + start; index < end; index++) {
+		prefetch_nodes(placements, index, end);
 		struct placement *placement = &placements[*index];
 		struct node *node = placement->node;
 		const bool is_parent_visible = placements[placement->parent].is_visible;
