@@ -78,6 +78,9 @@ bool rasterd_call(struct rasterd *daemon, const char *method, const char *params
 // Uploads bytes that this connection's scenes can then name in a `src`.
 bool rasterd_put_blob(
 	struct rasterd *daemon, const char *name, const void *bytes, size_t size, struct rasterd_error *error);
+// The same for the content of a file, which is read with the caller's own rights.
+bool rasterd_put_file(
+	struct rasterd *daemon, const char *name, const char *path, struct rasterd_error *error);
 // The same without a copy. `memfd` is sealed with F_SEAL_WRITE and F_SEAL_SHRINK, and stays the caller's.
 bool rasterd_put_blob_fd(struct rasterd *daemon, const char *name, int memfd, struct rasterd_error *error);
 

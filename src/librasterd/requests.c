@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "client.h"
 
@@ -163,4 +166,31 @@ bool rasterd_put_blob_fd(struct rasterd *daemon, const char *name, int memfd, st
 		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "%d is not an open descriptor", memfd);
 	}
 	return put_blob(daemon, name, NULL, 0, memfd, error);
+}
+
+static bool put_content(
+	struct rasterd *daemon, const char *name, const char *path, int fd, struct rasterd_error *error) {
+	struct stat status;
+	if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > INT32_MAX) {
+		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "%s is not a regular file of under 2 GiB", path);
+	}
+	const size_t size = (size_t)status.st_size;
+	void *bytes = mmap(NULL, size ?: 1, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (bytes == MAP_FAILED) {
+		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "cannot read %s: %m", path);
+	}
+	const bool succeeded = put_blob(daemon, name, bytes, size, -1, error);
+	munmap(bytes, size ?: 1);
+	return succeeded;
+}
+
+bool rasterd_put_file(
+	struct rasterd *daemon, const char *name, const char *path, struct rasterd_error *error) {
+	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+	if (fd < 0) {
+		return rasterd_fail(error, RASTERD_INVALID_PARAMS, "cannot read %s: %m", path);
+	}
+	const bool succeeded = put_content(daemon, name, path, fd, error);
+	close(fd);
+	return succeeded;
 }

@@ -107,6 +107,22 @@ static void sending_never_blocks(void **state) {
 	assert_int_equal(rasterd_poll_events(client), POLLIN);
 }
 
+static void a_file_goes_as_a_blob(void **state) {
+	char path[] = "/tmp/rasterd-XXXXXX";
+	int fd = mkstemp(path);
+	assert_int_equal(write(fd, "abc", 3), 3);
+	close(fd);
+	say("{\"id\":1,\"result\":{}}\n");
+	assert_true(rasterd_put_file(client, "a", path, &error));
+	assert_heard(
+		"{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"blob.put\",\"params\":{\"name\":\"a\",\"size\":3}}\nabc");
+	unlink(path);
+	assert_false(rasterd_put_file(client, "a", path, &error));
+	assert_non_null(strstr(error.message, "No such file"));
+	assert_false(rasterd_put_file(client, "a", "/tmp", &error));
+	assert_string_equal(error.message, "/tmp is not a regular file of under 2 GiB");
+}
+
 static void blobs_go_as_bytes_or_as_a_descriptor(void **state) {
 	say("{\"id\":1,\"result\":{}}\n{\"id\":2,\"result\":{}}\n");
 	assert_true(rasterd_put_blob(client, "\"", "abc", 3, &error));
@@ -254,6 +270,7 @@ int main(void) {
 		CONNECTED(an_error_with_no_id_answers_the_oldest_request),
 		CONNECTED(pixels_may_arrive_in_pieces),
 		CONNECTED(sending_never_blocks),
+		CONNECTED(a_file_goes_as_a_blob),
 		CONNECTED(blobs_go_as_bytes_or_as_a_descriptor),
 		CONNECTED(a_daemon_that_has_gone_is_an_error_and_not_a_signal),
 		CONNECTED(a_batch_has_one_reply),
