@@ -40,8 +40,7 @@ static bool find_pin(const struct scenery *scenery, const struct instance *root,
 	const double unit = (double)MAX(shown->box.right, shown->box.bottom) / FINE_PIXELS;
 	const struct area area = area_around(matrix_apply_bounds(matrix_scaling(1 / unit, 1 / unit), shown->box));
 	struct point at;
-	if (!world_project(scenery->worlds, view, area_rect(area), entry_node(element->anchor),
-			element->anchor_point, &at) ||
+	if (!world_project(scenery->worlds, view, area_rect(area), element, &at) ||
 		!(at.x >= 0 && at.y >= 0 && at.x <= (float)area.right && at.y <= (float)area.bottom)) {
 		return false;
 	}

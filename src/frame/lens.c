@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "base/util.h"
+#include "raster/pick.h"
 
 static struct raster_window centred_window(double height, double aspect) {
 	const float top = (float)CLAMP(height / 2, FLT_MIN, FLT_MAX);
@@ -35,16 +36,5 @@ struct raster_camera lens_camera(const struct lens *lens, double aspect) {
 
 bool lens_project(
 	const struct raster_camera *camera, struct raster_rect rect, struct vec3 point, struct point *pixel) {
-	const struct vec3 eye = affine_point(&camera->to_eye, point);
-	const double depth = -eye.z;
-	struct raster_window window = camera->window;
-	if (window.left == window.right) {
-		window = centred_window(
-			2 * tan(radians(camera->fov / 2.0)) * camera->near, (double)rect.width / rect.height);
-	}
-	const double x = camera->is_parallel ? eye.x + depth * camera->shear[0] : eye.x * camera->near / depth;
-	const double y = camera->is_parallel ? eye.y + depth * camera->shear[1] : eye.y * camera->near / depth;
-	pixel->x = (float)(rect.x + rect.width * (x - window.left) / ((double)window.right - window.left));
-	pixel->y = (float)(rect.y + rect.height * (window.top - y) / ((double)window.top - window.bottom));
-	return depth >= camera->near && depth <= camera->far && isfinite(pixel->x) && isfinite(pixel->y);
+	return raster_project(camera, rect, point, &pixel->x, &pixel->y);
 }

@@ -7,7 +7,9 @@
 #include "frame/instance.h"
 #include "frame/lens.h"
 #include "frame/orbit.h"
+#include "raster/pick.h"
 #include "scene/affine.h"
+#include "scene/entry.h"
 
 void worlds_init(struct worlds *worlds, struct tree *tree) {
 	*worlds =
@@ -256,14 +258,15 @@ bool world_view(const struct worlds *worlds, const struct element *element, stru
 }
 
 bool world_project(const struct worlds *worlds, const struct element *view, struct raster_rect rect,
-	const struct node *node, const float point[3], struct point *pixel) {
+	const struct element *label, struct point *pixel) {
+	const struct node *node = entry_node(label->anchor);
 	const struct placement *placement = roster_home(&worlds->roster, node);
-	struct raster_camera camera;
-	if ((node && !(placement && placement->is_visible)) ||
-		!find_camera(worlds, view, (double)rect.width / rect.height, &camera)) {
+	struct raster_view world = { 0 };
+	if ((node && !(placement && placement->is_visible)) || !world_view(worlds, view, rect, &world)) {
 		return false;
 	}
-	const struct vec3 own = vec3_load(point);
-	return lens_project(
-		&camera, rect, node ? affine_point(pose_matrix(worlds->pose, placement), own) : own, pixel);
+	const struct vec3 own = vec3_load(label->anchor_point);
+	const struct vec3 point = node ? affine_point(pose_matrix(worlds->pose, placement), own) : own;
+	return lens_project(&world.camera, rect, point, pixel) &&
+		!(label->has_anchor_occlusion && raster_is_covered(&world, rect, point));
 }

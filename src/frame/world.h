@@ -56,7 +56,7 @@ bool world_resting_camera(
 // Fills in all but the opacity. Returns false if there is nothing to see.
 bool world_view(const struct worlds *worlds, const struct element *element, struct raster_rect rect,
 	struct raster_view *result);
-// Where a point of a node's own space shows, or one of the world's if `node` is NULL. Returns false if the
-// node is hidden, or the point is not between the near and far planes.
+// Where the point that a label is anchored to shows. Returns false if the anchor is hidden, the point is not
+// between the near and far planes, or it is covered and the label minds.
 bool world_project(const struct worlds *worlds, const struct element *view, struct raster_rect rect,
-	const struct node *node, const float point[3], struct point *pixel);
+	const struct element *label, struct point *pixel);

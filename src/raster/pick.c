@@ -8,6 +8,7 @@
 #include "geometry/vec3.h"
 #include "raster/kd_tree.h"
 #include "raster/texture.h"
+#include "raster/translucency.h"
 #include "raster/view.h"
 
 struct plane {
@@ -290,13 +291,18 @@ static bool try_draw(struct caster *caster, const struct raster_draw *draw) {
 	return caster->tree;
 }
 
-int raster_pick(
-	const struct raster_view *view, struct raster_rect rect, float x, float y, struct raster_hit *hit) {
+// The ray through a pixel, in eye space.
+static struct ray ray_through(const struct raster_view *view, struct raster_rect rect, float x, float y) {
 	struct view lens = { .source = view };
 	view_set_projection(&lens, rect);
 	struct plane w = plane_load(lens.projection[3]);
-	struct ray eye_ray = { plane_mix(plane_load(lens.projection[0]), 1, w, -x),
+	return (struct ray){ plane_mix(plane_load(lens.projection[0]), 1, w, -x),
 		plane_mix(plane_load(lens.projection[1]), 1, w, -y), plane_load(lens.projection[2]), w };
+}
+
+int raster_pick(
+	const struct raster_view *view, struct raster_rect rect, float x, float y, struct raster_hit *hit) {
+	struct ray eye_ray = ray_through(view, rect, x, y);
 	struct caster caster = {
 		.view = view, .world_ray = ray_before(&eye_ray, &view->camera.to_eye), .hit = hit
 	};
@@ -305,6 +311,46 @@ int raster_pick(
 	for (size_t i = 0; i < view->draw_count; i++) {
 		if (!try_draw(&caster, &view->draws[i])) {
 			return -ENOMEM;
+		}
+	}
+	return caster.has_hit;
+}
+
+bool raster_project(
+	const struct raster_camera *camera, struct raster_rect rect, struct vec3 point, float *x, float *y) {
+	struct ray eye_ray = ray_through(&(struct raster_view){ .camera = *camera }, rect, 0, 0);
+	struct ray ray = ray_before(&eye_ray, &camera->to_eye);
+	double w = plane_at(ray.w, point), distance = -plane_at(plane_load(camera->to_eye.rows[2]), point);
+	*x = (float)(plane_at(ray.across, point) / w);
+	*y = (float)(plane_at(ray.down, point) / w);
+	return distance >= camera->near && distance <= camera->far && isfinite(*x) && isfinite(*y);
+}
+
+static bool is_opaque(const struct raster_draw *draw) {
+	const struct raster_material *material = draw->material;
+	return draw->mesh && draw->mesh->primitive == RASTER_TRIANGLES && draw->opacity >= 1 &&
+		!material_transmits(material) &&
+		(material->alpha_cutoff > 0 || material->blend == RASTER_BLEND_NONE ||
+			!surface_is_translucent(material, draw->mesh));
+}
+
+bool raster_is_covered(const struct raster_view *view, struct raster_rect rect, struct vec3 point) {
+	float x, y;
+	if (!raster_project(&view->camera, rect, point, &x, &y)) {
+		return false;
+	}
+	struct ray eye_ray = ray_through(view, rect, x, y);
+	struct raster_hit hit;
+	struct caster caster = {
+		.view = view, .world_ray = ray_before(&eye_ray, &view->camera.to_eye), .hit = &hit
+	};
+	double w = plane_at(caster.world_ray.w, point);
+	double margin = rect.height / 100.0 * w / fabs(eye_ray.down.normal.y);
+	caster.nearest = (plane_at(caster.world_ray.depth, point) + margin * eye_ray.depth.normal.z) /
+		(w + margin * eye_ray.w.normal.z);
+	for (size_t i = 0; i < view->draw_count && !caster.has_hit; i++) {
+		if (is_opaque(&view->draws[i])) {
+			try_draw(&caster, &view->draws[i]);
 		}
 	}
 	return caster.has_hit;

@@ -97,6 +97,7 @@ struct element {
 	float grayscale, blur;
 	const struct entry *anchor; // a 3D node or a view, or NULL
 	float anchor_point[3];
+	bool has_anchor_occlusion;
 	struct shadow shadow;
 	struct style style; // defaults where it sets nothing; see style_cascade()
 	uint32_t own_style; // a bit for each property of the style that it sets

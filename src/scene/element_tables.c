@@ -58,6 +58,7 @@ static const struct property common_properties[] = {
 	{ "mask_mode", read_choice, ELEMENT(mask_mode), CHOICES("luminance", "alpha") },
 	{ "anchor", read_anchor, ELEMENT(anchor), .flags = PROPERTY_SLOW, .takes = TAKES_STRING },
 	{ "anchor_point", read_floats, ELEMENT(anchor_point), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
+	{ "anchor_occlusion", read_flag, ELEMENT(has_anchor_occlusion), .initial.flag = false },
 	{ "grayscale", read_floats, ELEMENT(grayscale), .max = 1, .flags = PROPERTY_ANIMATES },
 	{ "blur", read_floats, ELEMENT(blur), .max = FLT_MAX, .flags = PROPERTY_ANIMATES },
 	{ "shadow", read_shadow, ELEMENT(shadow), .flags = PROPERTY_ANIMATES, .takes = TAKES_OBJECT,
