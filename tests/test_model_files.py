@@ -100,6 +100,14 @@ def test_a_bare_model_is_framed_whatever_its_size_and_name(tmp_path):
         assert np.mean(np.abs(other - picture)) < 1
 
 
+def test_a_black_model_shows_against_its_backdrop_unless_another_is_asked_for(tmp_path):
+    path = write(tmp_path, {"a.obj": OBJ, "my paint.mtl": b"newmtl a b\nKd 0 0 0\n"})
+    picture = render_file(path)
+    assert (picture[0, 0] - picture[32, 32]).min() > 30 and picture[0, 0].max() < 128
+    for name, color in ("black", [0, 0, 0]), ("navy", [0, 0, 128]):
+        assert render_file(path, "--background", name)[0, 0].tolist() == color
+
+
 def test_a_bare_model_stays_in_view_all_through_its_clip(tmp_path):
     gltf = Gltf()
     gltf.clip(gltf.node(gltf.square()), "translation", [0, 1, 2], [[0, 0, 0], [0, 8, 0], [0, 0, 0]])

@@ -5,9 +5,25 @@
 #include "rasterctl/stage.h"
 #include "scene/file.h"
 
+// The backdrop of a bare model is only a default.
+static bool load_without_backdrop(struct scene *scene, const char *path, struct error *error) {
+	struct scene_file file;
+	if (!scene_file_read(&file, path, error)) {
+		return false;
+	}
+	if (*file.own_src) {
+		json_object_del(file.document, "background");
+	}
+	const struct scene_resolver beside = scene_file_resolver(&file);
+	const bool is_set = scene_file_set(&file, scene, &beside, error);
+	scene_file_finish(&file);
+	return is_set;
+}
+
 bool command_render(const struct options *options, struct error *error) {
 	struct stage stage;
-	if (!stage_init(&stage, scene_file_load, options->file, error)) {
+	stage_loader *load = options->given & OPTION_BACKGROUND ? load_without_backdrop : scene_file_load;
+	if (!stage_init(&stage, load, options->file, error)) {
 		return false;
 	}
 	struct frame_job job = { .time_ns = options->time_ns };

@@ -27,8 +27,8 @@ def quadrants(picture):
 
 
 def extent(picture):
-    """Left, right, bottom and top of what is not black."""
-    rows, columns = np.nonzero(picture.any(axis=-1))
+    """Left, right, bottom and top of what is not background."""
+    rows, columns = np.nonzero((picture != picture[0, 0]).any(axis=-1))
     return columns.min() / 8 - 4, (columns.max() + 1) / 8 - 4, 4 - (rows.max() + 1) / 8, 4 - rows.min() / 8
 
 

@@ -21,7 +21,8 @@ def showcase(path: Path) -> Json:
     """A scene that shows the model as rasterctl does. STL files have z upwards."""
     rotation = [-90 if path.suffix.lower() == ".stl" else 0, -30, 0]
     model = {"type": "model", "id": "model", "src": path.name, "rotation": rotation}
-    return {"children": [{"type": "view3d", "id": "view", "orbit": True, "children": [model]}]}
+    view = {"type": "view3d", "id": "view", "orbit": True, "children": [model]}
+    return {"background": "#55585c", "children": [view]}
 
 
 def gltf_names(content: bytes) -> list[str]:
