@@ -21,7 +21,7 @@ rasterctl - show and change scenes through rasterd, or check, draw and time them
 _FILE_ is a scene: JSON that may have comments and trailing commas. The files
 that it names are found relative to it, and read with your own rights.
 
-_FILE_ may also be a PNG, JPEG, WebP, GIF or SVG file, whatever its name. It is
+_FILE_ may also be a PNG, JPEG, WebP, GIF, BMP, TGA or SVG file, whatever its name. It is
 fitted to the page and centred, as an image node with the id *image*. A glTF,
 GLB, OBJ, STL or PLY model is framed and lit. Each feature of a file that is not
 drawn gets a warning on standard error.

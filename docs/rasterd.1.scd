@@ -104,7 +104,7 @@ _rasterd-decode_
 
 # IMAGES
 
-PNG, JPEG, WebP, GIF and SVG files are told by their content. One that is
+PNG, JPEG, WebP, GIF, BMP, TGA and SVG files are told by their content. One that is
 truncated or damaged is refused whole. A picture may have 16,384 pixels a side,
 10,000 frames, and 134,217,728 pixels in all its frames together.
 

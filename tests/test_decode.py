@@ -126,7 +126,7 @@ def test_metadata_does_not_change_the_pixels(tmp_path, name):
 LIMIT = "the limit is 16384 pixels a side and 134217728 in all"
 BAD_FILES = {
     "empty": (b"", "the file is empty"),
-    "tiff": (b"II*\0\x08\0\0\0", "not a PNG, JPEG, WebP, GIF or SVG file"),
+    "tiff": (b"II*\0\x08\0\0\0", "not a PNG, JPEG, WebP, GIF, BMP, TGA or SVG file"),
     "cut in the header": (GOOD[:20], "the PNG file is truncated"),
     "cut in the pixels": (GOOD[:200], "the PNG file is truncated"),
     "cut at the end": (GOOD[:-12], "the PNG file is truncated"),

@@ -57,7 +57,7 @@ def test_show_then_screenshot_equals_render(daemon, scene, tmp_path):
     [
         ('"material": "flat"', '"material": "falt"', 'children[0].children[0].material: no material "falt"'),
         ("café noir.png", "gone.png", 'textures.paint.src: cannot read "gone.png": No such file'),
-        ("café noir.png", "../tri.bin", "not a PNG, JPEG, WebP, GIF or SVG file"),
+        ("café noir.png", "../tri.bin", "not a PNG, JPEG, WebP, GIF, BMP, TGA or SVG file"),
         ('"navy",', '"navy"', "scene.json:4:"),
     ],
 )

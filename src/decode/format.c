@@ -20,6 +20,24 @@ static bool is_xml(const char *bytes, size_t size) {
 	return has_at(bytes, size, i, "<");
 }
 
+// The size of its second header, which is small, tells it from text.
+static bool is_bmp(const uint8_t *bytes, size_t size) {
+	return size >= 18 && memcmp(bytes, "BM", 2) == 0 && bytes[14] && memcmp(bytes + 15, "\0\0\0", 3) == 0;
+}
+
+static bool is_tga_depth(uint8_t bits) {
+	return bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32;
+}
+
+// It has no signature, so its header must make sense: the kind of picture, its colour map and its depth.
+static bool is_tga(const uint8_t *bytes, size_t size) {
+	if (size < TGA_HEADER_SIZE || bytes[2] > 11 || bytes[2] % 8 == 0 || bytes[2] % 8 > 3) {
+		return false;
+	}
+	const bool lacks_map = bytes[1] == 0 && bytes[5] == 0 && bytes[6] == 0;
+	return (lacks_map || (bytes[1] == 1 && is_tga_depth(bytes[7]))) && is_tga_depth(bytes[16]);
+}
+
 enum file_format file_format_of(const void *bytes, size_t size) {
 	if (has_at(bytes, size, 0, "\x89PNG")) {
 		return FORMAT_PNG;
@@ -32,6 +50,12 @@ enum file_format file_format_of(const void *bytes, size_t size) {
 	}
 	if (has_at(bytes, size, 0, "GIF8")) {
 		return FORMAT_GIF;
+	}
+	if (is_bmp(bytes, size)) {
+		return FORMAT_BMP;
+	}
+	if (is_tga(bytes, size)) {
+		return FORMAT_TGA;
 	}
 	return is_xml(bytes, size) || has_at(bytes, size, 0, "\x1f\x8b") ? FORMAT_SVG : FORMAT_UNKNOWN;
 }

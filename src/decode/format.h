@@ -4,7 +4,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum file_format { FORMAT_UNKNOWN, FORMAT_PNG, FORMAT_JPEG, FORMAT_WEBP, FORMAT_GIF, FORMAT_SVG };
+enum file_format {
+	FORMAT_UNKNOWN,
+	FORMAT_PNG,
+	FORMAT_JPEG,
+	FORMAT_WEBP,
+	FORMAT_GIF,
+	FORMAT_BMP,
+	FORMAT_TGA,
+	FORMAT_SVG
+};
+enum { TGA_HEADER_SIZE = 18 };
 
 // Any XML or gzip file counts as SVG, since only a parser can tell more.
 enum file_format file_format_of(const void *bytes, size_t size);

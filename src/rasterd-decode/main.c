@@ -17,6 +17,8 @@ static void (*const decoders[FORMAT_SVG + 1])(const uint8_t *bytes, size_t size)
 	[FORMAT_JPEG] = format_decode_jpeg,
 	[FORMAT_WEBP] = format_decode_webp,
 	[FORMAT_GIF] = format_decode_gif,
+	[FORMAT_BMP] = format_decode_bmp,
+	[FORMAT_TGA] = format_decode_tga,
 	[FORMAT_SVG] = format_decode_svg,
 };
 
@@ -35,7 +37,7 @@ int main(int argc, char **argv) {
 		output_failure("%s", error.message);
 	}
 	if (!decoders[format]) {
-		output_failure("not a PNG, JPEG, WebP, GIF or SVG file");
+		output_failure("not a PNG, JPEG, WebP, GIF, BMP, TGA or SVG file");
 	}
 	decoders[format](bytes, size);
 	_exit(EXIT_SUCCESS);

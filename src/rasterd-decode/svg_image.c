@@ -17,7 +17,7 @@ static json_t *attach(const struct svg_context *context) {
 		return json_null();
 	}
 	if (file_format_of(bytes, size) == FORMAT_UNKNOWN) {
-		svg_skip(context->document, "embedded images that are not PNG, JPEG, WebP, GIF or SVG");
+		svg_skip(context->document, "embedded images that are not PNG, JPEG, WebP, GIF, BMP, TGA or SVG");
 		return json_null();
 	}
 	struct array *attachments = &context->import->attachments;

@@ -59,7 +59,7 @@ bool texels_decode(
 	*texels = (struct texels){ .size = { image.width, image.height, 1 }, .rgba = image.rgba, .image = image };
 	if (image.frame_count == 0) {
 		return reader_fail(reader, place, SCENE_ERROR_BAD_SOURCE,
-			"%s is a drawing; a texture is a PNG, JPEG, WebP or GIF file", name.text);
+			"%s is a drawing; a texture is a PNG, JPEG, WebP, GIF, BMP or TGA file", name.text);
 	}
 	return reader_charge(reader, place, texels_bytes(texels->size));
 }

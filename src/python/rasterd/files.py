@@ -14,7 +14,10 @@ from rasterd.wire import Bytes, Json, Request
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
 COMMENT = re.compile(rf"({STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 TRAILING_COMMA = re.compile(rf"({STRING}|[\[{{]\s*,)|,(?=\s*[\]}}])")
-IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF|GIF8|\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*<")
+IMAGE_START = re.compile(
+    rb"(?s)\x89PNG|\xff\xd8\xff|RIFF|GIF8|BM|\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*<"
+    rb"|.[\0\1][\1-\3\x09-\x0b]"  # TGA
+)
 PLAIN = frozenset((str, int, float, bool))
 
 numbers = count(1)
