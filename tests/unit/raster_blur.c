@@ -113,8 +113,9 @@ static void a_shadow_lies_under_its_group_and_fades_with_it(void **state) {
 	struct raster_rect rect = { 20, -10, 40, 55 };
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		rig_describe("case %zu", i);
-		struct raster_group group = { 0.8f, 0, cases[i][0],
-			{ { cases[i][2], cases[i][3] }, cases[i][1], { 0, 0, 0, 0.9f } } };
+		struct raster_group group = { .opacity = 0.8f,
+			.blur = cases[i][0],
+			.shadow = { { cases[i][2], cases[i][3] }, cases[i][1], { 0, 0, 0, 0.9f } } };
 		struct picture expected = picture_create(WIDE, HIGH, BLACK);
 		for (int p = 0; p < WIDE * HIGH; p++) {
 			int x = p % WIDE, y = p / WIDE;
