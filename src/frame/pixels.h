@@ -4,8 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "raster/grid.h"
-#include "raster/raster.h"
+#include "raster/rect.h"
 
 enum { FARTHEST_PIXEL = 1 << 23 };
 
@@ -32,14 +31,6 @@ static inline struct area area_nearest(struct bounds bounds) {
 // An empty one stays so.
 static inline struct area area_widen(struct area area, int margin) {
 	return area_is_empty(area) ? area : area_grow(area, margin);
-}
-
-static inline struct raster_rect area_rect(struct area area) {
-	return (struct raster_rect){ area.left, area.top, area.right - area.left, area.bottom - area.top };
-}
-
-static inline struct area rect_area(struct raster_rect rect) {
-	return area_move((struct area){ 0, 0, rect.width, rect.height }, rect.x, rect.y);
 }
 
 // It neither turns, shears nor mirrors.

@@ -8,8 +8,7 @@
 #include "raster/target.h"
 
 static struct area area_of(const struct input_output *output) {
-	const struct raster_rect rect = output->target.rect;
-	return (struct area){ rect.x, rect.y, rect.x + rect.width, rect.y + rect.height };
+	return rect_area(output->target.rect);
 }
 
 static struct input_point keep_within(struct area area, struct input_point point) {

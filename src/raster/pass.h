@@ -88,6 +88,7 @@ struct kernels {
 	void (*draw_shadow_tile)(struct pass *pass, struct worker *worker, const struct view *view, size_t index);
 	void (*cover_mask)(
 		struct raster_mask *mask, int column, int row, const struct pen_memory *memory, struct trace trace);
+	void (*deliver_scaled)(const struct raster_target *target, struct layer *layer, struct area tile);
 };
 
 static inline bool pass_stopped(const struct pass *pass) {

@@ -33,16 +33,15 @@ static bool list_tiles(struct plan *plan, const struct raster_job *job) {
 	return true;
 }
 
-static bool is_wanted(const struct planner *planner, struct area area) {
-	const uint8_t *marks = planner->job->tiles;
-	area = area_intersect(area, planner->plan->bounds);
-	if (area_is_empty(area) || !marks) {
+inline bool plan_reaches(const struct plan *plan, const struct raster_job *job, struct area area) {
+	area = area_intersect(area, plan->bounds);
+	if (area_is_empty(area) || !job->tiles) {
 		return !area_is_empty(area);
 	}
 	struct area tiles = area_cells(area, TILE_SIZE);
 	for (int row = tiles.top; row < tiles.bottom; row++) {
 		for (int column = tiles.left; column < tiles.right; column++) {
-			if (marks[row * planner->plan->columns + column]) {
+			if (job->tiles[row * plan->columns + column]) {
 				return true;
 			}
 		}
@@ -54,7 +53,7 @@ static struct area find_area(const struct planner *planner, struct raster_rect r
 	struct area area = area_intersect(
 		planner->group == NO_GROUP ? planner->surface : plan_step(planner->plan, planner->group)->area,
 		area_move((struct area){ 0, 0, rect.width, rect.height }, rect.x, rect.y));
-	return is_wanted(planner, area) ? area : (struct area){ 0 };
+	return plan_reaches(planner->plan, planner->job, area) ? area : (struct area){ 0 };
 }
 
 static bool begin_errand(struct planner *planner, uint32_t index, struct path part) {

@@ -41,6 +41,8 @@ struct plan {
 // Returns false when out of memory.
 bool plan_make(struct plan *plan, const struct raster_job *job);
 void plan_finish(struct plan *plan);
+// Whether any of the area is in a tile to be drawn.
+bool plan_reaches(const struct plan *plan, const struct raster_job *job, struct area area);
 
 static inline struct step *plan_step(const struct plan *plan, uint32_t item) {
 	return (struct step *)plan->steps.items + item;

@@ -7,6 +7,7 @@
 #include "base/pool.h"
 #include "raster/effects.h"
 #include "raster/isa.h"
+#include "raster/target.h"
 #include "raster/views.h"
 #include "raster/worker.h"
 
@@ -24,6 +25,7 @@ struct raster {
 	struct views views;
 	struct array brushes;
 	const struct view *binning;
+	const struct raster_target *scaling;
 };
 
 static effects_draw run_pass;
@@ -137,13 +139,22 @@ static void bin_view(struct raster *raster, const struct view *view) {
 	workers_level_array(&raster->pass, WORKER_RUNS);
 }
 
+static bool is_shown(const struct raster_job *job, struct area tile) {
+	for (size_t i = 0; i < job->target_count; i++) {
+		if (!area_is_empty(area_intersect(tile, rect_area(job->targets[i].rect)))) {
+			return true;
+		}
+	}
+	return job->target_count == 0;
+}
+
 static void draw_tile(void *context, size_t task, int worker_index) {
 	struct raster *raster = context;
 	const struct plan *plan = &raster->pass.plan;
 	int tile = ((const uint16_t *)plan->tiles.items)[task];
-	if (!pass_stopped(&raster->pass)) {
-		raster->isa->kernels->draw_tile(
-			&raster->pass, &raster->workers[worker_index], tile % plan->columns, tile / plan->columns);
+	int column = tile % plan->columns, row = tile / plan->columns;
+	if (!pass_stopped(&raster->pass) && is_shown(raster->pass.job, tile_area(column, row))) {
+		raster->isa->kernels->draw_tile(&raster->pass, &raster->workers[worker_index], column, row);
 	}
 }
 
@@ -155,6 +166,32 @@ static void draw_tiles(struct raster *raster) {
 	}
 	for (size_t i = 0; i < plan->tiles.count; i++) {
 		draw_tile(raster, i, 0);
+	}
+}
+
+static void scale_row(void *context, size_t row, int worker_index) {
+	struct raster *raster = context;
+	struct pass *pass = &raster->pass;
+	struct worker *worker = &raster->workers[worker_index];
+	const struct area room = rect_area(raster_target_upright(raster->scaling));
+	worker_start_clock(pass, worker);
+	for (int column = 0; column * TILE_SIZE < room.right && !pass_stopped(pass); column++) {
+		const struct area tile = area_intersect(tile_area(column, (int)row), room);
+		if (plan_reaches(&pass->plan, pass->job, raster_target_sources(raster->scaling, tile))) {
+			raster->isa->kernels->deliver_scaled(raster->scaling, worker->layers, tile);
+		}
+	}
+	worker_charge(pass, worker, RASTER_STAGE_STORE);
+}
+
+// A filter reaches across tiles, so this waits until they are all in the targets' copies.
+static void scale_targets(struct raster *raster, const struct raster_job *job) {
+	for (size_t i = 0; i < job->target_count; i++) {
+		raster->scaling = &job->targets[i];
+		if (raster_target_is_scaled(raster->scaling)) {
+			pool_run(raster->pool, howmany(raster_target_upright(raster->scaling).height, TILE_SIZE),
+				scale_row, raster);
+		}
 	}
 }
 
@@ -197,6 +234,7 @@ static int run_pass(void *context, const struct raster_job *job) {
 		}
 	}
 	draw_tiles(raster);
+	scale_targets(raster, job);
 	if (pass_stopped(pass)) {
 		return pass->out_of_memory ? -ENOMEM : -ECANCELED;
 	}

@@ -1,8 +1,7 @@
-// Where a target shows the points of the picture. Nothing here needs its pixels or its copy.
+// Where a target shows the points of the picture. Nothing here needs its pixels.
 #pragma once
 
-#include "raster/grid.h"
-#include "raster/raster.h"
+#include "raster/rect.h"
 
 static inline bool raster_rotation_swaps_axes(enum raster_rotation rotation) {
 	return rotation == RASTER_ROTATE_90 || rotation == RASTER_ROTATE_270;
@@ -16,8 +15,13 @@ static inline size_t raster_format_bytes(enum raster_format format) {
 struct raster_rect raster_target_upright(const struct raster_target *target);
 // The part of that which is not black bars.
 struct raster_rect raster_target_fitted(const struct raster_target *target);
+bool raster_target_is_scaled(const struct raster_target *target);
 // 0 unless it is scaled.
 size_t raster_target_copy_size(const struct raster_target *target);
+// Of a scaled one: its rectangle of the picture, as its copy holds it.
+struct raster_surface raster_target_copy(const struct raster_target *target);
+// Of a scaled one: the pixels of the picture on which an area of the upright surface depends.
+struct area raster_target_sources(const struct raster_target *target, struct area area);
 
 // The pixels of the surface that change with a rectangle of the picture; perhaps none, with a width of 0.
 struct raster_rect raster_target_damage(const struct raster_target *target, struct raster_rect changed);

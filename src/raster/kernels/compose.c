@@ -1,5 +1,6 @@
 // Draws a tile: its entries from the bottom up, with a layer for each group that has any.
 #include "raster/kernels/bin.h"
+#include "raster/kernels/deliver.h"
 #include "raster/kernels/easel.h"
 #include "raster/kernels/fill.h"
 #include "raster/kernels/store.h"
@@ -119,12 +120,6 @@ static bool draw_item(struct easel *easel, struct pile own, struct layer *layer)
 		tile_draw_view(pass, easel->worker, &pass->views[step_of(easel, item)->view], frame, layer);
 }
 
-static void take_canvas(const struct easel *easel, struct layer *layer) {
-	struct raster_surface rows = { layer->pixels, TILE_SIZE, TILE_SIZE, sizeof(int32_t[TILE_SIZE]), true };
-	store_canvas(&easel->worker->tile->canvas, tile_area(0, 0), &rows, 0, 0);
-	layer->is_solid = false;
-}
-
 // Draws the lowest item or group that is directly in `group`, and returns as draw_item() does.
 static bool draw_lowest(
 	struct easel *easel, struct pile *pile, uint32_t group, struct layer *layer, struct layer *spare) {
@@ -145,7 +140,7 @@ static bool draw_pile(
 	bool is_in_canvas = false;
 	while (pile.end > pile.top && !pass_stopped(easel->pass)) {
 		if (is_in_canvas) {
-			take_canvas(easel, layer);
+			layer_take_canvas(layer, &easel->worker->tile->canvas);
 		}
 		is_in_canvas = draw_lowest(easel, &pile, group, layer, spare);
 	}
@@ -156,7 +151,7 @@ static void draw_contents(
 	struct easel *easel, struct pile pile, uint32_t group, struct layer *layer, struct layer *spare) {
 	drop_hidden(easel, &pile, group, layer);
 	if (draw_pile(easel, pile, group, layer, spare)) {
-		take_canvas(easel, layer);
+		layer_take_canvas(layer, &easel->worker->tile->canvas);
 	}
 }
 
@@ -183,14 +178,16 @@ static void draw_tile(struct pass *pass, struct worker *worker, int column, int 
 	}
 	bool is_in_canvas = draw_pile(easel, pile, NO_GROUP, layer, layer + 1);
 	worker_charge(pass, worker, RASTER_STAGE_COVER);
-	if (is_in_canvas) {
+	if (pass->job->target_count > 0) {
+		deliver_tile(pass->job, layer, is_in_canvas ? &worker->tile->canvas : NULL, x, y);
+	} else if (is_in_canvas) {
 		store_canvas(&worker->tile->canvas, layer->area, surface, x, y);
 	} else {
-		store_layer(layer, surface, x, y);
+		store_layer(layer, layer->area, surface, x, y);
 	}
 	worker_charge(pass, worker, RASTER_STAGE_STORE);
 }
 
 extern const struct kernels kernels PER_ISA(kernels);
 const struct kernels kernels = { sizeof(struct tile), sizeof(struct easel), bin_draw, bin_run, draw_tile,
-	tile_draw_shadow, fill_mask };
+	tile_draw_shadow, fill_mask, deliver_scaled };

@@ -196,13 +196,7 @@ INLINE void filter_across(const struct band *band, const struct taps *taps, int3
 			sums.low -= vs_weigh_bytes(load_pairs(row + 2 * pair, low, compact), low_weights[pair]);
 			sums.high -= vs_weigh_bytes(load_pairs(row + 2 * pair, high, compact), high_weights[pair]);
 		}
-		vi pixels = sums_finish(sums, bits);
-		if (QUADS > 1) {
-			// Narrowing takes two pixels from each half in turn.
-			pixels =
-				vi_permute(pixels, vorder_from_lanes(lanes % HALF / 2 * 4 + lanes / HALF * 2 + lanes % 2));
-		}
-		vi_store(to, pixels);
+		vi_store(to, vi_unweave(sums_finish(sums, bits)));
 	}
 }
 

@@ -49,17 +49,24 @@ INLINE void store_as(const int32_t *restrict pixels, enum layout layout, struct 
 	}
 }
 
-void store_layer(const struct layer *layer, const struct raster_surface *surface, int x, int y) {
+void store_layer(
+	const struct layer *layer, struct area area, const struct raster_surface *surface, int x, int y) {
 	if (layer->is_solid) {
-		store_as((int32_t[]){ layer->color }, ONE_COLOR, layer->area, surface, x, y);
+		store_as((int32_t[]){ layer->color }, ONE_COLOR, area, surface, x, y);
 	} else {
-		store_as(layer->pixels, IN_ROWS, layer->area, surface, x, y);
+		store_as(layer->pixels, IN_ROWS, area, surface, x, y);
 	}
 }
 
 void store_canvas(
 	const struct canvas *canvas, struct area area, const struct raster_surface *surface, int x, int y) {
 	store_as((const int32_t *)canvas->pixels, IN_BLOCKS, area, surface, x, y);
+}
+
+void layer_take_canvas(struct layer *layer, const struct canvas *canvas) {
+	struct raster_surface rows = { layer->pixels, TILE_SIZE, TILE_SIZE, sizeof(int32_t[TILE_SIZE]), true };
+	store_canvas(canvas, tile_area(0, 0), &rows, 0, 0);
+	layer->is_solid = false;
 }
 
 void load_layer(struct layer *layer, const struct raster_surface *surface, int x, int y, bool keeps_alpha) {

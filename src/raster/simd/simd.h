@@ -216,6 +216,13 @@ INLINE void vf_range(vf lows, vf highs, float *least, float *greatest) {
 	*greatest = -both[1];
 }
 
+// Puts in order what was made of two vectors within each quad: the first halves of all, then the second.
+INLINE vi vi_unweave(vi a) {
+	const vi lanes = vi_lanes(), place = lanes % (LANES / 2);
+	return QUADS > 1 ? vi_permute(a, vorder_from_lanes(place / 2 * 4 + lanes / (LANES / 2) * 2 + lanes % 2))
+					 : a;
+}
+
 // Transposes each 4x4 square that the four vectors' quads form.
 INLINE void vi_transpose(vi rows[4]) {
 	vi a = vi_zip_low(rows[0], rows[2]), b = vi_zip_low(rows[1], rows[3]);
