@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support.daemon import Daemon, colour, png, textured
+from support.daemon import Daemon, colour, png, textured, wait_until
 from support.programs import run, run_failing
 
 pytest_plugins = ["support.daemon"]
@@ -55,14 +55,14 @@ def test_a_bad_option_gets_one_line(folder, arguments, message):
     assert os.listdir(folder) == []
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_ends_it_cleanly(daemon, number):
     client = daemon.connect()
     client.put("unused", b"bytes")
     daemon.stop(number)
     assert client.reply() is None
     assert not daemon.path.exists()
-    assert daemon.notifications.recv(100) == b"STOPPING=1"
+    wait_until(lambda: "STOPPING=1" in daemon.notices)
     assert daemon.log() == f"rasterd: info: listening on {daemon.path}\n"
 
 

@@ -238,7 +238,7 @@ def test_failed_notifications_are_logged_as_text_and_not_without_end(daemon, cli
     assert 'failed: layer: no layer "none"' in lines[0]
     assert "failed: aborted" in lines[1]
     assert 'no method "%n\\u001b[2J\\u000a"' in lines[2]
-    assert "clients fail too often" in lines[100]
+    assert "too many like this" in lines[100]
     assert len(lines) == 101
 
 

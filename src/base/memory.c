@@ -61,6 +61,10 @@ uint64_t memory_limit(void) {
 	return limit;
 }
 
+uint64_t memory_resident(void) {
+	return footprint_read(own_statm).resident;
+}
+
 enum memory_use memory_use_for(enum memory_use use) {
 	const enum memory_use before = current_use;
 	current_use = use;

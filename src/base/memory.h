@@ -15,6 +15,8 @@ uint64_t memory_default_limit(void);
 // 0 is the default. Any thread may call it, at any time. It covers Jansson's allocations too.
 void memory_set_limit(uint64_t bytes);
 uint64_t memory_limit(void);
+// Known only once a limit is set.
+uint64_t memory_resident(void);
 
 // What a thread allocates for.
 enum memory_use {

@@ -42,6 +42,7 @@ struct protocol_options {
 	struct scene *scene;
 	const char *assets; // the folder; borrowed
 	size_t max_clients;
+	const struct status_notes *notes; // borrowed
 	struct protocol_screen screen;
 };
 

@@ -3,12 +3,11 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include "base/clock.h"
 #include "base/log.h"
 #include "protocol/message.h"
 #include "protocol/methods.h"
 
-enum { MAX_UNREAD_MESSAGES = 4096, LOG_BURST = 100, LOG_PERIOD_S = 10 };
+enum { MAX_UNREAD_MESSAGES = 4096 };
 
 static void send_message(struct session *session, struct message *message) {
 	size_t size;
@@ -36,39 +35,18 @@ static json_t *call_fault(const struct call *call) {
 	return call->fault ? json_incref(call->fault) : fault_out_of_memory();
 }
 
-// Returns false if there has been too much lately.
-static bool may_log(struct protocol *protocol) {
-	uint64_t now = clock_now_ns() / 1000000000;
-	if (now >= protocol->log_period_end) {
-		protocol->log_period_end = now + LOG_PERIOD_S;
-		protocol->log_count = 0;
-	}
-	return protocol->log_count < LOG_BURST;
-}
-
-static void count_log_line(struct protocol *protocol) {
-	if (++protocol->log_count == LOG_BURST) {
-		log_warning("clients fail too often; no more of it is logged for up to %d seconds", LOG_PERIOD_S);
-	}
-}
-
 static void log_failure(struct session *session, const struct call *call) {
-	if (!may_log(session->protocol)) {
-		return;
-	}
 	json_t *fault = call_fault(call);
 	log_warning("%s from process %d failed: %s", call->method ? call->method->name : "a request",
 		(int)connection_pid(session->connection), fault_message(fault));
 	json_decref(fault);
-	count_log_line(session->protocol);
 }
 
 static void log_warnings(struct session *session) {
 	const json_t *warnings = session->outcome.warnings;
-	for (size_t i = 0; i < json_array_size(warnings) && may_log(session->protocol); i++) {
+	for (size_t i = 0; i < json_array_size(warnings); i++) {
 		log_warning("a request from process %d: %s", (int)connection_pid(session->connection),
 			json_string_value(json_array_get(warnings, i)));
-		count_log_line(session->protocol);
 	}
 }
 

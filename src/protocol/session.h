@@ -68,8 +68,6 @@ struct protocol {
 	struct shown_frame newest; // the first frame to show what is on screen; its number is 0 if there is none
 	struct frame *frame; // while it is lent
 	json_t *endings; // the params of the animation events that wait for a frame to be shown
-	uint64_t log_period_end; // in seconds
-	unsigned log_count;
 };
 
 // Takes over `fd`, unless it fails. The session destroys itself when its client is done.

@@ -1,5 +1,12 @@
 #include "protocol/status.h"
 
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "base/util.h"
 #include "base/version.h"
 #include "protocol/events.h"
@@ -17,12 +24,54 @@ struct screen_status status_of_screen(const struct protocol *protocol) {
 	return status;
 }
 
+__attribute__((format(printf, 2, 3))) static void append(struct status_line *line, const char *format, ...) {
+	size_t length = strlen(line->text);
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(line->text + length, sizeof(line->text) - length, format, arguments);
+	va_end(arguments);
+}
+
+static void describe_picture(const struct protocol *protocol, struct status_line *line) {
+	const struct screen_status screen = status_of_screen(protocol);
+	const size_t layers = scene_totals(protocol->options.scene).layers;
+	if (!screen.output) {
+		append(line, "nothing is shown: no display");
+		return;
+	}
+	if (layers) {
+		append(line, "showing %zu layer%s on", layers, layers == 1 ? "" : "s");
+	} else {
+		append(line, "waiting for a scene on");
+	}
+	append(line, " %s %dx%d", screen.output->name, screen.output->width, screen.output->height);
+}
+
+struct status_line status_describe(const struct protocol *protocol) {
+	const struct status_notes *notes = protocol->options.notes;
+	struct status_line line = { "" };
+	describe_picture(protocol, &line);
+	append(&line, "%s%s", *notes->boot.message ? "; " : "", notes->boot.message);
+	append(&line, "%s%s", *notes->reload.message ? "; " : "", notes->reload.message);
+	text_clean(line.text);
+	return line;
+}
+
+// Null for nothing.
+static json_t *describe_text(const char *text) {
+	struct status_line line = { "" };
+	append(&line, "%s", text ?: "");
+	text_clean(line.text);
+	return *line.text ? json_string(line.text) : json_null();
+}
+
 static json_t *describe_limits(const struct protocol *protocol) {
 	const struct {
 		const char *name;
 		uint64_t most;
 	} limits[] = {
 		{ "clients", protocol->options.max_clients },
+		{ "memory_bytes", memory_limit() },
 		{ "line_bytes", CONNECTION_MAX_LINE },
 		{ "batch_requests", REQUEST_MAX_CALLS },
 		{ "batch_descriptors", CONNECTION_MAX_FDS },
@@ -53,9 +102,18 @@ static json_t *describe_limits(const struct protocol *protocol) {
 
 json_t *status_info(const struct session *session, const struct call *call) {
 	(void)call;
-	return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o}", "version", RASTERD_VERSION, "protocol",
-		PROTOCOL_VERSION, "run", session->protocol->run, "methods", method_names(), "events",
-		events_list(~0U), "limits", describe_limits(session->protocol));
+	const struct status_notes *notes = session->protocol->options.notes;
+	// clang-format off
+	return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o, s:o}",
+		"version", RASTERD_VERSION,
+		"protocol", PROTOCOL_VERSION,
+		"run", session->protocol->run,
+		"config", describe_text(notes->config),
+		"state", describe_text(notes->state),
+		"methods", method_names(),
+		"events", events_list(~0U),
+		"limits", describe_limits(session->protocol));
+	// clang-format on
 }
 
 json_t *status_outputs(const struct session *session, const struct call *call) {
@@ -64,19 +122,36 @@ json_t *status_outputs(const struct session *session, const struct call *call) {
 	return output ? json_pack("{s:[o]}", "outputs", describe_output(output)) : json_pack("{s:[]}", "outputs");
 }
 
+static json_t *describe_memory(void) {
+	struct rusage usage = { 0 };
+	getrusage(RUSAGE_SELF, &usage);
+	const json_int_t resident = (json_int_t)memory_resident();
+	return json_pack("{s:I, s:I, s:I}", "resident", resident, "peak", MAX(resident, (json_int_t)usage.ru_maxrss * 1024),
+		"limit", (json_int_t)memory_limit());
+}
+
+static json_t *describe_faults(const struct status_notes *notes, const struct screen_status *screen) {
+	return json_pack("{s:o, s:o, s:o}", "display", describe_text(screen->output ? NULL : "no display"), "boot_scene",
+		describe_text(notes->boot.message), "config", describe_text(notes->reload.message));
+}
+
 json_t *status_stats(const struct session *session, const struct call *call) {
 	(void)call;
 	const struct protocol_options *options = &session->protocol->options;
 	struct screen_status screen = status_of_screen(session->protocol);
 	struct scene_totals totals = scene_totals(options->scene);
 	// clang-format off
-	return json_pack("{s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:s, s:i}",
+	return json_pack("{s:s, s:o, s:I, s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:o, s:I, s:I, s:I, s:I, s:s, s:i}",
+		"status", status_describe(session->protocol).text,
+		"faults", describe_faults(options->notes, &screen),
+		"uptime", (json_int_t)((clock_now_ns() - options->notes->started_ns) / 1000000000),
 		"frames", (json_int_t)screen.frames,
 		"frame_ms", "mean", screen.mean_ms, "p50", screen.p50_ms, "p99", screen.p99_ms, "max", screen.max_ms,
 		"missed_vblanks", (json_int_t)screen.missed_vblanks,
 		"cancelled_frames", (json_int_t)screen.cancelled_frames,
 		"tiles_drawn", (json_int_t)screen.tiles_drawn,
 		"output", describe_output(screen.output),
+		"memory", describe_memory(),
 		"clients", (json_int_t)session->protocol->session_count,
 		"revision", (json_int_t)scene_revision(options->scene),
 		"layers", (json_int_t)totals.layers,

@@ -14,6 +14,7 @@ struct config {
 	struct output_options *output; // that the section is about, if any
 	uint64_t *seen; // one of the sets below
 	uint64_t seen_globally, seen_for_output[OPTIONS_MAX_OUTPUTS]; // a bit for each key
+	int keyboard_line;
 };
 
 static bool enter_output(struct config *config, const char *name, int length, struct error *error) {
@@ -119,18 +120,31 @@ static bool set_key(struct config *config, const char *name, const char *text, s
 	return true;
 }
 
-static bool handle_entry(
-	void *context, const char *section, const char *name, const char *value, struct error *error) {
-	if (!name) {
-		return enter_section(context, section, error);
+static bool handle_entry(void *context, const struct config_entry *entry, struct error *error) {
+	struct config *config = context;
+	if (!entry->value) {
+		return enter_section(config, entry->section, error);
 	}
-	return set_key(context, name, value, error) || error_set(error, "%s: %s", name, error->message);
+	if (!config->keyboard_line && strcasestr(entry->name, "keyboard_")) {
+		config->keyboard_line = entry->line;
+	}
+	return set_key(config, entry->name, entry->value, error) ||
+		error_set(error, "%s: %s", entry->name, error->message);
+}
+
+// Its keys make sense only together.
+static bool check_keyboard(const struct config *config, struct error *error) {
+	struct keyboard keyboard = { 0 };
+	bool ok = keyboard_configure(&keyboard, config->options->input.keyboard, error) ||
+		error_set(error, "%s:%d: %s", config->path, config->keyboard_line, error->message);
+	keyboard_finish(&keyboard);
+	return ok;
 }
 
 bool config_read(struct options *options, const char *path, struct error *error) {
 	struct config config = { .options = options, .path = path, .section = "" };
 	config.seen = &config.seen_globally;
-	return config_file_read(path, handle_entry, &config, error);
+	return config_file_read(path, handle_entry, &config, error) && (!config.keyboard_line || check_keyboard(&config, error));
 }
 
 static bool keep_key(const struct config_key *key, void *fresh, const void *running) {

@@ -12,11 +12,6 @@ enum { MAX_FILE_SIZE = 1 << 20, SIZE_OF_START = 128 };
 
 static const char blanks[] = " \t";
 
-struct entry {
-	char section[SIZE_OF_START], name[SIZE_OF_START];
-	bool is_found;
-};
-
 // A `#` starts a comment only as a word of its own, since device names may have one.
 static bool starts_comment(const char *text) {
 	return strchr(blanks, text[-1]) && (*text == ';' || (*text == '#' && strchr(blanks, text[1])));
@@ -39,34 +34,34 @@ static char *trim(char *value) {
 
 static int note_entry(void *context, const char *section, const char *name, const char *value) {
 	(void)value;
-	struct entry *entry = context;
+	struct config_entry *entry = context;
 	if (*section) {
 		snprintf(entry->section, sizeof(entry->section), "%s", section);
 	}
 	snprintf(entry->name, sizeof(entry->name), "%s", name);
-	entry->is_found = true;
+	entry->value = "";
 	return true;
 }
 
 // inih would split a long line, and join an indented one to the one before, so it gets the start of one line
 // at a time. It reports a section only along with a key, so a heading is given an empty one.
 static bool read_line(
-	char *line, struct entry *entry, config_file_handler *handler, void *context, struct error *error) {
+	char *line, struct config_entry *entry, config_file_handler *handler, void *context, struct error *error) {
 	static const char mark[] = "\xef\xbb\xbf";
 	line += strncmp(line, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
 	line += strspn(line, blanks);
 	bool is_heading = *line == '[';
 	char start[SIZE_OF_START + sizeof("\n=")];
 	snprintf(start, sizeof(start), "%.*s%s", SIZE_OF_START, line, is_heading ? "\n=" : "");
-	entry->is_found = false;
+	entry->value = NULL;
 	if (ini_parse_string(start, note_entry, entry) != 0) {
 		return error_set(error, "expected [section] or key = value");
 	}
-	if (!entry->is_found) {
+	if (!entry->value) {
 		return true;
 	}
-	return is_heading ? handler(context, entry->section, NULL, NULL, error)
-					  : handler(context, entry->section, entry->name, trim(strpbrk(line, "=:") + 1), error);
+	entry->value = is_heading ? NULL : trim(strpbrk(line, "=:") + 1);
+	return handler(context, entry, error);
 }
 
 static char *cut_line(char **rest) {
@@ -99,10 +94,10 @@ bool config_file_read(const char *path, config_file_handler *handler, void *cont
 	char *text = malloc(MAX_FILE_SIZE + 1);
 	bool ok = text ? read_text(path, text, error) : error_set(error, "out of memory");
 	char *rest = text;
-	struct entry entry = { 0 };
-	for (int line = 1; ok && *rest; line++) {
+	struct config_entry entry = { 0 };
+	for (entry.line = 1; ok && *rest; entry.line++) {
 		ok = read_line(cut_line(&rest), &entry, handler, context, error) ||
-			error_set(error, "%s:%d: %s", path, line, error->message);
+			error_set(error, "%s:%d: %s", path, entry.line, error->message);
 	}
 	free(text);
 	return ok;

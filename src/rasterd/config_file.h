@@ -3,9 +3,13 @@
 
 #include "base/error.h"
 
-// `name` and `value` are NULL for the heading of a section. A value has no comment, and no quotes round it.
-typedef bool config_file_handler(
-	void *context, const char *section, const char *name, const char *value, struct error *error);
+struct config_entry {
+	int line;
+	char section[128], name[128];
+	const char *value; // with no comment, and no quotes round it; NULL for the heading of a section
+};
+
+typedef bool config_file_handler(void *context, const struct config_entry *entry, struct error *error);
 
 // Stops at the first mistake. The error starts with the path and the line.
 bool config_file_read(const char *path, config_file_handler *handler, void *context, struct error *error);

@@ -1,65 +1,136 @@
 // The daemon: puts the boxes together and runs the event loop.
+#include <glib.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <systemd/sd-daemon.h>
+#include <sysexits.h>
+#include <unistd.h>
 
+#include "base/clock.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "base/thread.h"
 #include "base/util.h"
-#include "protocol/protocol.h"
-#include "protocol/sources.h"
-#include "rasterd/options.h"
+#include "protocol/status.h"
+#include "rasterd/boot.h"
+#include "rasterd/config.h"
 #include "rasterd/screen.h"
-#include "scene/file.h"
+#include "rasterd/service.h"
 #include "scene/scene.h"
 #include "socket/listener.h"
 
 struct daemon {
+	int argc;
+	char **argv;
+	bool has_terminal;
 	struct options options;
+	struct options first_options; // owns what the keys that need a restart point to
+	struct status_notes notes;
 	sd_event *loop;
 	struct listener *listener;
 	struct scene *scene;
 	struct screen *screen;
 	struct protocol *protocol;
+	struct service *service;
 };
+
+static void reload(struct daemon *daemon) {
+	struct error *note = &daemon->notes.reload;
+	struct options fresh;
+	if (!options_init(&fresh, daemon->argc, daemon->argv, note)) {
+		error_set(note, "kept the old settings: %s", note->message);
+		log_error("%s", note->message);
+		options_finish(&fresh);
+		return;
+	}
+	if (config_keep_fixed(&fresh, &daemon->first_options, note)) {
+		log_warning("%s", note->message);
+	} else {
+		*note->message = '\0';
+	}
+	struct options old = daemon->options;
+	daemon->options = fresh;
+	memory_set_limit((uint64_t)fresh.max_memory_mib << 20);
+	screen_reconfigure(daemon->screen);
+	options_finish(&old);
+	log_info("reloaded %s", fresh.config);
+}
+
+static int handle_signal(sd_event_source *source, const struct signalfd_siginfo *signal, void *context) {
+	(void)source;
+	struct daemon *daemon = context;
+	// A terminal that closes sends SIGHUP too.
+	if (signal->ssi_signo != SIGHUP || (daemon->has_terminal && !isatty(STDERR_FILENO))) {
+		return sd_event_exit(daemon->loop, 0);
+	}
+	service_begin_reload();
+	if (daemon->options.config) {
+		reload(daemon);
+	} else {
+		log_warning("nothing to reload: the daemon was started without --config");
+	}
+	service_end_reload(daemon->service);
+	return 0;
+}
 
 // Comes before any thread starts, since threads inherit the signal mask.
 static bool create_loop(struct daemon *daemon, struct error *error) {
-	static const int exit_signals[] = { SIGTERM, SIGINT, SIGHUP };
+	static const int signals[] = { SIGTERM, SIGINT, SIGHUP };
 	signal(SIGPIPE, SIG_IGN);
 	int status = sd_event_new(&daemon->loop);
-	for (size_t i = 0; i < LENGTH(exit_signals) && status >= 0; i++) {
+	for (size_t i = 0; i < LENGTH(signals) && status >= 0; i++) {
 		sigset_t set;
 		sigemptyset(&set);
-		sigaddset(&set, exit_signals[i]);
+		sigaddset(&set, signals[i]);
 		sigprocmask(SIG_BLOCK, &set, NULL);
-		// With no handler, the signal ends the loop.
-		status = sd_event_add_signal(daemon->loop, NULL, exit_signals[i], NULL, NULL);
+		status = sd_event_add_signal(daemon->loop, NULL, signals[i], handle_signal, daemon);
 	}
 	return status >= 0 || error_set(error, "cannot create the event loop: %s", strerror(-status));
 }
 
-// The usual soft limit is for programs that call select().
-static void allow_many_descriptors(void) {
+// Pango's complaints can quote a client's text, and come as often as a client likes.
+static GLogWriterOutput log_for_glib(GLogLevelFlags level, const GLogField *fields, gsize count, void *context) {
+	(void)context;
+	for (gsize i = 0; i < count && !(level & (G_LOG_LEVEL_INFO | G_LOG_LEVEL_DEBUG)); i++) {
+		if (strcmp(fields[i].key, "MESSAGE") == 0) {
+			log_warning("%.*s", (int)fields[i].length, (const char *)fields[i].value);
+		}
+	}
+	return G_LOG_WRITER_HANDLED;
+}
+
+static void set_up_process(const struct options *options) {
+	// The usual soft limit is for programs that call select().
 	struct rlimit limit;
 	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
 		limit.rlim_cur = limit.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &limit);
 	}
+	g_log_set_writer_func(log_for_glib, NULL, NULL);
+	memory_set_limit((uint64_t)options->max_memory_mib << 20);
+	memory_use_for(MEMORY_SERVING);
+	thread_take_long_turns(); // for the threads that draw
 }
 
-static bool load_boot_scene(struct daemon *daemon, struct error *error) {
-	struct scene_file file;
-	if (!scene_file_read(&file, daemon->options.scene, error)) {
+// Whoever typed the name of a broken scene is there to mend it. A service must carry on.
+static bool create_scene(struct daemon *daemon, struct error *error) {
+	daemon->scene = scene_create();
+	if (!daemon->scene) {
+		return error_set(error, "out of memory");
+	}
+	enum memory_use use = memory_use_for(MEMORY_REQUEST);
+	bool is_loaded = boot_load(daemon->scene, &daemon->options, error);
+	memory_use_for(use);
+	if (is_loaded) {
+		return true;
+	}
+	if (daemon->options.scene_is_argument && !service_is_managed()) {
 		return false;
 	}
-	struct sources sources = { .assets = daemon->options.assets };
-	struct scene_resolver resolver = sources_resolver(&sources);
-	bool loaded = scene_file_set(&file, daemon->scene, &resolver, error);
-	scene_file_finish(&file);
-	return loaded;
+	error_set(&daemon->notes.boot, "cannot show a boot scene: %s", error->message);
+	log_error("%s", daemon->notes.boot.message);
+	return true;
 }
 
 static void add_client(void *context, int fd) {
@@ -70,20 +141,12 @@ static void add_client(void *context, int fd) {
 // The display is taken last, so that a mistake in anything else leaves the console alone.
 static bool daemon_start(struct daemon *daemon, struct error *error) {
 	const struct options *options = &daemon->options;
-	allow_many_descriptors();
-	thread_take_long_turns(); // for the threads that draw
+	set_up_process(options);
 	if (!create_loop(daemon, error)) {
 		return false;
 	}
 	daemon->listener = listener_create(daemon->loop, options->socket, add_client, daemon, error);
-	if (!daemon->listener) {
-		return false;
-	}
-	daemon->scene = scene_create();
-	if (!daemon->scene) {
-		return error_set(error, "out of memory");
-	}
-	if (options->scene && !load_boot_scene(daemon, error)) {
+	if (!daemon->listener || !create_scene(daemon, error)) {
 		return false;
 	}
 	daemon->screen = screen_create(daemon->loop, daemon->scene, options, error);
@@ -94,6 +157,7 @@ static bool daemon_start(struct daemon *daemon, struct error *error) {
 		.scene = daemon->scene,
 		.assets = options->assets,
 		.max_clients = (size_t)options->max_clients,
+		.notes = &daemon->notes,
 		.screen = screen_interface(daemon->screen),
 	};
 	daemon->protocol = protocol_create(daemon->loop, &protocol);
@@ -101,19 +165,22 @@ static bool daemon_start(struct daemon *daemon, struct error *error) {
 		return error_set(error, "out of memory");
 	}
 	screen_start(daemon->screen, daemon->protocol);
-	return true;
+	log_info("listening on %s", listener_name(daemon->listener));
+	daemon->service = service_create(daemon->loop, daemon->screen, daemon->protocol, error);
+	return daemon->service;
 }
 
 static bool daemon_run(struct daemon *daemon, struct error *error) {
-	log_info("listening on %s", listener_name(daemon->listener));
 	thread_take_short_turns();
-	sd_notify(false, "READY=1");
 	int status = sd_event_loop(daemon->loop);
-	sd_notify(false, "STOPPING=1");
 	return status >= 0 || error_set(error, "the event loop failed: %s", strerror(-status));
 }
 
 static void daemon_finish(struct daemon *daemon) {
+	if (daemon->scene) {
+		boot_confirm();
+	}
+	service_destroy(daemon->service);
 	listener_destroy(daemon->listener);
 	screen_destroy(daemon->screen);
 	protocol_destroy(daemon->protocol);
@@ -122,16 +189,32 @@ static void daemon_finish(struct daemon *daemon) {
 	}
 	sd_event_unref(daemon->loop);
 	options_finish(&daemon->options);
+	options_finish(&daemon->first_options);
+}
+
+static int run(struct daemon *daemon, struct error *error) {
+	struct options *options = &daemon->first_options;
+	if (!options_init(options, daemon->argc, daemon->argv, error)) {
+		return EX_CONFIG;
+	}
+	if (options->answered || options->only_checks) {
+		return EXIT_SUCCESS;
+	}
+	daemon->options = *options;
+	daemon->options.owned = (struct array){ 0 };
+	daemon->notes = (struct status_notes){ options->config, options->state, .started_ns = clock_now_ns() };
+	return daemon_start(daemon, error) && daemon_run(daemon, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {
-	struct daemon daemon = { 0 };
+	log_as_daemon();
+	struct daemon daemon = { .argc = argc, .argv = argv, .has_terminal = isatty(STDERR_FILENO) };
 	struct error error;
-	bool succeeded = options_init(&daemon.options, argc, argv, &error) &&
-		(daemon.options.answered || (daemon_start(&daemon, &error) && daemon_run(&daemon, &error)));
+	int status = run(&daemon, &error);
 	daemon_finish(&daemon);
-	if (!succeeded) {
+	if (status != EXIT_SUCCESS) {
 		log_error("%s", error.message);
+		service_report_failure(&error);
 	}
-	return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+	return status;
 }

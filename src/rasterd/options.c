@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <getopt.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,7 @@ static const char usage[] =
 	"  --state DIR      where rasterctl show --persist saves the boot scene\n"
 	"                   (default: " SYSTEM_STATE " on the system's socket)\n"
 	"  --config FILE    read further settings from an INI file; SIGHUP reloads it\n"
-	"  --check          only check the settings and the boot scenes\n"
+	"  --check          only check the settings\n"
 	"  --help           print this help\n"
 	"  --version        print the version\n";
 
@@ -113,6 +114,19 @@ static bool check_folder(const char *path, const char *role, struct error *error
 	return true;
 }
 
+// Clients are told of it, and have another working directory.
+static bool make_absolute(struct options *options, char **path) {
+	if (!*path || **path == '/') {
+		return true;
+	}
+	char here[PATH_MAX], *joined;
+	if (!getcwd(here, sizeof(here)) || asprintf(&joined, "%s/%s", here, *path) < 0) {
+		return false;
+	}
+	*path = options_own(options, joined);
+	return *path;
+}
+
 static bool choose_paths(struct options *options, struct error *error) {
 	if (options->assets && !check_folder(options->assets, "asset", error)) {
 		return false;
@@ -125,7 +139,10 @@ static bool choose_paths(struct options *options, struct error *error) {
 	if (!options->assets || !options->socket) {
 		return error_set(error, "out of memory");
 	}
-	if (!options->state && strcmp(options->socket, RASTERD_SYSTEM_SOCKET) == 0) {
+	if (!make_absolute(options, &options->state) || !make_absolute(options, &options->config)) {
+		return error_set(error, "cannot find the working directory: %s", strerror(errno));
+	}
+	if (!options->state && !options->scene_is_argument && strcmp(options->socket, RASTERD_SYSTEM_SOCKET) == 0) {
 		options->state = SYSTEM_STATE;
 	}
 	return true;
@@ -145,7 +162,6 @@ static bool list_outputs(struct options *options, struct error *error) {
 	}
 	options->input.touch = touch;
 	options->input.touch_count = options->displays.count = count;
-	options->keyboard = options->input.keyboard;
 	options->headless_width = options->displays.headless_width;
 	options->headless_height = options->displays.headless_height;
 	return true;

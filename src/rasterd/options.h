@@ -48,7 +48,6 @@ struct options {
 	bool answered; // --help or --version has been printed, and that is all
 	bool only_checks;
 	struct array owned; // all that the members point to
-	struct keyboard_layout keyboard;
 	int headless_width, headless_height;
 };
 

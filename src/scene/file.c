@@ -219,7 +219,7 @@ bool scene_file_set(const struct scene_file *file, struct scene *scene, const st
 	struct scene_error refusal;
 	struct overlay overlay = { file, resolver };
 	const struct scene_resolver overlaid = { open_overlaid, close_overlaid, &overlay, respell_overlaid };
-	if (!scene_set_with_warnings(scene, file->document, &overlaid, &warnings, &refusal)) {
+	if (!scene_set_with_warnings(scene, file->document, file->settings, &overlaid, &warnings, &refusal)) {
 		return scene_file_blame(file, refusal.path, refusal.text.message, error);
 	}
 	scene_file_log_warnings(file, warnings);

@@ -15,6 +15,7 @@ struct scene;
 struct scene_file {
 	const char *path; // borrowed
 	json_t *document;
+	json_t *settings; // the other params of its scene.set, if any; borrowed
 	struct array bytes; // of a scene, as plain JSON
 	char own_src[NAME_MAX + 1]; // how the document names an image or a model; empty for a scene
 };
@@ -45,7 +46,7 @@ typedef bool scene_source_visitor(void *context, const struct scene_source *sour
 bool scene_file_visit_sources(
 	const struct scene_file *file, scene_source_visitor *visit, void *context, struct error *error);
 
-// Makes it the layer "main", and logs what it has that is not drawn. The error starts with its path.
+// Makes it a layer, "main" by default, and logs what it has that is not drawn. The error starts with its path.
 bool scene_file_set(const struct scene_file *file, struct scene *scene, const struct scene_resolver *resolver,
 	struct error *error);
 // Takes NULL.

@@ -124,12 +124,14 @@ class Daemon:
         command += ["--headless", f"{size[0]}x{size[1]}"] if size else []
         self.notifications = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self.notifications.bind(str(self.folder / "notify"))
+        self.notices = []  # the lines that a service manager would get
+        self.listener = threading.Thread(target=self.listen, daemon=True)
+        self.listener.start()
         variables = {"NOTIFY_SOCKET": self.folder / "notify"} | (env or {})
         environment = os.environ | {name: str(value) for name, value in variables.items()}
         with open(self.folder / "log", "wb") as log:
             self.process = subprocess.Popen(list(map(str, command)), env=environment, stderr=log, **options)
         try:
-            self.notifications.setblocking(False)
             wait_until(self.is_ready)
         except BaseException:
             self.discard()
@@ -137,10 +139,12 @@ class Daemon:
 
     def is_ready(self):
         assert self.process.poll() is None, self.log()
-        try:
-            return b"READY=1" in self.notifications.recv(4096)
-        except BlockingIOError:
-            return False
+        return "READY=1" in self.notices
+
+    def listen(self):
+        """The socket holds only a few messages, and the daemon would wait for room."""
+        while message := self.notifications.recv(4096):
+            self.notices += message.decode().split("\n")
 
     def connect(self):
         self.clients.append(Client(self.path))
@@ -158,6 +162,9 @@ class Daemon:
         self.process.wait()
         for client in self.clients:
             client.close()
+        if self.listener.is_alive():
+            self.notifications.shutdown(socket.SHUT_RD)
+            self.listener.join()
         self.notifications.close()
         self.temporary.cleanup()
 
