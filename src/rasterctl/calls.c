@@ -4,6 +4,7 @@
 #include "base/parse.h"
 #include "rasterctl/arguments.h"
 #include "rasterctl/commands.h"
+#include "rasterctl/metrics.h"
 #include "rasterctl/print.h"
 #include "rasterctl/remote.h"
 
@@ -169,5 +170,6 @@ bool command_info(const struct options *options, struct error *error) {
 }
 
 bool command_stats(const struct options *options, struct error *error) {
-	return run(options, "stats", name_first(options, NULL, error), print_figures, error);
+	printer *print = options->given & OPTION_PROMETHEUS ? metrics_print : print_figures;
+	return run(options, "stats", name_first(options, NULL, error), print, error);
 }

@@ -22,10 +22,15 @@ static const struct command {
 	unsigned required, optional; // option_flag
 	const char *arguments, *help;
 } commands[] = {
-	{ "show", command_show, OPTION_FILE, OPTION_LAYER | OPTION_WATCH | OPTION_CROSSFADE | SETTINGS,
-		"FILE [--watch] [--crossfade SECONDS] [--order N] [--expires SECONDS]",
+	{ "show", command_show, OPTION_FILE,
+		OPTION_LAYER | OPTION_OUTPUT | OPTION_WATCH | OPTION_PERSIST | OPTION_CROSSFADE | SETTINGS,
+		"FILE [--watch | --persist] [--output NAME] [--crossfade SECONDS]\n"
+		"       [--order N] [--expires SECONDS]",
 		"    Puts a scene, an image, an SVG file or a model on the daemon's display, and\n"
-		"    returns once it is shown. With --watch it does so again after each save.\n" },
+		"    returns once it is shown. With --watch it does so again after each save.\n"
+		"    With --persist the daemon also starts with it from now on.\n" },
+	{ "forget", command_forget, 0, OPTION_LAYER | OPTION_STATE, "[--state DIR]",
+		"    Removes what show --persist saved, of one layer or of all.\n" },
 	{ "screenshot", command_screenshot, OPTION_OUTPUT, 0, "-o OUT.png",
 		"    Saves what the daemon's display shows now.\n" },
 	{ "stream", command_stream, OPTION_WORDS, OPTION_LAYER | OPTION_TEXTURE, "NODE [FILM.y4m] [--texture]",
@@ -65,7 +70,7 @@ static const struct command {
 		"    Returns once all that has been committed is on screen.\n" },
 	{ "outputs", command_outputs, 0, OPTION_JSON, "", "    Lists the displays.\n" },
 	{ "info", command_info, 0, OPTION_JSON, "", "    Prints the daemon's version, methods and limits.\n" },
-	{ "stats", command_stats, 0, OPTION_JSON, "", "    Prints the daemon's figures.\n" },
+	{ "stats", command_stats, 0, OPTION_JSON | OPTION_PROMETHEUS, "[--prometheus]", "    Prints the daemon's status and figures.\n" },
 	{ "call", command_call, OPTION_WORDS, CHANGE | OPTION_ASSETS, "METHOD [JSON | -] [PARAM=VALUE...]",
 		"    Calls any method.\n" },
 	{ "check", command_check, OPTION_WORDS, OPTION_JSON, "FILE...",
@@ -83,6 +88,16 @@ static const struct command {
 		"    Ctrl-C stops it.\n" },
 };
 
+static const struct restriction {
+	const char *subject;
+	unsigned option, excluded; // option_flag
+} restrictions[] = {
+	{ "bench --only", OPTION_ONLY, OPTION_FILE | OPTION_WORDS },
+	{ "bench --kms", OPTION_KMS, OPTION_SIZE | OPTION_OUTPUT },
+	{ "show --persist", OPTION_PERSIST, OPTION_WATCH },
+	{ "stats --prometheus", OPTION_PROMETHEUS, OPTION_JSON },
+};
+
 static void print_help(const struct command *only) {
 	puts("Usage: rasterctl [--socket PATH] COMMAND ...\n");
 	for (const struct command *command = commands; command < commands + LENGTH(commands); command++) {
@@ -91,7 +106,8 @@ static void print_help(const struct command *only) {
 				command->help);
 		}
 	}
-	puts("\nWhere they make sense: --layer NAME, --json for scripts, and --wait for the screen.\n"
+	puts("\nWhere they make sense: --layer NAME, --json for scripts, --wait for the\n"
+		 "screen, and --assets for a src that names a file of the daemon's.\n"
 		 "Also --help and --version. The manual is rasterctl(1).");
 }
 
@@ -126,10 +142,12 @@ static bool check_usage(const struct command *command, const struct options *opt
 	if (is_same_file(options->file, options->output)) {
 		return error_set(error, "-o would overwrite the scene file %s", options->output);
 	}
-	return (!options->only ||
-			   options_check(options, "bench --only", ~(OPTION_FILE | OPTION_WORDS), 0, error)) &&
-		(!(options->given & OPTION_KMS) ||
-			options_check(options, "bench --kms", ~(OPTION_SIZE | OPTION_OUTPUT), 0, error));
+	for (const struct restriction *rule = restrictions; rule < restrictions + LENGTH(restrictions); rule++) {
+		if ((options->given & rule->option) && !options_check(options, rule->subject, ~rule->excluded, 0, error)) {
+			return false;
+		}
+	}
+	return true;
 }
 
 static int run(int argc, char **argv, struct error *error) {

@@ -31,6 +31,10 @@ static const struct option long_options[] = {
 	{ "count", required_argument, NULL, OPTION_COUNT },
 	{ "texture", no_argument, NULL, OPTION_TEXTURE },
 	{ "assets", no_argument, NULL, OPTION_ASSETS },
+	{ "persist", no_argument, NULL, OPTION_PERSIST },
+	{ "state", required_argument, NULL, OPTION_STATE },
+	{ "prometheus", no_argument, NULL, OPTION_PROMETHEUS },
+	{ "config", required_argument, NULL, OPTION_CONFIG },
 	{ "help", no_argument, NULL, OPTION_HELP },
 	{ "version", no_argument, NULL, OPTION_VERSION },
 	{ 0 },
@@ -81,6 +85,12 @@ static bool take_option(struct options *options, int flag, const char *value, st
 		return true;
 	case OPTION_LAYER:
 		options->layer = value;
+		return true;
+	case OPTION_STATE:
+		options->state = value;
+		return true;
+	case OPTION_CONFIG:
+		options->config = value;
 		return true;
 	case OPTION_SIZE:
 		return parse_size(value, RASTER_MAX_SURFACE_SIZE, &options->width, &options->height) ||

@@ -6,8 +6,13 @@
 
 #include "base/error.h"
 
+// None is a value that getopt returns for anything else.
 enum option_flag {
-	OPTION_FILE = 1 << 8, // above the characters that getopt returns
+	OPTION_PERSIST = 1 << 1,
+	OPTION_STATE = 1 << 2,
+	OPTION_PROMETHEUS = 1 << 3,
+	OPTION_CONFIG = 1 << 4,
+	OPTION_FILE = 1 << 8,
 	OPTION_SOCKET = 1 << 9,
 	OPTION_OUTPUT = 1 << 10,
 	OPTION_SIZE = 1 << 11,
@@ -33,7 +38,7 @@ enum option_flag {
 
 struct options {
 	unsigned given; // option_flag
-	const char *command, *file, *socket, *output, *only, *layer; // NULL if not given
+	const char *command, *file, *socket, *output, *only, *layer, *state, *config; // NULL if not given
 	char **words; // the arguments after the command; the first is also `file`
 	int word_count;
 	int width, height;

@@ -40,14 +40,10 @@ json_t *remote_send(
 	return result;
 }
 
-static bool upload_source(void *daemon, const struct scene_source *source, struct error *error) {
+bool remote_upload_source(void *daemon, const struct scene_source *source, struct error *error) {
 	struct rasterd_error failure;
 	return rasterd_put_blob(daemon, source->name, source->bytes.data, source->bytes.size, &failure) ||
 		error_set(error, "cannot upload \"%s\": %s", source->name, failure.message);
-}
-
-bool remote_upload(struct rasterd *daemon, const struct scene_file *file, struct error *error) {
-	return scene_file_visit_sources(file, upload_source, daemon, error);
 }
 
 static json_t *add_options(const struct options *options, json_t *params) {
@@ -63,7 +59,7 @@ json_t *remote_call(const struct options *options, const char *method, json_t *p
 	struct scene_file arguments = { .path = options->command, .document = add_options(options, params) };
 	struct rasterd *daemon = remote_connect(options, error);
 	json_t *result = NULL;
-	if (daemon && ((options->given & OPTION_ASSETS) || remote_upload(daemon, &arguments, error))) {
+	if (daemon && ((options->given & OPTION_ASSETS) || scene_file_visit_sources(&arguments, remote_upload_source, daemon, error))) {
 		struct rasterd_error failure;
 		result = remote_send(daemon, method, json_incref(arguments.document), &failure);
 		error_set(error, "%s", failure.message);

@@ -17,4 +17,5 @@ json_t *remote_send(
 // On a connection of its own. It adds --layer and --wait, and uploads what a `src` names, unless --assets.
 json_t *remote_call(const struct options *options, const char *method, json_t *params, struct error *error);
 
-bool remote_upload(struct rasterd *daemon, const struct scene_file *file, struct error *error);
+// Its context is the daemon.
+scene_source_visitor remote_upload_source;

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <jansson.h>
+
+// Prints the result of "stats" in Prometheus's text format.
+void metrics_print(json_t *stats);
