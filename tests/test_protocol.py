@@ -313,7 +313,12 @@ def test_stats():
     assert stats.pop("missed_vblanks") >= 0
     assert stats.pop("cancelled_frames") <= 1
     assert stats.pop("tiles_drawn") >= 5 * 4
+    assert stats.pop("uptime") >= 0
+    memory = stats.pop("memory")
+    assert 1 << 20 < memory["resident"] < memory["limit"]
+    assert stats.pop("status").startswith("showing 1 layer on headless 320x200")
     assert stats == {
+        "faults": {"display": None, "boot_scene": None, "config": None},
         "frames": shown["frame"],
         "output": {"name": "headless", "backend": "headless", "width": 320, "height": 200, "refresh_hz": 60},
         "clients": 1,

@@ -59,7 +59,9 @@ static bool take_ration(const void *place, unsigned long long *dropped) {
 }
 
 static void write_line(int priority, const char *message, const char *remark) {
-	static const char *const labels[] = { [LOG_ERR] = "", [LOG_WARNING] = "warning: ", [LOG_INFO] = "info: " };
+	static const char *const labels[] = {
+		[LOG_ERR] = "", [LOG_WARNING] = "warning: ", [LOG_INFO] = "info: "
+	};
 	if (is_journal) {
 		fprintf(stderr, "<%d>%s%s\n", priority, message, remark);
 	} else {

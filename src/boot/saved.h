@@ -1,7 +1,8 @@
 // The scenes that the daemon starts with: one file for each layer, in the state folder.
 //
 // A file holds all that its scene names, so one rename() replaces it whole. After a line that names the
-// format come the sources, each a line {"name", "size"} and so many bytes, and last the params of a scene.set.
+// format come the sources, each a line {"name", "size"} and so many bytes, and last the params of a
+// scene.set.
 #pragma once
 
 #include <jansson.h>

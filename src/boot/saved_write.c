@@ -56,7 +56,8 @@ static bool write_line(FILE *file, const json_t *value) {
 bool saved_draft_add(struct saved_draft *draft, const struct scene_source *source, struct error *error) {
 	const struct scene_bytes *bytes = &source->bytes;
 	json_t *heading = json_pack("{s:s, s:I}", "name", source->name, "size", (json_int_t)bytes->size);
-	bool ok = (write_line(draft->file, heading) && fwrite(bytes->data, 1, bytes->size, draft->file) == bytes->size) ||
+	bool ok = (write_line(draft->file, heading) &&
+				  fwrite(bytes->data, 1, bytes->size, draft->file) == bytes->size) ||
 		fail(draft->folder, error);
 	json_decref(heading);
 	return ok;
@@ -65,7 +66,9 @@ bool saved_draft_add(struct saved_draft *draft, const struct scene_source *sourc
 // A layer's name may be any text, of any length, so only a plain one is used as it is.
 static void name_file(const char *layer, char name[NAME_MAX + 1]) {
 	size_t plain = strspn(layer, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
-	char *digest = layer[plain] || plain > NAME_MAX / 2 ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, layer, -1) : NULL;
+	char *digest = layer[plain] || plain > NAME_MAX / 2
+		? g_compute_checksum_for_string(G_CHECKSUM_SHA256, layer, -1)
+		: NULL;
 	snprintf(name, NAME_MAX + 1, "%s" SAVED_SUFFIX, digest ?: layer);
 	g_free(digest);
 }
@@ -110,7 +113,8 @@ static bool remove_locked(const struct saved_draft *lock, const char *layer, str
 
 bool saved_remove(const char *folder, const char *layer, struct error *error) {
 	struct saved_draft lock;
-	bool ok = lock_folder(&lock, folder) ? remove_locked(&lock, layer, error) : errno == ENOENT || fail(folder, error);
+	bool ok = lock_folder(&lock, folder) ? remove_locked(&lock, layer, error)
+										 : errno == ENOENT || fail(folder, error);
 	saved_draft_finish(&lock);
 	return ok;
 }

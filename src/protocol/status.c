@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -122,17 +121,9 @@ json_t *status_outputs(const struct session *session, const struct call *call) {
 	return output ? json_pack("{s:[o]}", "outputs", describe_output(output)) : json_pack("{s:[]}", "outputs");
 }
 
-static json_t *describe_memory(void) {
-	struct rusage usage = { 0 };
-	getrusage(RUSAGE_SELF, &usage);
-	const json_int_t resident = (json_int_t)memory_resident();
-	return json_pack("{s:I, s:I, s:I}", "resident", resident, "peak", MAX(resident, (json_int_t)usage.ru_maxrss * 1024),
-		"limit", (json_int_t)memory_limit());
-}
-
 static json_t *describe_faults(const struct status_notes *notes, const struct screen_status *screen) {
-	return json_pack("{s:o, s:o, s:o}", "display", describe_text(screen->output ? NULL : "no display"), "boot_scene",
-		describe_text(notes->boot.message), "config", describe_text(notes->reload.message));
+	return json_pack("{s:o, s:o, s:o}", "display", describe_text(screen->output ? NULL : "no display"),
+		"boot_scene", describe_text(notes->boot.message), "config", describe_text(notes->reload.message));
 }
 
 json_t *status_stats(const struct session *session, const struct call *call) {
@@ -141,7 +132,8 @@ json_t *status_stats(const struct session *session, const struct call *call) {
 	struct screen_status screen = status_of_screen(session->protocol);
 	struct scene_totals totals = scene_totals(options->scene);
 	// clang-format off
-	return json_pack("{s:s, s:o, s:I, s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:o, s:I, s:I, s:I, s:I, s:s, s:i}",
+	return json_pack("{s:s, s:o, s:I, s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:{s:I, s:I},"
+		" s:I, s:I, s:I, s:I, s:s, s:i}",
 		"status", status_describe(session->protocol).text,
 		"faults", describe_faults(options->notes, &screen),
 		"uptime", (json_int_t)((clock_now_ns() - options->notes->started_ns) / 1000000000),
@@ -151,7 +143,7 @@ json_t *status_stats(const struct session *session, const struct call *call) {
 		"cancelled_frames", (json_int_t)screen.cancelled_frames,
 		"tiles_drawn", (json_int_t)screen.tiles_drawn,
 		"output", describe_output(screen.output),
-		"memory", describe_memory(),
+		"memory", "resident", (json_int_t)memory_resident(), "limit", (json_int_t)memory_limit(),
 		"clients", (json_int_t)session->protocol->session_count,
 		"revision", (json_int_t)scene_revision(options->scene),
 		"layers", (json_int_t)totals.layers,

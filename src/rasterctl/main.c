@@ -70,7 +70,8 @@ static const struct command {
 		"    Returns once all that has been committed is on screen.\n" },
 	{ "outputs", command_outputs, 0, OPTION_JSON, "", "    Lists the displays.\n" },
 	{ "info", command_info, 0, OPTION_JSON, "", "    Prints the daemon's version, methods and limits.\n" },
-	{ "stats", command_stats, 0, OPTION_JSON | OPTION_PROMETHEUS, "[--prometheus]", "    Prints the daemon's status and figures.\n" },
+	{ "stats", command_stats, 0, OPTION_JSON | OPTION_PROMETHEUS, "[--prometheus]",
+		"    Prints the daemon's status and figures.\n" },
 	{ "call", command_call, OPTION_WORDS, CHANGE | OPTION_ASSETS, "METHOD [JSON | -] [PARAM=VALUE...]",
 		"    Calls any method.\n" },
 	{ "check", command_check, OPTION_WORDS, OPTION_JSON, "FILE...",
@@ -143,7 +144,8 @@ static bool check_usage(const struct command *command, const struct options *opt
 		return error_set(error, "-o would overwrite the scene file %s", options->output);
 	}
 	for (const struct restriction *rule = restrictions; rule < restrictions + LENGTH(restrictions); rule++) {
-		if ((options->given & rule->option) && !options_check(options, rule->subject, ~rule->excluded, 0, error)) {
+		if ((options->given & rule->option) &&
+			!options_check(options, rule->subject, ~rule->excluded, 0, error)) {
 			return false;
 		}
 	}

@@ -14,15 +14,17 @@ static const struct metric {
 } metrics[] = {
 	{ "uptime_seconds", "", "uptime", NULL, 1, "gauge", "Time since the daemon started." },
 	{ "frames_total", "", "frames", NULL, 1, "counter", "Frames shown." },
-	{ "missed_vblanks_total", "", "missed_vblanks", NULL, 1, "counter", "Refreshes by which frames were late." },
-	{ "cancelled_frames_total", "", "cancelled_frames", NULL, 1, "counter", "Frames given up for a newer scene." },
+	{ "missed_vblanks_total", "", "missed_vblanks", NULL, 1, "counter",
+		"Refreshes by which frames were late." },
+	{ "cancelled_frames_total", "", "cancelled_frames", NULL, 1, "counter",
+		"Frames given up for a newer scene." },
 	{ "tiles_drawn_total", "", "tiles_drawn", NULL, 1, "counter", "Tiles drawn." },
-	{ "frame_seconds", "{statistic=\"mean\"}", "frame_ms", "mean", 1e-3, "gauge", "Time to draw the latest frames." },
+	{ "frame_seconds", "{statistic=\"mean\"}", "frame_ms", "mean", 1e-3, "gauge",
+		"Time to draw the latest frames." },
 	{ "frame_seconds", "{statistic=\"p50\"}", "frame_ms", "p50", .scale = 1e-3 },
 	{ "frame_seconds", "{statistic=\"p99\"}", "frame_ms", "p99", .scale = 1e-3 },
 	{ "frame_seconds", "{statistic=\"max\"}", "frame_ms", "max", .scale = 1e-3 },
 	{ "resident_memory_bytes", "", "memory", "resident", 1, "gauge", "Memory in use." },
-	{ "peak_memory_bytes", "", "memory", "peak", 1, "gauge", "The most memory that has been in use." },
 	{ "memory_limit_bytes", "", "memory", "limit", 1, "gauge", "The limit on memory." },
 	{ "clients", "", "clients", NULL, 1, "gauge", "Open connections." },
 	{ "transactions_total", "", "revision", NULL, 1, "counter", "Changes committed to the scene." },
@@ -37,7 +39,8 @@ static const struct metric {
 
 // A list counts as its length, and a message as 1.
 static double measure(const json_t *value) {
-	return json_number_value(value) + (double)json_array_size(value) + json_is_true(value) + json_is_string(value);
+	return json_number_value(value) + (double)json_array_size(value) + json_is_true(value) +
+		json_is_string(value);
 }
 
 void metrics_print(json_t *stats) {

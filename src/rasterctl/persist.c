@@ -29,8 +29,8 @@ bool command_forget(const struct options *options, struct error *error) {
 	char folder[PATH_MAX] = SYSTEM_STATE;
 	struct rasterd *daemon = remote_connect(options, error);
 	char *socket = rasterd_socket_path(options->socket, RASTERD_ROLE_CLIENT);
-	bool is_found = daemon ? persist_locate(daemon, folder, error)
-											 : socket && strcmp(socket, RASTERD_SYSTEM_SOCKET) == 0;
+	bool is_found =
+		daemon ? persist_locate(daemon, folder, error) : socket && strcmp(socket, RASTERD_SYSTEM_SOCKET) == 0;
 	free(socket);
 	rasterd_disconnect(daemon);
 	return is_found && saved_remove(folder, options->layer, error);

@@ -59,7 +59,9 @@ json_t *remote_call(const struct options *options, const char *method, json_t *p
 	struct scene_file arguments = { .path = options->command, .document = add_options(options, params) };
 	struct rasterd *daemon = remote_connect(options, error);
 	json_t *result = NULL;
-	if (daemon && ((options->given & OPTION_ASSETS) || scene_file_visit_sources(&arguments, remote_upload_source, daemon, error))) {
+	if (daemon &&
+		((options->given & OPTION_ASSETS) ||
+			scene_file_visit_sources(&arguments, remote_upload_source, daemon, error))) {
 		struct rasterd_error failure;
 		result = remote_send(daemon, method, json_incref(arguments.document), &failure);
 		error_set(error, "%s", failure.message);

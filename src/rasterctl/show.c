@@ -33,8 +33,8 @@ static json_t *make_params(const struct showing *showing) {
 
 static json_t *set_and_wait(const struct showing *showing, json_t *params, struct error *error) {
 	const struct options *options = showing->options;
-	json_t *all = json_pack(
-		"{s:b, s:o*}", "wait", true, "crossfade", number_if_given(options, OPTION_CROSSFADE, options->crossfade));
+	json_t *all = json_pack("{s:b, s:o*}", "wait", true, "crossfade",
+		number_if_given(options, OPTION_CROSSFADE, options->crossfade));
 	if (json_object_update(all, params) < 0) {
 		json_decref(all);
 		all = NULL;

@@ -59,7 +59,8 @@ static const char *layer_of(const json_t *settings) {
 	return json_string_value(json_object_get(settings, "layer")) ?: "main";
 }
 
-static bool set_file(struct boot *boot, const struct scene_file *file, struct sources sources, struct error *error) {
+static bool set_file(
+	struct boot *boot, const struct scene_file *file, struct sources sources, struct error *error) {
 	struct scene_resolver resolver = sources_resolver(&sources);
 	if (!scene_file_set(file, boot->scene, &resolver, error)) {
 		return false;
@@ -72,8 +73,12 @@ static void load_saved(struct boot *boot, const char *path) {
 	struct blob_set blobs = { 0 };
 	struct error error;
 	json_t *params = saved_read(path, &blobs, &error);
-	struct scene_file file = { .path = path, .document = json_object_get(params, "scene"), .settings = params };
-	if (!params || !set_file(boot, &file, (struct sources){ .blobs = &blobs, .assets = boot->options->assets }, &error)) {
+	struct scene_file file = {
+		.path = path, .document = json_object_get(params, "scene"), .settings = params
+	};
+	if (!params ||
+		!set_file(
+			boot, &file, (struct sources){ .blobs = &blobs, .assets = boot->options->assets }, &error)) {
 		note_failure(boot, &error);
 	}
 	json_decref(params);
@@ -94,7 +99,8 @@ static bool read_and_set(
 
 static void load_configured(struct boot *boot, const char *path, const char *assets, json_t *settings) {
 	struct error error;
-	if (!json_object_get(boot->layers, layer_of(settings)) && !read_and_set(boot, path, assets, settings, &error)) {
+	if (!json_object_get(boot->layers, layer_of(settings)) &&
+		!read_and_set(boot, path, assets, settings, &error)) {
 		note_failure(boot, &error);
 	}
 }
@@ -142,9 +148,9 @@ static void load_all(struct boot *boot) {
 
 // The colour alone tells that the daemon runs, if there is no font.
 static void show_fault(struct scene *scene, const char *message) {
-	json_t *document = json_pack("{s:s, s:[{s:s, s:[i, i], s:[i, i], s:i, s:s, s:s+}]}", "background", "#203040",
-		"children", "type", "text", "position", 16, 16, "size", 448, 448, "font_size", 18, "fill", "white", "text",
-		"rasterd cannot show its boot scene.\n\n", message);
+	json_t *document = json_pack("{s:s, s:[{s:s, s:[i, i], s:[i, i], s:i, s:s, s:s+}]}", "background",
+		"#203040", "children", "type", "text", "position", 16, 16, "size", 448, 448, "font_size", 18, "fill",
+		"white", "text", "rasterd cannot show its boot scene.\n\n", message);
 	struct scene_error refusal;
 	if (document && !scene_set(scene, document, NULL, &refusal)) {
 		json_object_del(document, "children");

@@ -144,7 +144,8 @@ static bool check_keyboard(const struct config *config, struct error *error) {
 bool config_read(struct options *options, const char *path, struct error *error) {
 	struct config config = { .options = options, .path = path, .section = "" };
 	config.seen = &config.seen_globally;
-	return config_file_read(path, handle_entry, &config, error) && (!config.keyboard_line || check_keyboard(&config, error));
+	return config_file_read(path, handle_entry, &config, error) &&
+		(!config.keyboard_line || check_keyboard(&config, error));
 }
 
 static bool keep_key(const struct config_key *key, void *fresh, const void *running) {

@@ -45,8 +45,8 @@ static int note_entry(void *context, const char *section, const char *name, cons
 
 // inih would split a long line, and join an indented one to the one before, so it gets the start of one line
 // at a time. It reports a section only along with a key, so a heading is given an empty one.
-static bool read_line(
-	char *line, struct config_entry *entry, config_file_handler *handler, void *context, struct error *error) {
+static bool read_line(char *line, struct config_entry *entry, config_file_handler *handler, void *context,
+	struct error *error) {
 	static const char mark[] = "\xef\xbb\xbf";
 	line += strncmp(line, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
 	line += strspn(line, blanks);

@@ -1,5 +1,4 @@
 // The daemon: puts the boxes together and runs the event loop.
-#include <glib.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +14,7 @@
 #include "protocol/status.h"
 #include "rasterd/boot.h"
 #include "rasterd/config.h"
+#include "rasterd/glib_log.h"
 #include "rasterd/screen.h"
 #include "rasterd/service.h"
 #include "scene/scene.h"
@@ -52,7 +52,6 @@ static void reload(struct daemon *daemon) {
 	struct options old = daemon->options;
 	daemon->options = fresh;
 	memory_set_limit((uint64_t)fresh.max_memory_mib << 20);
-	screen_reconfigure(daemon->screen);
 	options_finish(&old);
 	log_info("reloaded %s", fresh.config);
 }
@@ -89,17 +88,6 @@ static bool create_loop(struct daemon *daemon, struct error *error) {
 	return status >= 0 || error_set(error, "cannot create the event loop: %s", strerror(-status));
 }
 
-// Pango's complaints can quote a client's text, and come as often as a client likes.
-static GLogWriterOutput log_for_glib(GLogLevelFlags level, const GLogField *fields, gsize count, void *context) {
-	(void)context;
-	for (gsize i = 0; i < count && !(level & (G_LOG_LEVEL_INFO | G_LOG_LEVEL_DEBUG)); i++) {
-		if (strcmp(fields[i].key, "MESSAGE") == 0) {
-			log_warning("%.*s", (int)fields[i].length, (const char *)fields[i].value);
-		}
-	}
-	return G_LOG_WRITER_HANDLED;
-}
-
 static void set_up_process(const struct options *options) {
 	// The usual soft limit is for programs that call select().
 	struct rlimit limit;
@@ -107,7 +95,7 @@ static void set_up_process(const struct options *options) {
 		limit.rlim_cur = limit.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &limit);
 	}
-	g_log_set_writer_func(log_for_glib, NULL, NULL);
+	glib_log_redirect();
 	memory_set_limit((uint64_t)options->max_memory_mib << 20);
 	memory_use_for(MEMORY_SERVING);
 	thread_take_long_turns(); // for the threads that draw

@@ -142,7 +142,8 @@ static bool choose_paths(struct options *options, struct error *error) {
 	if (!make_absolute(options, &options->state) || !make_absolute(options, &options->config)) {
 		return error_set(error, "cannot find the working directory: %s", strerror(errno));
 	}
-	if (!options->state && !options->scene_is_argument && strcmp(options->socket, RASTERD_SYSTEM_SOCKET) == 0) {
+	if (!options->state && !options->scene_is_argument &&
+		strcmp(options->socket, RASTERD_SYSTEM_SOCKET) == 0) {
 		options->state = SYSTEM_STATE;
 	}
 	return true;

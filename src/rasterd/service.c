@@ -64,7 +64,7 @@ static int handle_look(sd_event_source *source, uint64_t now, void *context) {
 static int handle_feed(sd_event_source *source, uint64_t now, void *context) {
 	(void)now;
 	struct service *service = context;
-	if (screen_is_healthy(service->screen)) {
+	if (status_of_screen(service->protocol).output) {
 		service->missed_feeds = 0;
 		sd_notify(false, "WATCHDOG=1");
 	} else if (++service->missed_feeds == FEEDS_PER_PERIOD / 2) {
@@ -86,7 +86,8 @@ static int add_sources(struct service *service, sd_event *loop) {
 		status = sd_event_add_time_relative(
 			loop, &service->feed, CLOCK_MONOTONIC, 0, ACCURACY_US, handle_feed, service);
 		// However busy the clients keep the loop.
-		status = status < 0 ? status : sd_event_source_set_priority(service->feed, SD_EVENT_PRIORITY_IMPORTANT);
+		status =
+			status < 0 ? status : sd_event_source_set_priority(service->feed, SD_EVENT_PRIORITY_IMPORTANT);
 	}
 	return status;
 }

@@ -150,13 +150,14 @@ enum scene_commit scene_transaction_commit(struct scene_transaction *transaction
 	return commits ? SCENE_COMMITTED : SCENE_OVERTAKEN;
 }
 
-bool scene_set_with_warnings(struct scene *scene, json_t *document, json_t *settings, const struct scene_resolver *resolver,
-	json_t **warnings, struct scene_error *error) {
+bool scene_set_with_warnings(struct scene *scene, json_t *document, json_t *settings,
+	const struct scene_resolver *resolver, json_t **warnings, struct scene_error *error) {
 	*warnings = NULL;
 	json_t *params = json_pack("{sO}", "scene", document);
 	struct scene_transaction *transaction = scene_transaction_create(scene);
 	error->operation = 0;
-	bool ok = (params && (!settings || json_object_update_missing(params, settings) == 0) && transaction && scene_transaction_add(transaction, SCENE_SET, params)) ||
+	bool ok = (params && (!settings || json_object_update_missing(params, settings) == 0) && transaction &&
+				  scene_transaction_add(transaction, SCENE_SET, params)) ||
 		reader_out_of_memory(&(struct reader){ .error = error });
 	do {
 		ok = ok && scene_transaction_prepare(transaction, resolver, NULL, error);

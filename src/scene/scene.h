@@ -85,7 +85,7 @@ enum scene_commit scene_transaction_commit(struct scene_transaction *transaction
 // Prepares and commits one scene.set of the layer "main", on the calling thread.
 bool scene_set(
 	struct scene *scene, json_t *document, const struct scene_resolver *resolver, struct scene_error *error);
-// The same, with its other params in `settings` (optional). If it succeeds, *warnings is a new reference to its
-// scene_transaction_warnings(), or NULL.
-bool scene_set_with_warnings(struct scene *scene, json_t *document, json_t *settings, const struct scene_resolver *resolver,
-	json_t **warnings, struct scene_error *error);
+// The same, with its other params in `settings` (optional). If it succeeds, *warnings is a new reference to
+// its scene_transaction_warnings(), or NULL.
+bool scene_set_with_warnings(struct scene *scene, json_t *document, json_t *settings,
+	const struct scene_resolver *resolver, json_t **warnings, struct scene_error *error);
