@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void respell_step(const char *folder, char *step, size_t length) {
+void respell_step(const char *folder, char *step, size_t length) {
 	DIR *listing = opendir(folder);
 	if (!listing) {
 		return;

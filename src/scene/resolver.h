@@ -26,3 +26,5 @@ struct scene_resolver {
 
 // What `respell` does for the files under a folder.
 void respell_in_folder(const char *folder, char *src);
+// The same for one step of a path, which is so long.
+void respell_step(const char *folder, char *step, size_t length);
