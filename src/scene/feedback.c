@@ -1,5 +1,7 @@
 #include "scene/feedback.h"
 
+#include "base/util.h"
+#include "scene/element.h"
 #include "scene/layer.h"
 #include "scene/naming.h"
 
@@ -8,6 +10,7 @@ enum { MAX_NESTED_TEXTURES = 8 };
 struct visit {
 	struct entry *entry;
 	bool is_done;
+	int nesting; // the most textures of nodes that are inside each other, from here down
 };
 
 // The innermost texture on the way to an entry.
@@ -17,9 +20,10 @@ struct way {
 };
 
 bool feedback_note(struct reader *reader, struct entry *entry) {
-	const struct entry *user = reader->scope.user;
+	struct entry *user = reader->scope.user;
 	if (user && user->kind == ENTRY_TEXTURE) {
 		reader->layer->has_node_textures = true;
+		entry = user;
 	}
 	return !reader->layer->has_node_textures || reader_add_pointer(reader, &reader->newly_shown, entry);
 }
@@ -33,43 +37,55 @@ static bool shows(const struct entry *user, const struct reference *reference) {
 
 #define NODE_OF(texture) PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "textures"), (texture)->id), "node")
 
+static bool check_nesting(struct reader *reader, const struct entry *texture, int count) {
+	return !texture || count <= MAX_NESTED_TEXTURES ||
+		reader_too_many(
+			reader, NODE_OF(texture), "a scene", MAX_NESTED_TEXTURES, "textures inside each other");
+}
+
+// Raises *nesting to that of the entry.
 // NOLINTNEXTLINE(misc-no-recursion): the limits on levels and on nested textures bound it.
-static bool explore(struct reader *reader, struct address_map *visits, struct entry *entry, struct way way) {
+static bool explore(
+	struct reader *reader, struct address_map *visits, struct entry *entry, struct way way, int *nesting) {
 	struct visit *visit = address_map_find(visits, entry);
-	if (visit) {
-		return visit->is_done || !way.texture ||
+	if (visit && !visit->is_done) {
+		return !way.texture ||
 			reader_invalid(reader, NODE_OF(way.texture), "the texture would be drawn inside itself");
+	}
+	if (visit) {
+		*nesting = MAX(*nesting, visit->nesting);
+		return check_nesting(reader, way.texture, way.texture_count + visit->nesting);
 	}
 	if (!(visit = address_map_add(visits, entry, sizeof(*visit)))) {
 		return reader_out_of_memory(reader);
 	}
 	const struct kin kin = *lineage_read(reader, entry);
-	if (entry->kind == ENTRY_TEXTURE && kin.references) {
-		way = (struct way){ entry, way.texture_count + 1 };
-		if (way.texture_count > MAX_NESTED_TEXTURES) {
-			return reader_too_many(
-				reader, NODE_OF(entry), "a scene", MAX_NESTED_TEXTURES, "textures inside each other");
-		}
+	const bool shows_node = entry->kind == ENTRY_TEXTURE && kin.references;
+	way = shows_node ? (struct way){ entry, way.texture_count + 1 } : way;
+	bool ok = check_nesting(reader, way.texture, way.texture_count);
+	for (const struct reference *reference = kin.references; ok && reference; reference = reference->next) {
+		ok = !shows(entry, reference) || explore(reader, visits, reference->target, way, &visit->nesting);
 	}
-	for (const struct reference *reference = kin.references; reference; reference = reference->next) {
-		if (shows(entry, reference) && !explore(reader, visits, reference->target, way)) {
-			return false;
-		}
+	for (struct entry *child = kin.first_child; ok && child; child = lineage_read(reader, child)->next) {
+		ok = explore(reader, visits, child, way, &visit->nesting);
 	}
-	for (struct entry *child = kin.first_child; child; child = lineage_read(reader, child)->next) {
-		if (!explore(reader, visits, child, way)) {
-			return false;
-		}
-	}
+	visit->nesting += shows_node;
 	visit->is_done = true;
-	return true;
+	*nesting = MAX(*nesting, visit->nesting);
+	return ok;
 }
 
 bool feedback_check(struct reader *reader) {
 	struct address_map visits = { 0 };
+	int nesting = 0;
 	bool ok = true;
 	for (size_t i = 0; ok && i < reader->newly_shown.count; i++) {
-		ok = explore(reader, &visits, ((struct entry **)reader->newly_shown.items)[i], (struct way){ 0 });
+		struct entry *entry = ((struct entry **)reader->newly_shown.items)[i];
+		ok = explore(reader, &visits, entry, (struct way){ 0 }, &nesting);
+	}
+	// No entry knows what shows it, so the textures around the new ones are found from the top.
+	if (ok && nesting > 0) {
+		ok = explore(reader, &visits, reader->layer->tree.page->root->entry, (struct way){ 0 }, &nesting);
 	}
 	reader->newly_shown.count = 0;
 	address_map_finish(&visits);

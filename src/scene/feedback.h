@@ -1,4 +1,5 @@
-// Keeps a texture that shows a node from being shown inside that node, however indirectly.
+// Keeps a texture that shows a node from being shown inside that node, however indirectly, and limits
+// how many are inside each other.
 #pragma once
 
 #include "scene/lineage.h"
