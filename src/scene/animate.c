@@ -228,12 +228,17 @@ static bool read_transition(struct subject *subject, const struct place *place, 
 }
 
 static bool read_expiry(struct subject *subject, const struct place *place, const json_t *json) {
-	if (json_is_null(json)) {
+	if (json_is_null(json) && !subject->edit->transaction) {
 		return true;
 	}
 	struct animation *expiry = add(subject, ANIMATION_EXPIRY, &expires_property);
 	if (expiry) {
 		expiry->offset = property_named(subject->table, "visible")->offset;
+	}
+	// One that never comes stays behind, to tell of the return of a node that had expired.
+	if (expiry && json_is_null(json)) {
+		expiry->timing.duration_ns = INT64_MAX;
+		return true;
 	}
 	return expiry && read_seconds(subject->edit->reader, place, json, &expiry->timing.duration_ns);
 }

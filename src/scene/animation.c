@@ -90,7 +90,7 @@ void animations_end(struct animation **list, void *node, const struct property *
 static void begin(struct animation *animation, struct tree *tree, int64_t time_ns) {
 	animation->start_ns = time_ns + animation->timing.delay_ns;
 	if (!animation->is_awaited && *animation->id && animation->kind != ANIMATION_RULE &&
-		animation_end(animation) != INT64_MAX) {
+		(animation_end(animation) != INT64_MAX || animation->is_reported)) {
 		animation->is_awaited = true;
 		LIST_INSERT_HEAD(&tree->awaited, animation, awaited_link);
 	}
