@@ -1,6 +1,7 @@
 #include "rasterd-decode-model/input.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "decode/wire.h"
@@ -44,7 +45,34 @@ static void skip_space(struct bytes *text) {
 	}
 }
 
+// By hand, since iconv() loads its converters from files, which the sandbox forbids.
+static struct bytes from_utf16(struct bytes bytes) {
+	const int high = bytes.data[0] == 0xff;
+	uint8_t *text = output_require(malloc(bytes.size / 2 * 3));
+	size_t size = 0;
+	uint32_t previous = 0;
+	for (size_t i = 2; i + 1 < bytes.size; i += 2) {
+		uint32_t unit = (uint32_t)bytes.data[i + high] << 8 | bytes.data[i + !high];
+		bool ends_pair = previous >> 10 == 0x36 && unit >> 10 == 0x37;
+		uint32_t point = ends_pair ? 0x10000 + ((previous & 0x3ff) << 10 | (unit & 0x3ff)) : unit;
+		previous = unit;
+		if (point >> 11 == 0x1b) {
+			continue; // half of a pair
+		}
+		int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+		text[size++] = (uint8_t)((more ? 0xff80 >> more : 0) | point >> 6 * more);
+		while (more-- > 0) {
+			text[size++] = 0x80 | (point >> 6 * more & 0x3f);
+		}
+	}
+	return (struct bytes){ text, size };
+}
+
 struct bytes text_of(struct bytes bytes) {
+	if (bytes.size >= 2 &&
+		(memcmp(bytes.data, "\xff\xfe", 2) == 0 || memcmp(bytes.data, "\xfe\xff", 2) == 0)) {
+		return from_utf16(bytes);
+	}
 	if (bytes.size >= 3 && memcmp(bytes.data, "\xef\xbb\xbf", 3) == 0) {
 		skip(&bytes, 3);
 	}

@@ -16,7 +16,7 @@ struct input input_read(struct bytes bytes);
 // fragment_await_needs() does not return.
 bool input_find(const struct input *input, const char *name, bool is_optional, struct bytes *bytes);
 
-// Without a byte-order mark.
+// In UTF-8 if it was UTF-16, and without a byte-order mark.
 struct bytes text_of(struct bytes bytes);
 // Moves past one line, and returns it with no white space at either end.
 struct bytes text_take_line(struct bytes *unread);

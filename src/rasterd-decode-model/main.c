@@ -26,6 +26,10 @@ int main(int argc, char **argv) {
 	if (input.model.size == 0) {
 		output_failure("the file is empty");
 	}
+	// The header of a binary STL file may begin with anything.
+	if (stl_binary_size(input.model.data, input.model.size) != input.model.size) {
+		input.model = text_of(input.model);
+	}
 	enum model_format format = model_format_of(input.model.data, input.model.size, input.name);
 	if (format == MODEL_UNKNOWN) {
 		output_failure("not a glTF, GLB, OBJ, STL or PLY file");
