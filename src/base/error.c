@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool error_set(struct error *error, const char *format, ...) {
 	// Written aside first, so that the old message can be one of the arguments.
@@ -12,4 +13,9 @@ bool error_set(struct error *error, const char *format, ...) {
 	va_end(arguments);
 	*error = formatted;
 	return false;
+}
+
+bool error_is_out_of_memory(const struct error *error) {
+	const char *colon = strrchr(error->message, ':');
+	return strcmp(colon ? colon + strspn(colon, ": ") : error->message, "out of memory") == 0;
 }

@@ -18,6 +18,7 @@ enum { SMALL_SIZE = 256 << 10, MAX_CREDIT = 8 << 20, SHARES = 64 };
 static _Atomic uint64_t limit, claimed;
 static int own_statm = -1; // kept open, so that a lack of descriptors does not lift the limit
 static _Thread_local enum memory_use current_use;
+static _Thread_local bool has_waiver;
 static _Thread_local size_t credits[MEMORY_RELIEF + 1];
 
 struct footprint {
@@ -72,6 +73,10 @@ enum memory_use memory_use_for(enum memory_use use) {
 	return before;
 }
 
+void memory_waive(bool is_waived) {
+	has_waiver = is_waived;
+}
+
 // Counts what is allocated but not yet touched. It looks closely only if a quick bound is above `enough`.
 static uint64_t measure(uint64_t enough) {
 	struct footprint footprint = footprint_read(own_statm);
@@ -89,6 +94,7 @@ static uint64_t measure(uint64_t enough) {
 }
 
 static bool renew_credit(size_t size) {
+	const int cause = errno;
 	const uint64_t ceiling = current_use >= MEMORY_REQUEST ? limit / 4 * 3 : limit;
 	const uint64_t used = size <= ceiling ? measure(ceiling - size) : 0;
 	if (size > ceiling || used > ceiling - size) {
@@ -97,16 +103,20 @@ static bool renew_credit(size_t size) {
 	}
 	credits[current_use] =
 		(size_t)MIN((ceiling - size - used) / SHARES + SMALL_SIZE / 4, (uint64_t)MAX_CREDIT);
+	errno = cause;
 	return true;
 }
 
 bool memory_allows(size_t size) {
+	if (has_waiver || !limit) {
+		return true;
+	}
 	size_t *credit = &credits[current_use];
 	if (size <= *credit) {
 		*credit -= size;
 		return true;
 	}
-	return !limit || (current_use == MEMORY_SERVING && size <= SMALL_SIZE) || renew_credit(size);
+	return (current_use == MEMORY_SERVING && size <= SMALL_SIZE) || renew_credit(size);
 }
 
 bool memory_claim(size_t size) {

@@ -29,6 +29,9 @@ enum memory_use {
 // For the calling thread. Returns the use that it had.
 enum memory_use memory_use_for(enum memory_use use);
 
+// While it is waived, the calling thread is refused nothing.
+void memory_waive(bool is_waived);
+
 // Whether the calling thread may allocate so much more. If not, errno is ENOMEM.
 bool memory_allows(size_t size);
 // The same for memory outside the heap, which then counts until it is released.

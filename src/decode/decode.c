@@ -8,12 +8,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "decode/model.h"
 #include "decode/process.h"
 #include "decode/wire.h"
 
 // Leaves the file's position at the start.
 static bool append(int fd, off_t *end, const void *bytes, size_t size, struct error *error) {
+	if (!memory_allows((size_t)*end + size)) {
+		return error_set(error, "out of memory");
+	}
 	for (size_t done = 0; done < size;) {
 		ssize_t count = TEMP_FAILURE_RETRY(pwrite(fd, (const char *)bytes + done, size - done, *end));
 		if (count < 0) {
@@ -105,9 +109,9 @@ static bool map_output(int fd, struct decoded_file *file, struct error *error) {
 		status.st_size == 0 || status.st_size > DECODE_MAX_OUTPUT) {
 		return malformed(error);
 	}
-	void *mapping = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (mapping == MAP_FAILED) {
-		return error_set(error, "cannot map the decoded picture: %m");
+	void *mapping = memory_map(fd, (size_t)status.st_size, MAP_PRIVATE);
+	if (!mapping) {
+		return error_set(error, "out of memory");
 	}
 	file->mapping = mapping;
 	file->mapping_size = (size_t)status.st_size;
@@ -181,8 +185,6 @@ bool decode_model(const struct decode_input *inputs, size_t count, bool only_lis
 
 void decoded_file_finish(struct decoded_file *file) {
 	free(file->attachments);
-	if (file->mapping) {
-		munmap(file->mapping, file->mapping_size);
-	}
+	memory_unmap(file->mapping, file->mapping_size);
 	*file = (struct decoded_file){ 0 };
 }

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -26,6 +27,7 @@ struct decoder {
 	int complaint_fd; // its standard error, which it cannot close without exiting
 	char complaint[200];
 	size_t complaint_length;
+	size_t claimed; // of the memory that the daemon may use
 };
 
 static bool decoder_locate(const char *program, char path[PATH_MAX], struct error *error) {
@@ -94,6 +96,17 @@ static unsigned decoder_seconds_allowed(const struct decoder *decoder) {
 	return decoder->kind->seconds + (unsigned)(bytes / decoder->kind->bytes_per_second);
 }
 
+// What the decoder takes is lacking to the daemon, so it counts against the same limit.
+static bool decoder_claim_memory(struct decoder *decoder) {
+	size_t size = memory_of_process(decoder->pid) + (size_t)size_of(decoder->input_fd) +
+		(size_t)size_of(decoder->output_fd);
+	if (size > decoder->claimed && !memory_claim(size - decoder->claimed)) {
+		return false;
+	}
+	decoder->claimed = MAX(decoder->claimed, size);
+	return true;
+}
+
 // Keeps the start of what the decoder says. Returns false at the end of it.
 static bool decoder_listen(struct decoder *decoder) {
 	char text[256];
@@ -112,6 +125,9 @@ static bool decoder_await_exit(struct decoder *decoder, const atomic_bool *cance
 		struct pollfd complaints = { .fd = decoder->complaint_fd, .events = POLLIN };
 		if (poll(&complaints, 1, CANCEL_CHECK_MS) > 0 && !decoder_listen(decoder)) {
 			return true;
+		}
+		if (!decoder_claim_memory(decoder)) {
+			return error_set(error, "out of memory");
 		}
 		unsigned seconds = decoder_seconds_allowed(decoder);
 		if ((clock_now_ns() - start_ns) / 1000000000 >= seconds) {
@@ -155,5 +171,6 @@ bool decoder_run(const struct decoder_kind *kind, int input_fd, int output_fd, c
 	// A process that was started with SIGCHLD ignored gets no status; the complaint and output still tell.
 	int status = 0;
 	TEMP_FAILURE_RETRY(waitpid(decoder.pid, &status, 0));
+	memory_release(decoder.claimed);
 	return exited && decoder_check_status(&decoder, status, error);
 }

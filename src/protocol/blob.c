@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
+#include "base/memory.h"
 #include "base/util.h"
 
 struct blob *blob_create(const char *name, size_t size, int memfd) {
@@ -20,8 +21,8 @@ struct blob *blob_create(const char *name, size_t size, int memfd) {
 	*blob = (struct blob){
 		.name = memcpy(blob + 1, name, name_size), .size = size, .mapped = memfd >= 0 && size
 	};
-	blob->bytes = blob->mapped ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, memfd, 0) : malloc(MAX(size, 1));
-	if (!blob->bytes || blob->bytes == MAP_FAILED) {
+	blob->bytes = blob->mapped ? memory_map(memfd, size, MAP_PRIVATE) : malloc(MAX(size, 1));
+	if (!blob->bytes) {
 		free(blob);
 		return NULL;
 	}
@@ -33,7 +34,7 @@ void blob_destroy(struct blob *blob) {
 		return;
 	}
 	if (blob->mapped) {
-		munmap(blob->bytes, blob->size);
+		memory_unmap(blob->bytes, blob->size);
 	} else {
 		free(blob->bytes);
 	}

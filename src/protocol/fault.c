@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "rasterd.h"
 
@@ -19,6 +20,7 @@ static const struct {
 	[FAULT_INVALID_VALUE] = { RASTERD_INVALID_PARAMS, "invalid_value" },
 	[FAULT_NOT_FOUND] = { RASTERD_INVALID_PARAMS, "not_found" },
 	[FAULT_ABORTED] = { RASTERD_ABORTED, "aborted" },
+	[FAULT_SUPERSEDED] = { RASTERD_ABORTED, "superseded" },
 	[FAULT_LIMIT_EXCEEDED] = { RASTERD_LIMIT_EXCEEDED, "limit_exceeded" },
 	[FAULT_OUT_OF_MEMORY] = { RASTERD_OUT_OF_RESOURCES, "out_of_memory" },
 };
@@ -43,18 +45,24 @@ json_t *fault_create(enum fault fault, const char *path, const char *format, ...
 	return error_object(faults[fault].code, faults[fault].reason, place, message);
 }
 
+static json_t *blame_memory(const char *path, const char *cause) {
+	char message[sizeof(struct error) + 100];
+	snprintf(message, sizeof(message), "%s; the daemon may use %llu MiB in all (max_memory)", cause,
+		(unsigned long long)(memory_limit() >> 20));
+	return error_object(faults[FAULT_OUT_OF_MEMORY].code, faults[FAULT_OUT_OF_MEMORY].reason, path, message);
+}
+
 json_t *fault_from_scene(const struct scene_error *error) {
-	enum rasterd_code code = RASTERD_INVALID_PARAMS;
-	if (error->code == SCENE_ERROR_LIMIT_EXCEEDED) {
-		code = RASTERD_LIMIT_EXCEEDED;
-	} else if (error->code == SCENE_ERROR_OUT_OF_MEMORY) {
-		code = RASTERD_OUT_OF_RESOURCES;
+	if (error->code == SCENE_ERROR_OUT_OF_MEMORY) {
+		return blame_memory(error->path, error->text.message);
 	}
+	enum rasterd_code code =
+		error->code == SCENE_ERROR_LIMIT_EXCEEDED ? RASTERD_LIMIT_EXCEEDED : RASTERD_INVALID_PARAMS;
 	return error_object(code, scene_error_name(error->code), error->path, error->text.message);
 }
 
 json_t *fault_out_of_memory(void) {
-	return fault_create(FAULT_OUT_OF_MEMORY, "", "out of memory");
+	return blame_memory("", "out of memory");
 }
 
 const char *fault_message(const json_t *fault) {

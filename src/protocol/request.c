@@ -79,6 +79,7 @@ static const char *check_envelope(json_t *message, const char **path) {
 
 static bool parse_call(struct request *request, struct call *call, json_t *message) {
 	call->id = json_object_get(message, "id");
+	request->expects_reply |= call->id != NULL;
 	call->payload_size = upload_payload_size(message);
 	const char *path;
 	const char *mistake = check_envelope(message, &path);

@@ -36,7 +36,7 @@ struct request {
 	struct call single; // holds a lone call, so that a failure needs no memory
 	bool failed; // any call did
 
-	bool wait, replaces_scene, has_slow_call, needs_frame;
+	bool expects_reply, wait, replaces_scene, has_slow_call, needs_frame;
 	struct call *screenshot, *first_answered_change;
 	const struct call *frames[REQUEST_MAX_FRAMES]; // those that present one
 	size_t frame_count;

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/planes.h"
 
 static struct planes layout_planes(const struct raster_video *layout) {
@@ -20,9 +21,7 @@ uint64_t ring_buffer_size(const struct raster_video *layout) {
 
 static void ring_destroy(void *object) {
 	struct ring *ring = object;
-	if (ring->memory != MAP_FAILED) {
-		munmap((void *)ring->memory, ring->buffer_size * (size_t)ring->buffer_count);
-	}
+	memory_unmap(ring->memory, ring->buffer_size * (size_t)ring->buffer_count);
 	if (ring->released_fd >= 0) {
 		close(ring->released_fd);
 	}
@@ -40,10 +39,10 @@ struct ring *ring_create(const struct raster_video *layout, int buffer_count, in
 		.layout = *layout,
 		.buffer_count = buffer_count,
 		.buffer_size = buffer_size,
-		.memory = mmap(NULL, buffer_size * (size_t)buffer_count, PROT_READ, MAP_SHARED, memfd, 0),
+		.memory = memory_map(memfd, buffer_size * (size_t)buffer_count, MAP_SHARED),
 		.released_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
 	};
-	if (ring->memory == MAP_FAILED || ring->released_fd < 0) {
+	if (!ring->memory || ring->released_fd < 0) {
 		ring_destroy(ring);
 		return NULL;
 	}

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/worker.h"
 #include "protocol/methods.h"
 #include "protocol/reply.h"
@@ -23,7 +24,11 @@ static void advance(void *context);
 
 static void parse(void *context) {
 	struct session *session = context;
+	// A short line is always heard, since it may ask to free memory.
+	enum memory_use before =
+		memory_use_for(session->line.size > QUICK_LINE_SIZE ? MEMORY_REQUEST : MEMORY_SERVING);
 	request_parse(&session->request, session->line, &session->cancel);
+	memory_use_for(before);
 }
 
 static struct call *find_operation(struct request *request, unsigned operation) {
@@ -34,8 +39,7 @@ static struct call *find_operation(struct request *request, unsigned operation) 
 	return call;
 }
 
-static void prepare(void *context) {
-	struct session *session = context;
+static void prepare_calls(struct session *session) {
 	struct sources sources = { &session->blobs, session->protocol->options.assets, &session->cancel,
 		&session->request };
 	struct scene_resolver resolver = sources_resolver(&sources);
@@ -50,6 +54,26 @@ static void prepare(void *context) {
 		!scene_transaction_prepare(session->transaction, &resolver, &session->cancel, &error)) {
 		request_fail(request, find_operation(request, error.operation), fault_from_scene(&error));
 	}
+}
+
+// Whether all that it does is to remove things, or to replace whole scenes.
+static bool brings_relief(const struct request *request) {
+	const unsigned reliefs =
+		1U << SCENE_SET | 1U << SCENE_NODE_REMOVE | 1U << SCENE_RESOURCE_DROP | 1U << SCENE_LAYER_REMOVE;
+	for (const struct call *call = request->calls; call < request->calls + request->count; call++) {
+		if (call->method->changes_scene && !(reliefs >> call->method->operation & 1)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+static void prepare(void *context) {
+	struct session *session = context;
+	enum memory_use before =
+		memory_use_for(brings_relief(&session->request) ? MEMORY_RELIEF : MEMORY_REQUEST);
+	prepare_calls(session);
+	memory_use_for(before);
 }
 
 static void free_request(void *context) {
@@ -115,7 +139,9 @@ static bool read_request(struct session *session) {
 	if (connection_backlog_bytes(session->connection) > MAX_UNREAD_BYTES) {
 		return false;
 	}
+	enum memory_use before = memory_use_for(MEMORY_REQUEST);
 	enum connection_status status = connection_read_line(session->connection, &session->line);
+	memory_use_for(before);
 	if (status == CONNECTION_WAITING) {
 		return false;
 	}
@@ -137,6 +163,7 @@ static bool read_request(struct session *session) {
 	session->upload = (struct upload){ 0 };
 	session->outcome = (struct outcome){ 0 };
 	session->blobs.request++;
+	patience_renew(session);
 	if (status == CONNECTION_LINE_TOO_LONG) {
 		request_refuse(&session->request,
 			fault_create(FAULT_LIMIT_EXCEEDED, "",
@@ -173,6 +200,8 @@ static void start_preparing(struct session *session) {
 	bool quick = !session->request.has_slow_call && scene_transaction_is_quick(session->transaction);
 	if (!run(session, prepare, quick)) {
 		request_fail(&session->request, session->request.calls, fault_out_of_memory());
+	} else if (!quick) {
+		patience_begin(session);
 	}
 }
 
@@ -210,6 +239,7 @@ static void ask_for_loan(struct session *session) {
 static bool commit(struct session *session) {
 	const struct request *request = &session->request;
 	const struct protocol_options *options = &session->protocol->options;
+	patience_end(session);
 	if (request->failed) {
 		drop_transaction(session);
 		upload_undo(&session->request, &session->blobs);
@@ -224,6 +254,7 @@ static bool commit(struct session *session) {
 			return true;
 		}
 		session->transaction = NULL;
+		patience_supersede_others(session);
 		session->outcome.warnings = warnings;
 		session->outcome.revision = scene_revision(options->scene);
 		if (!options->screen.changed(options->screen.context, request->replaces_scene)) {
@@ -242,7 +273,10 @@ static bool commit(struct session *session) {
 }
 
 static bool receive_blobs(struct session *session) {
-	if (!upload_receive(session)) {
+	enum memory_use before = memory_use_for(MEMORY_REQUEST);
+	bool has_all = upload_receive(session);
+	memory_use_for(before);
+	if (!has_all) {
 		return false;
 	}
 	gather_operations(session);
@@ -360,6 +394,7 @@ void session_destroy(struct session *session) {
 	free(session->outcome.picture.pixels);
 	free(session->mirrored.pixels);
 	idle_finish(&session->idle);
+	patience_finish(&session->patience);
 	connection_destroy(session->connection);
 	LIST_REMOVE(session, link);
 	session->protocol->session_count--;

@@ -5,6 +5,7 @@
 #include <systemd/sd-id128.h>
 
 #include "protocol/input_idle.h"
+#include "protocol/patience.h"
 #include "protocol/protocol.h"
 #include "protocol/request.h"
 #include "protocol/shelf.h"
@@ -43,6 +44,7 @@ struct session {
 	uint64_t missed_events;
 	uint64_t loan_ticket;
 	struct idle idle;
+	struct patience patience;
 	struct outcome outcome;
 	struct shelf streams;
 
@@ -62,6 +64,7 @@ struct protocol {
 	struct protocol_options options;
 	LIST_HEAD(, session) sessions;
 	size_t session_count;
+	uint64_t arrivals; // of requests, so far
 	STAILQ_HEAD(, session) picture_queue;
 	struct worker *spare_worker; // or NULL
 	char run[SD_ID128_STRING_MAX]; // tells this run of the daemon from any other

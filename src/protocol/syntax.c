@@ -6,28 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json_read.h"
 #include "base/util.h"
 #include "protocol/fault.h"
 #include "scene/file.h"
 
 enum { MAX_PATH_DEPTH = 64, MAX_KEY_SHOWN = 64 };
-
-struct reader {
-	struct line rest;
-	const atomic_bool *cancel;
-};
-
-static size_t read_piece(void *buffer, size_t size, void *context) {
-	struct reader *reader = context;
-	size = *reader->cancel ? 0 : MIN(size, reader->rest.size);
-	memcpy(buffer, reader->rest.text, size);
-	reader->rest = (struct line){ reader->rest.text + size, reader->rest.size - size };
-	return size;
-}
-
-static json_t *load(struct line line, size_t flags, const atomic_bool *cancel, json_error_t *error) {
-	return json_load_callback(read_piece, &(struct reader){ line, cancel }, flags | JSON_DECODE_ANY, error);
-}
 
 static bool is_delimiter(char character) {
 	return strchr("{}[],:\" \t\r", character);
@@ -139,21 +123,20 @@ static json_t *load_leniently(struct line line, const atomic_bool *cancel) {
 			copy[start] = '0';
 		}
 	}
-	json_t *document = load((struct line){ copy, line.size }, 0, cancel, NULL);
+	json_t *document = json_read(copy, line.size, JSON_DECODE_ANY, cancel, &(json_error_t){ 0 });
 	free(copy);
 	return document;
 }
 
 struct parsed_line syntax_parse(struct line line, const atomic_bool *cancel) {
 	json_error_t error = { 0 };
-	errno = 0;
-	struct parsed_line parsed = { .document = load(line, JSON_REJECT_DUPLICATES, cancel, &error) };
+	struct parsed_line parsed = { .document = json_read(line.text, line.size,
+									  JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, cancel, &error) };
 	if (parsed.document) {
 		return parsed;
 	}
 	parsed.failed = true;
-	// Jansson reports most failed allocations as syntax errors, or not at all.
-	if (errno == ENOMEM || !error.text[0]) {
+	if (errno == ENOMEM) {
 		parsed.fault = fault_out_of_memory();
 		return parsed;
 	}

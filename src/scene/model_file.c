@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json_read.h"
 #include "base/util.h"
 #include "decode/model.h"
 #include "decode/wire.h"
@@ -48,14 +49,18 @@ static bool search(
 	const char *const guesses[][2] = { { "", relative }, { "", basename(relative) },
 		{ "textures/", basename(relative) } };
 	bool is_found = try_path(file, source->name, source, error);
-	for (size_t i = 0; !is_found && i < LENGTH(guesses); i++) {
+	for (size_t i = 0; !is_found && !error_is_out_of_memory(error) && i < LENGTH(guesses); i++) {
 		char path[2 * PATH_MAX];
 		snprintf(path, sizeof(path), "%.*s%s%s", (int)(basename(file->src) - file->src), file->src,
 			guesses[i][0], guesses[i][1]);
 		if (file->resolver->respell) {
 			file->resolver->respell(file->resolver->context, path);
 		}
-		is_found = try_path(file, path, source, &(struct error){ 0 });
+		struct error cause = { 0 };
+		is_found = try_path(file, path, source, &cause);
+		if (error_is_out_of_memory(&cause)) {
+			*error = cause;
+		}
 	}
 	return is_found;
 }
@@ -75,8 +80,8 @@ static bool add_source(struct model_file *file, const char *wish, const char *no
 	}
 	struct model_source *source = source_at(file, file->sources.count++);
 	*source = (struct model_source){ .wish = names, .name = names + strlen(names) + 1 };
-	return search(file, relative, source, error) || !noun ||
-		error_set(error, "cannot read its %s %s: %s", noun, quote(wish).text, error->message);
+	return search(file, relative, source, error) || (!noun && !error_is_out_of_memory(error)) ||
+		error_set(error, "cannot read its %s %s: %s", noun ?: "file", quote(wish).text, error->message);
 }
 
 static bool decode(struct model_file *file, const struct scene_bytes *bytes, struct error *error) {
@@ -99,10 +104,10 @@ static bool decode(struct model_file *file, const struct scene_bytes *bytes, str
 											   file->cancel, &file->decoded, error);
 	free(inputs);
 	json_error_t syntax;
-	file->document = ok
-		? json_loadb(file->decoded.drawing, file->decoded.drawing_size, JSON_REJECT_DUPLICATES, &syntax)
-		: NULL;
-	return ok && (file->document || error_set(error, "%s", *syntax.text ? syntax.text : "out of memory"));
+	file->document = ok ? json_read(file->decoded.drawing, file->decoded.drawing_size, JSON_REJECT_DUPLICATES,
+							  file->cancel, &syntax)
+						: NULL;
+	return ok && (file->document || error_set(error, "%s", syntax.text));
 }
 
 static bool add_images(struct model_file *file, struct error *error) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/json_read.h"
 #include "decode/decode.h"
 #include "scene/drawing.h"
 #include "scene/video.h"
@@ -108,8 +109,8 @@ static struct picture *show_video(struct reader *reader, const struct raster_vid
 
 static bool parse_drawing(struct reader *reader, const struct place *place, struct picture_file *file) {
 	json_error_t cause;
-	file->document =
-		json_loadb(file->decoded.drawing, file->decoded.drawing_size, JSON_REJECT_DUPLICATES, &cause);
+	file->document = json_read(
+		file->decoded.drawing, file->decoded.drawing_size, JSON_REJECT_DUPLICATES, reader->cancel, &cause);
 	if (!file->document) {
 		return reader_fail(
 			reader, place, SCENE_ERROR_BAD_SOURCE, "cannot import %s: %s", file->name.text, cause.text);
@@ -169,9 +170,10 @@ static bool decode(
 		return file->picture && (file->picture->video = shared_ref(bytes.frame));
 	}
 	if (!decode_file(bytes.data, bytes.size, reader->cancel, &file->decoded, &cause)) {
-		return file->outer ? leave_blank(reader, place, &cause, file)
-						   : reader_fail(reader, place, SCENE_ERROR_BAD_SOURCE, "cannot decode %s: %s",
-								 file->name.text, cause.message);
+		return file->outer && !error_is_out_of_memory(&cause)
+			? leave_blank(reader, place, &cause, file)
+			: reader_fail(reader, place, SCENE_ERROR_BAD_SOURCE, "cannot decode %s: %s", file->name.text,
+				  cause.message);
 	}
 	bool ok = file->decoded.frame_count > 0 ? copy_frames(reader, place, &file->decoded, file)
 											: parse_drawing(reader, place, file);

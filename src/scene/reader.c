@@ -39,13 +39,14 @@ void reader_report(
 	va_start(arguments, format);
 	compose(reader->error, place, format, arguments);
 	va_end(arguments);
-	reader->error->code = code;
+	bool lacks_memory = code == SCENE_ERROR_BAD_SOURCE && error_is_out_of_memory(&reader->error->text);
+	reader->error->code = lacks_memory ? SCENE_ERROR_OUT_OF_MEMORY : code;
 }
 
 void reader_pass_on(
 	struct reader *reader, const struct place *place, enum scene_error_code code, const struct error *cause) {
-	bool lacks_memory = strcmp(cause->message, "out of memory") == 0;
-	reader_report(reader, place, lacks_memory ? SCENE_ERROR_OUT_OF_MEMORY : code, "%s", cause->message);
+	reader_report(reader, place, error_is_out_of_memory(cause) ? SCENE_ERROR_OUT_OF_MEMORY : code, "%s",
+		cause->message);
 }
 
 static const char *cause_of(const struct scene_error *error) {

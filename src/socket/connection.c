@@ -1,6 +1,7 @@
 #include "socket/connection.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
@@ -274,6 +275,11 @@ void connection_skip(struct connection *connection, uint64_t size) {
 	connection->bytes_to_skip += MIN(size, UINT64_MAX - connection->bytes_to_skip);
 }
 
+void connection_abandon(struct connection *connection) {
+	consume(connection, unread_size(connection));
+	connection->ended = true;
+}
+
 // The event loop
 
 static int handle_io(sd_event_source *source, int fd, uint32_t events, void *context) {
@@ -337,4 +343,10 @@ pid_t connection_pid(const struct connection *connection) {
 	struct ucred peer = { 0 };
 	getsockopt(connection->fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
 	return peer.pid;
+}
+
+enum connection_peer connection_peer(const struct connection *connection) {
+	struct pollfd peer = { .fd = connection->fd, .events = POLLRDHUP };
+	poll(&peer, 1, 0);
+	return peer.revents & POLLHUP ? PEER_GONE : peer.revents & POLLRDHUP ? PEER_HALF_CLOSED : PEER_PRESENT;
 }

@@ -23,6 +23,12 @@ void connection_destroy(struct connection *connection);
 // Of the client, or 0 if it is in another namespace.
 pid_t connection_pid(const struct connection *connection);
 
+enum connection_peer { PEER_PRESENT, PEER_HALF_CLOSED, PEER_GONE };
+// As of now, however much of its input is unread.
+enum connection_peer connection_peer(const struct connection *connection);
+// Drops all input from here on.
+void connection_abandon(struct connection *connection);
+
 enum connection_status {
 	CONNECTION_READY,
 	CONNECTION_WAITING,
