@@ -21,6 +21,7 @@ pkg_config = $(if $(PACKAGES),$(shell $(PKG_CONFIG) $(1) $(PACKAGES)))
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc -Iinclude -pthread -Wall -Wextra \
 	-ffp-contract=off -fno-math-errno $(patsubst -I%,-isystem %,$(call pkg_config,--cflags))
 LIBS := -Wl,--as-needed $(call pkg_config,--libs) $(if $(PACKAGES),-lgif) -lm -pthread
+ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
 # cmocka passes every test a state, wanted or not.
 TEST_CFLAGS := -Itests -Wno-unused-parameter
 # Only the tests need Cairo, so it is looked for only when they are built.
@@ -96,6 +97,8 @@ $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/libboxes.a
 # assimp is slow to load, so images have a decoder without it.
 $(BUILD)/rasterd-decode-model: $(call objects,src/rasterd-decode/output.c)
 $(BUILD)/rasterd-decode-model: OWN_LDFLAGS := -lassimp -lmeshoptimizer
+# The limit on memory is kept by src/base/memory_wrap.c.
+$(BUILD)/rasterd: OWN_LDFLAGS := $(ALLOCATORS:%=-Wl,--wrap=%)
 $(BUILD)/rasterd-preview: OWN_LDFLAGS := $(SDL_LIBS)
 
 $(BUILD)/obj/src/librasterd/%.o: OWN_CFLAGS := -fPIC
@@ -118,7 +121,6 @@ RASTER_TESTS := $(filter $(addprefix $(BUILD)/tests/unit/,raster_% base_pool bas
 OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uinput
 TIMERS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 BENCH_PROGRAMS := $(BUILD)/bench/oracle $(BUILD)/bench/cairo $(TIMERS)
-ALLOCATORS := malloc calloc realloc reallocarray aligned_alloc posix_memalign
 
 $(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/vector/*.c src/geometry/*.c \
 	$(addprefix src/base/,error.c pool.c thread.c array.c)) $(KERNEL_OBJECTS)
@@ -131,6 +133,11 @@ $(BUILD)/tests/unit/page_%: OWN_LDFLAGS += -Wl,--wrap=decode_file,--wrap=decoded
 $(RASTER_TESTS) $(OTHER_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o
 	@mkdir -p $(@D)
 	$(link) -lcmocka
+
+STARVED := $(ALLOCATORS) strdup memory_allows memory_map memory_waive decoder_run
+$(BUILD)/tests/starved-rasterd: $(call objects,src/rasterd/*.c tests/starve.c) $(BUILD)/libboxes.a
+	@mkdir -p $(@D)
+	$(link) $(STARVED:%=-Wl,--wrap=%)
 
 $(BUILD)/obj/tests/vm/faults.o: OWN_CFLAGS := -fPIC
 $(BUILD)/tests/vm/faults.so: $(BUILD)/obj/tests/vm/faults.o $(LINK_SETTINGS)
@@ -150,7 +157,7 @@ $(BENCH_PROGRAMS): $(LINK_SETTINGS)
 	$(link)
 
 raster-tests: $(RASTER_TESTS)
-test-programs: all $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
+test-programs: all $(BUILD)/tests/starved-rasterd $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
 
 test: test-programs
 	RASTERD_BUILD=$(BUILD) $(PYTEST) $(ARGS)

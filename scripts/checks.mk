@@ -33,4 +33,7 @@ test-threads:
 	$(MAKE) $(THREADED) test-programs
 	RASTERD_BUILD=build/threaded TSAN_OPTIONS=halt_on_error=1 $(PYTEST) -m threaded $(ARGS)
 
-.PHONY: fuzzers fuzz test-sanitized test-threads
+soak: all
+	RASTERD_BUILD=$(BUILD) PYTHONPATH=.:tests $(PYTHON) -m soak $(ARGS)
+
+.PHONY: soak fuzzers fuzz test-sanitized test-threads

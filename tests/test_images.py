@@ -92,7 +92,7 @@ def test_an_image_may_come_from_a_pipe(tmp_path):
 
 
 @pytest.mark.parametrize(("kind", "value"), [*(("JPEG", n) for n in range(1, 10)), ("PNG", 6), ("WEBP", 7)])
-def test_orientation(draw, kind, value):
+def test_row_24_every_exif_orientation_is_applied(draw, kind, value):
     exif = Image.Exif()
     exif[0x112] = value
     content = save(RGB.resize((21, 35)), kind, exif=exif.tobytes())

@@ -198,7 +198,7 @@ def test_nothing_else_can_be_read(assets_client, tmp_path):
     causes |= dict.fromkeys(["fifo", "sub folder", "."], "it is not a regular file")
     causes |= {
         "none.png": "no such blob, and no such file in",
-        "loop": "Too many levels of symbolic links",
+        "loop": "or a broken link",
         "huge": "it is larger than the limit of 2 GiB",
         "broken.png": '"broken.png"',
     }
