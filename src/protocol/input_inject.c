@@ -163,8 +163,9 @@ static struct input_report report_of(const struct event *event) {
 	};
 }
 
-static void feed(struct input *input, const struct event *event) {
+static void feed(struct input *input, const struct event *event, const void *client) {
 	struct input_report report = report_of(event);
+	report.client = client;
 	if (event->text) {
 		input_type_text(input, report, event->text);
 		return;
@@ -176,13 +177,16 @@ static void feed(struct input *input, const struct event *event) {
 	}
 }
 
+// A client that makes only one request, as `rasterctl call` does, means to leave its fingers as they are.
 void inject_post(struct session *session, struct call *call) {
+	const void *client = session->has_injected ? session : NULL;
 	const json_t *list = json_object_get(call->params, "events");
 	struct scene_error unused;
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		struct event event;
 		if (read_event(&(struct reader){ .error = &unused }, NULL, json_array_get(list, i), &event)) {
-			feed(session->protocol->options.screen.input, &event);
+			feed(session->protocol->options.screen.input, &event, client);
 		}
 	}
+	session->has_injected = true;
 }

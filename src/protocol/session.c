@@ -149,6 +149,7 @@ static bool read_request(struct session *session) {
 		session->state = SESSION_CLOSING;
 		session->events = 0;
 		const struct protocol_options *options = &session->protocol->options;
+		input_forget_client(options->screen.input, session);
 		if (scene_remove_owned(options->scene, (uintptr_t)session)) {
 			options->screen.changed(options->screen.context, false);
 		}

@@ -45,6 +45,7 @@ struct session {
 	uint64_t loan_ticket;
 	struct idle idle;
 	struct patience patience;
+	bool has_injected;
 	struct outcome outcome;
 	struct shelf streams;
 
