@@ -135,8 +135,7 @@ $(RASTER_TESTS) $(OTHER_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o
 	$(link) -lcmocka
 
 STARVED := $(ALLOCATORS) strdup memory_allows memory_map memory_waive decoder_run
-$(BUILD)/tests/starved-rasterd: $(call objects,src/rasterd/*.c tests/starve.c) $(BUILD)/libboxes.a
-	@mkdir -p $(@D)
+$(BUILD)/starved-rasterd: $(call objects,src/rasterd/*.c tests/starve.c) $(BUILD)/libboxes.a
 	$(link) $(STARVED:%=-Wl,--wrap=%)
 
 $(BUILD)/obj/tests/vm/faults.o: OWN_CFLAGS := -fPIC
@@ -157,7 +156,7 @@ $(BENCH_PROGRAMS): $(LINK_SETTINGS)
 	$(link)
 
 raster-tests: $(RASTER_TESTS)
-test-programs: all $(BUILD)/tests/starved-rasterd $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
+test-programs: all $(BUILD)/starved-rasterd $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
 
 test: test-programs
 	RASTERD_BUILD=$(BUILD) $(PYTEST) $(ARGS)
