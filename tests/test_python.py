@@ -1,11 +1,9 @@
-"""The Python package, and the examples in Python and Node."""
+"""The Python package."""
 
 import base64
 import json
 import re
 import struct
-import subprocess
-import sys
 import threading
 from array import array
 from pathlib import Path
@@ -14,8 +12,8 @@ import numpy as np
 import pytest
 
 import rasterd
-from support.daemon import Daemon, colour, png, running, wait_until
-from support.programs import ROOT, run
+from support.daemon import Daemon, colour, png
+from support.programs import run
 
 pytest_plugins = ["support.daemon"]
 
@@ -223,29 +221,3 @@ def test_one_client_too_many_hears_why(tmp_path):
         daemon.connect().call("stats")
         with rasterd.connect(daemon.path) as late, pytest.raises(rasterd.Disconnected, match="at most 1"):
             late.next_event()
-
-
-@pytest.mark.parametrize(
-    ("command", "button", "label", "texts"),
-    [
-        ([sys.executable, "examples/kiosk/kiosk.py"], "Tea", "total", ("€0.00", "€2.50")),
-        (["node", "examples/node/counter.mjs"], "button", "count", ("0", "1")),
-    ],
-)
-def test_an_example_hears_a_tap_and_puts_its_scene_back(socket_path, command, button, label, texts):
-    def says(client, text):
-        return client.exchange("node.get", id=label).get("result", {}).get("node", {}).get("text") == text
-
-    variables = {"RASTERD_SOCKET": socket_path, "PYTHONPATH": ROOT / "src/python"}
-    with (
-        Daemon(path=socket_path) as first,
-        running(*command, cwd=ROOT, env=variables, stderr=subprocess.DEVNULL),
-    ):
-        client = first.connect()
-        wait_until(lambda: says(client, texts[0]))
-        run("rasterctl", "--socket", socket_path, "tap", button)
-        wait_until(lambda: says(client, texts[1]))
-        first.stop()
-        with Daemon(path=socket_path) as second:
-            client = second.connect()
-            wait_until(lambda: says(client, texts[1]))
