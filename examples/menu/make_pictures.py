@@ -58,7 +58,7 @@ def pizza() -> str:
 
 def fire(width: int, height: int, frames: int) -> bytes:
     """Two sheets of noise rise at different speeds, and are back at their start after the last frame."""
-    down, across = np.meshgrid(np.fft.fftfreq(2 * height), np.fft.fftfreq(width), indexing="ij")
+    down, across = np.meshgrid(np.fft.fftfreq(2 * height, 1), np.fft.fftfreq(width, 1), indexing="ij")
     spectrum = 1 / (0.012 + np.hypot(2.4 * down, across)) ** 2.6
     sheets = np.fft.ifft2(np.fft.fft2(np.random.default_rng(3).normal(size=(2, *down.shape))) * spectrum).real
     sheets /= sheets.std()
