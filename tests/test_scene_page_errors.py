@@ -93,11 +93,11 @@ NODES = [
     ),
     (
         animated("rect", "fill", "none"),
-        '.animate.fill.to: must be a colour, since only colours animate, not "none"',
+        '.animate.fill.to: must be a colour or a gradient, since only those animate, not "none"',
     ),
     (
         animated("rect", "stroke", {"type": "image", "src": "red.png"}),
-        ".animate.stroke.to: must be a colour, since only colours animate, not an object",
+        ".animate.stroke.to: must be a colour or a gradient, since only those animate, not an object",
     ),
     (animated("text", "size", [1, 1]), '.animate.size: "size" cannot be animated'),
     (node("path"), '.d: a path needs "d"'),

@@ -47,6 +47,7 @@ static bool animate(struct element *element, struct moment now) {
 		} else {
 			still_until = MIN(still_until, until);
 		}
+		marks |= animation->has_morphed ? MARK_PLACE | MARK_RESTYLE : 0;
 		if (!same_bytes(before, value, sizeof(before))) {
 			bool is_style = animation->offset - offsetof(struct element, style) < sizeof(element->style);
 			marks |= is_style ? MARK_PLACE | MARK_RESTYLE : MARK_PLACE;

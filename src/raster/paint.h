@@ -27,6 +27,8 @@ struct raster_stop {
 
 // There is at least one stop.
 struct raster_ramp *raster_ramp_create(const struct raster_stop *stops, size_t count);
+// Gives it other stops, as many as it was created with.
+void raster_ramp_fill(struct raster_ramp *ramp, const struct raster_stop *stops, size_t count);
 void raster_ramp_destroy(struct raster_ramp *ramp);
 
 enum raster_paint_kind { RASTER_PAINT_LINEAR, RASTER_PAINT_RADIAL, RASTER_PAINT_IMAGE };

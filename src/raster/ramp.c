@@ -26,9 +26,13 @@ static void add_piece(struct raster_ramp *ramp, float start, float end, uint32_t
 
 struct raster_ramp *raster_ramp_create(const struct raster_stop *stops, size_t count) {
 	struct raster_ramp *ramp = malloc(sizeof(*ramp) + (count + 3) * sizeof(struct ramp_piece));
-	if (!ramp) {
-		return NULL;
+	if (ramp) {
+		raster_ramp_fill(ramp, stops, count);
 	}
+	return ramp;
+}
+
+void raster_ramp_fill(struct raster_ramp *ramp, const struct raster_stop *stops, size_t count) {
 	*ramp = (struct raster_ramp){ .is_opaque = true, .last_color = pack_color(stops[0].color) };
 	float start = -RAMP_LIMIT;
 	for (size_t i = 0; i < count; i++) {
@@ -42,7 +46,6 @@ struct raster_ramp *raster_ramp_create(const struct raster_stop *stops, size_t c
 	add_piece(ramp, start, RAMP_NOWHERE, ramp->last_color, ramp->last_color);
 	add_piece(ramp, RAMP_NOWHERE, INFINITY, 0, 0);
 	ramp->pieces[ramp->count].start = INFINITY;
-	return ramp;
 }
 
 void raster_ramp_destroy(struct raster_ramp *ramp) {

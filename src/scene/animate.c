@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "scene/material.h"
+#include "scene/morph.h"
 #include "scene/node.h"
 
 struct settings {
@@ -64,6 +65,9 @@ bool animation_read_value(struct reader *reader, const struct place *place, cons
 	const struct animation *animation, float *floats) {
 	const struct property *property = animation->property;
 	union value value = { .ink.is_none = true };
+	if (animation->kind == ANIMATION_MORPH) {
+		return morph_read_value(reader, place, json, animation, floats);
+	}
 	if (property->read == read_aim && json_is_string(json)) {
 		return reader_expect(reader, place, json, false, "a point, since only points animate");
 	}
@@ -79,7 +83,7 @@ bool animation_read_value(struct reader *reader, const struct place *place, cons
 	if (read) {
 		memcpy(floats, read, animation->count * sizeof(float));
 	}
-	return reader_expect(reader, place, json, read, "a colour, since only colours animate");
+	return reader_expect(reader, place, json, read, "a colour or a gradient, since only those animate");
 }
 
 // A null end stands for the property's default.
@@ -120,6 +124,7 @@ static bool read_animation(
 		? keyframes_read(reader, place, json, settings.interpolation, animation)
 		: read_ends(reader, place, json, animation);
 	animation_simplify(animation);
+	animation->spelling = json_incref(json);
 	return ok;
 }
 
@@ -168,7 +173,17 @@ static const struct property *find_animated(const struct subject *subject, const
 	bool ok = property &&
 		((property->flags & PROPERTY_ANIMATES) ||
 			reader_invalid(reader, place, "\"%s\" cannot be animated", property->name));
+	if (ok && (property->flags & PROPERTY_TEXT) && subject->change.element->type != ELEMENT_TEXT) {
+		ok = reader_invalid(reader, place, "\"%s\" can be animated only on a text", property->name);
+	}
 	return ok ? property : NULL;
+}
+
+static bool add_moving(
+	struct subject *subject, const struct place *place, const json_t *json, const struct property *property) {
+	struct animation **added = &subject->change.animation;
+	return morph_read_model(subject->edit->reader, place, json, property, subject->id, added) &&
+		(*added || add(subject, ANIMATION_SHAPED, property));
 }
 
 static bool read_animations(struct subject *subject, const struct place *place, json_t *animate) {
@@ -183,7 +198,7 @@ static bool read_animations(struct subject *subject, const struct place *place, 
 		const struct property *property = find_animated(subject, here);
 		bool ok = property &&
 			(json_is_null(json) ||
-				(add(subject, ANIMATION_SHAPED, property) &&
+				(add_moving(subject, here, json, property) &&
 					read_animation(reader, here, json, subject->change.animation)));
 		if (!send(subject, property, ok)) {
 			return false;

@@ -11,10 +11,14 @@ extern const struct property_table animation_table;
 
 // With room for the floats that it moves of a property, which may be NULL. Returns NULL when out of memory.
 struct animation *animation_create(enum animation_kind kind, const struct property *property, const char *id);
+struct animation *animation_create_sized(
+	enum animation_kind kind, const struct property *property, const char *id, size_t count);
 // Makes a shaped one plain, if it can be.
 void animation_simplify(struct animation *animation);
 // The floats of a value that move, or NULL if it is one that cannot, like a gradient.
 const float *animation_floats(const struct property *property, const union value *value);
+// The other way.
+union value animation_value(const struct animation *animation, const float *floats);
 
 // Between two values, by the rule for their property. `share` may lie outside 0 to 1.
 void blend_values(const struct property *property, size_t count, const float *from, const float *to,

@@ -4,6 +4,7 @@
 
 #include "scene/animate.h"
 #include "scene/change.h"
+#include "scene/morph.h"
 #include "scene/node.h"
 
 const struct property transition_property = { .name = "transition" };
@@ -22,7 +23,8 @@ static size_t skipped_bytes(const struct property *property) {
 }
 
 const float *animation_floats(const struct property *property, const union value *value) {
-	if ((property->read == read_ink && (value->ink.paint || value->ink.is_none)) ||
+	if ((property->flags & PROPERTY_LIST) ||
+		(property->read == read_ink && (value->ink.paint || value->ink.is_none)) ||
 		(property->read == read_aim && value->aim.target) ||
 		(property->read == read_clip && value->clip.kind != CLIP_RECT)) {
 		return NULL;
@@ -30,29 +32,49 @@ const float *animation_floats(const struct property *property, const union value
 	return (const float *)((const char *)value + skipped_bytes(property));
 }
 
+union value animation_value(const struct animation *animation, const float *floats) {
+	union value value = { 0 };
+	memcpy((char *)&value + skipped_bytes(animation->property), floats, animation->count * sizeof(float));
+	if (animation->property->read == read_clip) {
+		value.clip.kind = CLIP_RECT;
+	}
+	return value;
+}
+
 static bool moves(const struct animation *animation) {
-	return animation->kind == ANIMATION_PLAIN || animation->kind == ANIMATION_SHAPED;
+	return animation->kind <= ANIMATION_MORPH;
+}
+
+struct animation *animation_create_sized(
+	enum animation_kind kind, const struct property *property, const char *id, size_t count) {
+	// A morph has its present floats after those of its ends.
+	const size_t floats = (kind == ANIMATION_MORPH ? 3 : 2) * count;
+	struct animation *animation = calloc(1, sizeof(*animation) + floats * sizeof(float) + strlen(id) + 1);
+	if (animation) {
+		*animation =
+			(struct animation){ .kind = kind, .count = count, .property = property, .timing.repeat = 1 };
+		animation->from = animation->storage;
+		animation->to = animation->from + count;
+		animation->id = memcpy(animation->from + floats, id, strlen(id) + 1);
+	}
+	return animation;
 }
 
 struct animation *animation_create(
 	enum animation_kind kind, const struct property *property, const char *id) {
-	struct animation head = { .kind = kind, .property = property, .timing.repeat = 1 };
-	if (moves(&head)) {
-		head.offset = property->offset + skipped_bytes(property);
-		head.count = skipped_bytes(property) ? 4 : property->size / sizeof(float);
+	if (kind > ANIMATION_MORPH) {
+		return animation_create_sized(kind, property, id, 0);
 	}
-	struct animation *animation = calloc(1, sizeof(head) + 2 * sizeof(float) * head.count + strlen(id) + 1);
+	struct animation *animation = animation_create_sized(
+		kind, property, id, skipped_bytes(property) ? 4 : property->size / sizeof(float));
 	if (animation) {
-		*animation = head;
-		animation->from = animation->storage;
-		animation->to = animation->from + head.count;
-		animation->id = memcpy(animation->to + head.count, id, strlen(id) + 1);
+		animation->offset = property->offset + skipped_bytes(property);
 	}
 	return animation;
 }
 
 void animation_simplify(struct animation *animation) {
-	if (!animation->keyframes && !animation->timing.easing &&
+	if (animation->kind == ANIMATION_SHAPED && !animation->keyframes && !animation->timing.easing &&
 		animation->timing.direction == DIRECTION_NORMAL &&
 		!(animation->property->flags & (PROPERTY_QUATERNION | PROPERTY_MATRIX))) {
 		animation->kind = ANIMATION_PLAIN;
@@ -64,6 +86,8 @@ void animations_free(struct animation *list) {
 		next = list->next;
 		shared_unref(list->timing.easing);
 		shared_unref(list->keyframes);
+		shared_unref(list->made);
+		json_decref(list->spelling);
 		free(list);
 	}
 }
@@ -118,33 +142,54 @@ static const struct animation *find_rule(const struct animation *list, const str
 	return rule;
 }
 
-static bool is_on_its_way(const struct animation *list, const struct property *property, const float *to) {
-	while (list && !(list->is_transition && list->property == property)) {
+static bool is_on_its_way(const struct animation *list, const struct animation *transition) {
+	while (list && !(list->is_transition && list->property == transition->property)) {
 		list = list->next;
 	}
-	return list && memcmp(list->to, to, list->count * sizeof(float)) == 0;
+	// Two gradients may differ in more than their numbers.
+	return list && list->count == transition->count &&
+		memcmp(list->to, transition->to, list->count * sizeof(float)) == 0 &&
+		(!list->made || list->property->read != read_ink || gradients_match(list->made, transition->made));
 }
 
-// With no memory for a transition, the value just jumps.
-static struct animation *admit_value(
-	struct animation **list, void *node, const struct change *change, int64_t time_ns) {
+// Returns NULL for a value that jumps, as any does if there is no memory.
+static struct animation *create_transition(const struct animation *rule, const struct change *change) {
 	const struct property *property = change->property;
-	bool can_move = (property->flags & PROPERTY_ANIMATES) &&
-		!(change->is_unset && change->element && element_inherits(property));
-	const struct animation *rule = can_move ? find_rule(*list, property) : NULL;
-	const float *to = rule ? animation_floats(property, &change->value) : NULL;
-	if (to && is_on_its_way(*list, property, to)) {
-		return NULL;
+	struct animation *transition = NULL;
+	if (morph_is_needed(property, &change->value)) {
+		transition = morph_create(property, &change->value, rule->id);
+		if (transition) {
+			morph_take(transition, &change->value, transition->to);
+		}
+	} else if (animation_floats(property, &change->value)) {
+		transition = animation_create(ANIMATION_SHAPED, property, rule->id);
+		if (transition) {
+			memcpy(transition->to, animation_floats(property, &change->value),
+				transition->count * sizeof(float));
+		}
 	}
-	animations_end(list, node, property, time_ns);
-	struct animation *transition = to ? animation_create(ANIMATION_SHAPED, property, rule->id) : NULL;
 	if (transition) {
-		memcpy(transition->to, to, transition->count * sizeof(float));
 		transition->is_transition = true;
 		transition->timing = rule->timing;
 		shared_ref(rule->timing.easing);
 		animation_simplify(transition);
 	}
+	return transition;
+}
+
+static struct animation *admit_value(
+	struct animation **list, void *node, const struct change *change, int64_t time_ns) {
+	const struct property *property = change->property;
+	bool can_move = (property->flags & PROPERTY_ANIMATES) &&
+		!(change->is_unset && change->element &&
+			(element_inherits(property) || (property->flags & PROPERTY_TEXT)));
+	const struct animation *rule = can_move ? find_rule(*list, property) : NULL;
+	struct animation *transition = rule ? create_transition(rule, change) : NULL;
+	if (transition && is_on_its_way(*list, transition)) {
+		animations_free(transition);
+		return NULL;
+	}
+	animations_end(list, node, property, time_ns);
 	return transition;
 }
 
@@ -185,7 +230,7 @@ struct animation *animations_admit(
 void animation_start(struct animation **list, const void *node, struct animation *animation,
 	struct tree *tree, int64_t time_ns) {
 	const size_t size = animation->count * sizeof(float);
-	if (!animation->has_from) {
+	if (!animation->has_from && animation->kind != ANIMATION_MORPH) {
 		memcpy(animation->from, (const char *)node + animation->offset, size);
 	}
 	if (animation->is_transition && memcmp(animation->from, animation->to, size) == 0) {

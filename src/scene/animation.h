@@ -1,6 +1,7 @@
 // What changes a node as time passes. Each node, 2D or 3D, and each material has a list of these.
 #pragma once
 
+#include <jansson.h>
 #include <stdint.h>
 #include <sys/queue.h>
 
@@ -9,6 +10,7 @@
 enum animation_kind {
 	ANIMATION_PLAIN, // forwards, and in a straight line
 	ANIMATION_SHAPED,
+	ANIMATION_MORPH, // see morph.h
 	ANIMATION_RULE, // moves nothing: it is the timing for updates of its property, or of all if it has none
 	ANIMATION_EXPIRY, // hides the node at its end
 	ANIMATION_CLOCK, // moves nothing: it has the frame keep the time in a text
@@ -39,14 +41,18 @@ struct timing {
 struct animation {
 	struct animation *next; // of the same node
 	enum animation_kind kind;
-	uint16_t offset, count; // of the floats that it moves, in the node; for an expiry, of `visible`
+	uint16_t offset; // of the floats that it moves, in the node; for an expiry, of `visible`
+	uint32_t count; // of those floats
 	int64_t start_ns; // on its tree's clock, after the delay
 	float *from, *to;
 	struct timing timing;
 	struct keyframes *keyframes; // a reference, or NULL
 	const struct property *property;
 	const char *id; // of the node, or empty
+	json_t *spelling; // a reference to what it was read from, or NULL
+	void *made; // a reference to the value that a morph makes; NULL for text
 	bool has_from, is_transition;
+	bool has_ended, has_morphed; // as of its last run
 	bool has_hidden; // an expiry has hidden a node that was visible
 	bool is_reported; // its end has been, and its return has not
 	bool is_awaited; // whether it is on that list of its tree
@@ -84,7 +90,7 @@ static inline int64_t animation_run(struct animation *animation, int64_t time_ns
 	const float *to = animation->to;
 	const double rounds = elapsed_ns / timing->duration_ns;
 	const float progress = (float)(rounds - (double)(int64_t)rounds);
-	for (int i = 0, count = animation->count; i < count; i++) {
+	for (size_t i = 0, count = animation->count; i < count; i++) {
 		value[i] = from[i] + (to[i] - from[i]) * progress;
 	}
 	return time_ns;

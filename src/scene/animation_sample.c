@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/animate.h"
+#include "scene/morph.h"
 
 // Within a round, as it runs forwards.
 struct hold {
@@ -166,8 +167,12 @@ int64_t animation_run_any(struct animation *animation, int64_t time_ns, void *no
 	case ANIMATION_EXPIRY:
 		return run_expiry(animation, time_ns, field);
 	default:
-		return animation_sample(animation, time_ns, field);
+		break;
 	}
+	const int64_t until_ns = animation->kind == ANIMATION_MORPH ? morph_run(animation, time_ns, node)
+																: animation_sample(animation, time_ns, field);
+	animation->has_ended = until_ns == INT64_MAX;
+	return until_ns;
 }
 
 void animation_range(const struct animation *animation, float *low, float *high) {

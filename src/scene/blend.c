@@ -126,6 +126,8 @@ void blend_limit(const struct property *property, size_t count, float *value) {
 	const float high = (float)property->max;
 	if (property->flags & PROPERTY_QUATERNION) {
 		normalize(value);
+	} else if (property->read == read_ink && count > 4) {
+		limit(value, count, -FLT_MAX, FLT_MAX); // a gradient, which limits itself further
 	} else if (property->read == read_color || property->read == read_ink) {
 		// A negative alpha stands for a share of another colour.
 		limit(value, property->read == read_color && property->initial.floats[3] < 0 ? 3 : count, 0, 1);

@@ -1,4 +1,5 @@
-// What 2D nodes hold that is too big to copy. All of it is immutable and reference-counted.
+// What 2D nodes hold that is too big to copy. All of it is reference-counted and, unless a morph has made it,
+// immutable.
 #pragma once
 
 #include "base/shared.h"
@@ -45,17 +46,36 @@ enum fit { FIT_CONTAIN, FIT_COVER, FIT_FILL, FIT_NONE };
 enum filter { FILTER_SMOOTH, FILTER_NEAREST };
 enum paint_units { UNITS_BOX, UNITS_PIXELS };
 
+// All of a gradient that can move. It is nothing but floats.
+struct gradient_numbers {
+	struct point from, to;
+	float from_radius, to_radius;
+	float transform[6];
+	struct raster_stop stops[];
+};
+
 // A point of it goes through `transform`, then through its units or its fit, into the node's coordinates.
 struct paint {
 	struct shared shared;
 	struct raster_paint raster; // complete, but for to_surface
 	float transform[6];
-	enum paint_units units; // of a gradient
+	enum paint_units units; // of a gradient, like the next three
+	struct gradient_numbers *numbers;
+	size_t stop_count;
+	bool is_copy;
 	enum fit fit; // of an image, like the next two
 	enum filter filter;
 	struct picture *picture; // never a drawing
 	struct path edge; // round the picture, in its pixels
 };
+
+// 0 for an image.
+size_t gradient_count_floats(const struct paint *paint);
+// Whether two differ in their numbers alone.
+bool gradients_match(const struct paint *a, const struct paint *b);
+// One whose numbers may be changed. Returns NULL when out of memory.
+struct paint *gradient_copy(const struct paint *model);
+void gradient_follow_numbers(struct paint *paint);
 
 struct marquee {
 	float speed, gap, pause;
@@ -65,6 +85,7 @@ struct marquee {
 struct shared_text {
 	struct shared shared;
 	struct text_layout *layout;
+	struct lettering *lettering;
 	struct dial *dial; // of a clock, or NULL
 	struct marquee marquee;
 	bool is_same; // as the text that it replaces, so a marquee goes on from where it is

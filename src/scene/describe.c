@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "scene/each_property.h"
+#include "scene/lettering.h"
 #include "scene/naming.h"
 #include "scene/node.h"
 #include "scene/spelling.h"
@@ -45,7 +46,7 @@ static json_t *numbers_write(const struct property *property, const float *float
 	return count == 1 ? float_write(CLAMP(*floats, min, max)) : clamped_write(floats, count, min, max);
 }
 
-static json_t *color_write(const float color[4]) {
+json_t *color_write(const float color[4]) {
 	return clamped_write(color, color[3] == 1 ? 3 : 4, 0, 1);
 }
 
@@ -55,7 +56,8 @@ static json_t *spelt(const struct entry *entry, const struct property *property)
 
 static json_t *ink_write(const struct entry *entry, const struct property *property, const struct ink *ink) {
 	if (ink->paint) {
-		return spelt(entry, property);
+		return ink->paint->is_copy ? describe_gradient(ink->paint, ink->paint->numbers)
+								   : spelt(entry, property);
 	}
 	return ink->is_none ? json_string("none") : color_write(ink->color);
 }
@@ -69,6 +71,13 @@ static json_t *moving_write(
 	property_reader *read = property->read;
 	if (read == read_ink) {
 		return ink_write(entry, property, &value->ink);
+	}
+	if (read == read_dashes) {
+		const struct dash_list *dash = value->shared;
+		return dash ? floats_write(dash->lengths, dash->count) : json_array();
+	}
+	if (read == read_clip && value->clip.kind == CLIP_RECT) {
+		return floats_write(value->clip.rect, LENGTH(value->clip.rect));
 	}
 	if (property->table && !(property->flags & PROPERTY_SHARED)) {
 		return object_write(property->table, value);
@@ -115,11 +124,28 @@ static json_t *points_write(const struct element *element) {
 	return element->points.sides ? json_null() : floats_write((const float *)list->points, 2 * list->count);
 }
 
+json_t *describe_value(const struct property *property, const union value *value) {
+	return property_is_plain(property) ? plain_write(property, value) : moving_write(NULL, property, value);
+}
+
+static const struct animation *animations_of(const struct entry *entry) {
+	return entry->kind == ENTRY_NODE ? entry->node->animations : entry->element->animations;
+}
+
 // `entry` is NULL for the page.
 static json_t *property_write(
 	const struct entry *entry, const struct property *property, const void *object) {
 	if (entry_element(entry) && strcmp(property->name, "points") == 0) {
 		return points_write(object);
+	}
+	if (property->flags & PROPERTY_TEXT) {
+		const struct element *element = entry_element(entry);
+		return element && element->type == ELEMENT_TEXT && lettering_has_moved(element->text, property)
+			? float_write(*lettering_number(element->text, property))
+			: spelt(entry, property);
+	}
+	if (entry && strcmp(property->name, "animate") == 0) {
+		return describe_animations(animations_of(entry));
 	}
 	const bool is_plain = property_is_plain(property);
 	if (!is_plain && !(property->flags & PROPERTY_ANIMATES)) {
@@ -149,8 +175,7 @@ static bool put_properties(
 }
 
 bool entry_has_expired(const struct entry *entry) {
-	const struct animation *animation =
-		entry->kind == ENTRY_NODE ? entry->node->animations : entry->element->animations;
+	const struct animation *animation = animations_of(entry);
 	while (animation && !(animation->kind == ANIMATION_EXPIRY && animation->has_hidden)) {
 		animation = animation->next;
 	}

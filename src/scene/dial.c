@@ -11,9 +11,7 @@
 struct dial {
 	struct wall_clock *clock;
 	struct clock_reading reading;
-	struct text_fonts *fonts; // a reference
-	struct text_request request;
-	struct text_style style; // it owns the strings
+	const struct lettering *lettering;
 };
 
 struct clock_settings {
@@ -50,32 +48,27 @@ static bool set_up(struct reader *reader, const struct place *place, const json_
 		reader_too_many(reader, PLACE_KEY(place, "format"), "a clock's text", CLOCK_MAX_TEXT - 2, "bytes");
 }
 
-static bool keep_style(struct reader *reader, const struct text_style *style, struct dial *dial) {
-	dial->style = *style;
-	dial->style.font = style->font ? strdup(style->font) : NULL;
-	dial->style.language = style->language ? strdup(style->language) : NULL;
-	return (!style->font == !dial->style.font && !style->language == !dial->style.language) ||
-		reader_out_of_memory(reader);
-}
-
 static struct text_layout *lay_out(const struct dial *dial, const char *text, struct error *error) {
-	struct text_request request = dial->request;
-	request.spans = &(struct text_span){ .text = text, .style = dial->style };
+	const struct text_settings *settings = &dial->lettering->settings;
+	struct text_request request = text_settings_request(settings);
+	request.spans = &(struct text_span){ .text = text, .style = settings->style };
 	request.span_count = 1;
-	return text_layout_create(dial->fonts, &request, error);
+	return text_layout_create(dial->lettering->fonts, &request, error);
 }
 
-struct dial *dial_create(struct reader *reader, const struct place *place,
-	const struct text_settings *settings, struct text_fonts *fonts, struct text_layout **layout) {
+struct text_layout *dial_lay_out(const struct dial *dial) {
+	return lay_out(dial, dial->reading.text, &(struct error){ 0 });
+}
+
+struct dial *dial_create(struct reader *reader, const struct place *place, const struct lettering *lettering,
+	struct text_layout **layout) {
 	struct dial *dial = calloc(1, sizeof(*dial));
 	if (!dial) {
 		(void)reader_out_of_memory(reader);
 		return NULL;
 	}
-	dial->fonts = text_fonts_hold(fonts);
-	dial->request = text_settings_request(settings);
-	if (keep_style(reader, &settings->style, dial) &&
-		set_up(reader, PLACE_KEY(place, "clock"), settings->clock, dial)) {
+	dial->lettering = lettering;
+	if (set_up(reader, PLACE_KEY(place, "clock"), lettering->settings.clock, dial)) {
 		struct error cause;
 		*layout = lay_out(dial, dial->reading.text, &cause);
 		if (*layout) {
@@ -90,9 +83,6 @@ struct dial *dial_create(struct reader *reader, const struct place *place,
 void dial_destroy(struct dial *dial) {
 	if (dial) {
 		wall_clock_destroy(dial->clock);
-		text_fonts_destroy(dial->fonts);
-		free((char *)dial->style.font);
-		free((char *)dial->style.language);
 		free(dial);
 	}
 }

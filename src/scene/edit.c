@@ -67,7 +67,10 @@ static bool read_property(const struct edit *edit, const struct place *place, co
 	if (!property_read(reader, place, json, property, &change.value)) {
 		return false;
 	}
-	if (!property->read || (property->flags & PROPERTY_TEXT)) {
+	// Text is laid out from its JSON. A change of it is only for its animations to hear of.
+	const bool may_be_moving =
+		edit->transaction && element->type == ELEMENT_TEXT && (property->flags & PROPERTY_ANIMATES);
+	if (!property->read || ((property->flags & PROPERTY_TEXT) && !may_be_moving)) {
 		return true;
 	}
 	return edit_change(edit, &change);

@@ -52,4 +52,6 @@ property_reader read_anchor; // the id of a 3D node or a view, as its entry
 property_reader read_size; // the same as the next, or "page"
 property_reader read_pair_or_default; // into three floats, like an element's size
 
+// Returns NULL with the reader's error set.
+struct point_list *points_read(struct reader *reader, const struct place *place, const json_t *json);
 bool points_edit(const struct edit *edit, const struct place *place, json_t *json, struct element *element);

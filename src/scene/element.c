@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "scene/edit.h"
+#include "scene/lettering.h"
+#include "scene/morph.h"
 #include "scene/relink.h"
 
 static void *field_of(const struct element *element, const struct property *property) {
@@ -104,6 +106,10 @@ static unsigned replace_picture(struct change *change, int64_t time_ns) {
 
 static unsigned set_property(struct change *change, int64_t time_ns) {
 	const struct property *property = change->property;
+	if (property->flags & PROPERTY_TEXT) {
+		lettering_release(change->element->text, property);
+		return 0;
+	}
 	element_store(change);
 	if (change->element->type == ELEMENT_IMAGE &&
 		property->offset == offsetof(struct element, image.picture)) {
@@ -112,18 +118,24 @@ static unsigned set_property(struct change *change, int64_t time_ns) {
 	if (change->element->type == ELEMENT_TEXT && property->offset == offsetof(struct element, text)) {
 		const struct shared_text *old = change->value.shared;
 		change->element->text->start_ns = change->element->text->is_same ? old->start_ns : time_ns;
+		lettering_carry_over(old, change->element->text);
 	}
 	return property->read == read_element ? TOUCH_STRUCTURE : 0;
 }
 
 // Makes an inherited property the element's own, with the value that shows, for an animation to start from.
-static void adopt_style(struct element *element, const struct property *property, const float to[4]) {
+static void adopt_style(struct element *element, struct animation *animation) {
+	const struct property *property = animation->property;
 	const struct element *owner = element;
 	while (owner->parent &&
 		!(owner->own_style & style_bit(property) && (owner == element || element_is_container(owner)))) {
 		owner = owner->parent;
 	}
 	element->own_style |= style_bit(property);
+	if (animation->kind == ANIMATION_MORPH) {
+		morph_start(animation, owner);
+		return;
+	}
 	if (property->read != read_ink) {
 		memmove(field_of(element, property), field_of(owner, property), property->size);
 		return;
@@ -133,7 +145,7 @@ static void adopt_style(struct element *element, const struct property *property
 	struct ink *ink = field_of(element, property);
 	shared_unref(ink->paint);
 	*ink = (struct ink){ 0 };
-	memcpy(ink->color, shown.paint || shown.is_none ? to : shown.color, sizeof(ink->color));
+	memcpy(ink->color, shown.paint || shown.is_none ? animation->to : shown.color, sizeof(ink->color));
 	ink->color[3] = shown.is_none ? 0 : ink->color[3];
 }
 
@@ -165,7 +177,9 @@ void element_change(struct change *change, int64_t time_ns) {
 	struct animation *animation = animations_admit(&element->animations, element, change, time_ns);
 	if (animation) {
 		if (touches & TOUCH_STYLE) {
-			adopt_style(element, animation->property, animation->to);
+			adopt_style(element, animation);
+		} else if (animation->kind == ANIMATION_MORPH) {
+			morph_start(animation, element);
 		} else if (property->read == read_clip && element->clip.kind != CLIP_RECT) {
 			// No rectangle stands for another kind, so that is cut short. Its path stays until it is
 			// replaced.

@@ -5,6 +5,7 @@
 #include "scene/text_settings.h"
 
 #define ELEMENT(member) FIELD(struct element, member)
+#define LIST .flags = PROPERTY_LIST | PROPERTY_SHARED | PROPERTY_ANIMATES
 #define AUTOMATIC .initial.floats = { 0, 0, 1 }
 
 enum { MAX_SIDES = 1 << 12 };
@@ -32,7 +33,7 @@ static const struct property style_properties[] = {
 	{ "line_join", read_choice, ELEMENT(style.line_join), CHOICES("miter", "round", "bevel") },
 	{ "miter_limit", read_floats, ELEMENT(style.miter_limit), .initial.floats = { 4 }, .min = 1,
 		.max = FLT_MAX, .flags = PROPERTY_ANIMATES },
-	{ "dash", read_dashes, ELEMENT(style.dash), .max = FLT_MAX, .flags = PROPERTY_SHARED },
+	{ "dash", read_dashes, ELEMENT(style.dash), .max = FLT_MAX, LIST },
 	{ "dash_offset", read_floats, ELEMENT(style.dash_offset), ANY_FLOAT, .flags = PROPERTY_ANIMATES },
 	{ "antialias", read_flag, ELEMENT(style.antialias), .initial.flag = true },
 };
@@ -122,13 +123,13 @@ static const struct property line_properties[] = {
 };
 
 static const struct property polyline_properties[] = {
-	{ .name = "points" },
+	{ "points", NULL, ELEMENT(points.list), ANY_FLOAT, LIST },
 	{ .name = "max_points" },
 	{ .name = "append" },
 };
 
 static const struct property polygon_properties[] = {
-	{ .name = "points" },
+	{ "points", NULL, ELEMENT(points.list), ANY_FLOAT, LIST },
 	{ "sides", read_count, ELEMENT(points.sides), .min = 3, .max = MAX_SIDES },
 };
 

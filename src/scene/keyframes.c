@@ -189,12 +189,16 @@ bool keyframes_read(struct reader *reader, const struct place *place, const json
 	enum interpolation interpolation, struct animation *animation) {
 	struct series values = { .place = PLACE_KEY(place, "keyframes"), .width = animation->count };
 	const size_t each = interpolation == INTERPOLATION_CUBIC ? 3 : 1;
+	if (animation->made && (each > 1 || json_is_object(json_object_get(json, "keyframes")))) {
+		return reader_invalid(reader, values.place, "of a gradient or a list cannot be cubic, or be bytes");
+	}
 	if (!open_series(reader, member_of(json, "keyframes"), &values)) {
 		return false;
 	}
 	if (values.width < animation->count &&
 		(animation->property->flags & (PROPERTY_QUATERNION | PROPERTY_MATRIX))) {
-		return reader_invalid(reader, PLACE_KEY(values.place, "components"), "must be %d", animation->count);
+		return reader_invalid(
+			reader, PLACE_KEY(values.place, "components"), "must be %u", (unsigned)animation->count);
 	}
 	if (values.count == 0 || values.count % each != 0) {
 		return reader_invalid(reader, values.place,

@@ -12,6 +12,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are copied as
 // A property that all of a binding's nodes keep in the same place.
 struct column {
 	const struct property *property; // as the first node has it
+	size_t count; // of its floats in a record
 	float min, max; // that all of them take
 };
 
@@ -41,9 +42,21 @@ static void binding_destroy(void *object) {
 	free(binding);
 }
 
+// A size or an origin has a share of its default after its two numbers.
+static bool has_share(const struct property *property) {
+	return property->read == read_size || property->read == read_pair_or_default;
+}
+
+static size_t count_floats(const struct property *property) {
+	return property->read == read_ink ? 4 : property->size / sizeof(float) - has_share(property);
+}
+
 static bool is_packable(const struct property *property) {
 	const bool moves = property->flags & PROPERTY_ANIMATES;
 	const bool is_floats = property->read == read_floats;
+	if (property->read == read_ink || has_share(property)) {
+		return true;
+	}
 	return !(property->flags & (PROPERTY_TEXT | PROPERTY_SHARED)) &&
 		(moves ? is_floats || property->read == read_color || property->takes == TAKES_NUMBERS
 			   : is_floats && strcmp(property->name, "transform") == 0);
@@ -51,7 +64,7 @@ static bool is_packable(const struct property *property) {
 
 static void narrow(struct column *column, const struct property *property) {
 	const float min = (float)property->min;
-	const float max = property->read == read_color ? 1 : (float)property->max;
+	const float max = property->read == read_color || property->read == read_ink ? 1 : (float)property->max;
 	column->min = fmaxf(column->min, property->flags & PROPERTY_ABOVE_MIN ? nextafterf(min, FLT_MAX) : min);
 	column->max = fminf(column->max, property->flags & PROPERTY_BELOW_MAX ? nextafterf(max, -FLT_MAX) : max);
 }
@@ -67,7 +80,7 @@ static bool fit_column(struct reader *reader, const struct place *place, const j
 		return false;
 	}
 	if (!column->property) {
-		*column = (struct column){ property, -FLT_MAX, FLT_MAX };
+		*column = (struct column){ property, count_floats(property), -FLT_MAX, FLT_MAX };
 	}
 	narrow(column, property);
 	return (is_packable(property) && property->offset == column->property->offset) ||
@@ -126,7 +139,7 @@ static struct binding *binding_read(struct reader *reader, const json_t *params)
 	}
 	for (size_t i = 0; i < column_count; i++) {
 		const struct property *property = binding->columns[i].property;
-		binding->width += property->size / sizeof(float);
+		binding->width += binding->columns[i].count;
 		binding->has_style |= binding->entries[0]->kind == ENTRY_ELEMENT && element_inherits(property);
 	}
 	return binding;
@@ -159,7 +172,7 @@ static void records_destroy(void *object) {
 
 static bool check_column(
 	struct reader *reader, const struct records *records, const struct column *column, const float *values) {
-	const size_t size = column->property->size / sizeof(float);
+	const size_t size = column->count;
 	const size_t width = records->binding->width;
 	const float min = column->min;
 	const float max = column->max;
@@ -199,7 +212,7 @@ static struct records *records_read(
 			shared_unref(records);
 			return NULL;
 		}
-		values += binding->columns[i].property->size / sizeof(float);
+		values += binding->columns[i].count;
 	}
 	return records;
 }
@@ -241,19 +254,25 @@ static void change_fully(struct tree *tree, const struct binding *binding, const
 	for (size_t i = 0; i < binding->column_count; i++) {
 		const struct property *property = binding->columns[i].property;
 		change.property = is_alike ? property : property_named(entry_table(entry), property->name);
-		memcpy(change.value.floats, values, property->size);
-		values += property->size / sizeof(float);
+		memset(&change.value, 0, property->size);
+		memcpy(property->read == read_ink ? change.value.ink.color : change.value.floats, values,
+			binding->columns[i].count * sizeof(float));
+		values += binding->columns[i].count;
 		(change.node ? node_change : element_change)(&change, time_ns);
+		change_finish(&change);
 	}
 }
 
 static void store(const struct binding *binding, const struct entry *entry, const float *values) {
 	for (size_t i = 0; i < binding->column_count; i++) {
 		const struct property *property = binding->columns[i].property;
-		memcpy((char *)entry->object + property->offset, values, property->size);
-		values += property->size / sizeof(float);
+		float *field = (float *)((char *)entry->object + property->offset);
+		memcpy(field, values, binding->columns[i].count * sizeof(float));
+		values += binding->columns[i].count;
 		if (entry->kind == ENTRY_NODE) {
 			node_notice(entry->node, property);
+		} else if (has_share(property)) {
+			field[2] = 0;
 		}
 	}
 }

@@ -53,9 +53,54 @@ static void paint_destroy(void *object) {
 	if (paint->raster.kind != RASTER_PAINT_IMAGE && paint->raster.gradient.ramp) {
 		raster_ramp_destroy((struct raster_ramp *)paint->raster.gradient.ramp);
 	}
+	free(paint->numbers);
 	shared_unref(paint->picture);
 	path_finish(&paint->edge);
 	free(paint);
+}
+
+static size_t numbers_size(size_t stop_count) {
+	return sizeof(struct gradient_numbers) + stop_count * sizeof(struct raster_stop);
+}
+
+size_t gradient_count_floats(const struct paint *paint) {
+	return paint->numbers ? numbers_size(paint->stop_count) / sizeof(float) : 0;
+}
+
+bool gradients_match(const struct paint *a, const struct paint *b) {
+	return a->raster.kind == b->raster.kind && a->raster.spread == b->raster.spread && a->units == b->units &&
+		a->stop_count == b->stop_count;
+}
+
+struct paint *gradient_copy(const struct paint *model) {
+	struct paint *paint = calloc(1, sizeof(*paint));
+	if (!paint) {
+		return NULL;
+	}
+	*paint = (struct paint){ .shared.destroy = paint_destroy,
+		.raster = model->raster,
+		.units = model->units,
+		.numbers = malloc(numbers_size(model->stop_count)),
+		.stop_count = model->stop_count,
+		.is_copy = true };
+	paint->raster.gradient.ramp = raster_ramp_create(model->numbers->stops, model->stop_count);
+	if (!paint->numbers || !paint->raster.gradient.ramp) {
+		paint_destroy(paint);
+		return NULL;
+	}
+	memcpy(paint->numbers, model->numbers, numbers_size(model->stop_count));
+	memcpy(paint->transform, model->transform, sizeof(paint->transform));
+	return paint;
+}
+
+void gradient_follow_numbers(struct paint *paint) {
+	const struct gradient_numbers *numbers = paint->numbers;
+	paint->raster.gradient.from = numbers->from;
+	paint->raster.gradient.to = numbers->to;
+	paint->raster.gradient.from_radius = MAX(numbers->from_radius, 0);
+	paint->raster.gradient.to_radius = MAX(numbers->to_radius, 0);
+	memcpy(paint->transform, numbers->transform, sizeof(paint->transform));
+	raster_ramp_fill((struct raster_ramp *)paint->raster.gradient.ramp, numbers->stops, paint->stop_count);
 }
 
 // A colour alone leaves the offset as it is.
@@ -92,9 +137,10 @@ static bool read_stops(
 }
 
 static bool read_gradient(
-	struct reader *reader, const struct place *paint_place, const json_t *json, struct raster_paint *paint) {
-	if (paint->kind == RASTER_PAINT_RADIAL && !member_of(json, "focus")) {
-		paint->gradient.from = paint->gradient.to;
+	struct reader *reader, const struct place *paint_place, const json_t *json, struct paint *paint) {
+	struct raster_paint *raster = &paint->raster;
+	if (raster->kind == RASTER_PAINT_RADIAL && !member_of(json, "focus")) {
+		raster->gradient.from = raster->gradient.to;
 	}
 	const struct place *place = PLACE_KEY(paint_place, "stops");
 	const json_t *list = json_object_get(json, "stops");
@@ -105,14 +151,21 @@ static bool read_gradient(
 	if (!reader_expect(reader, place, list, count > 0, "an array of colours or of [offset, colour] pairs")) {
 		return false;
 	}
-	struct raster_stop *stops = calloc(MAX(count, 1), sizeof(*stops));
-	if (!stops) {
+	struct gradient_numbers *numbers = paint->numbers = malloc(numbers_size(count));
+	if (!numbers) {
 		return reader_out_of_memory(reader);
 	}
-	bool is_valid = read_stops(reader, place, list, stops);
-	paint->gradient.ramp = is_valid ? raster_ramp_create(stops, count) : NULL;
-	free(stops);
-	return is_valid && (paint->gradient.ramp || reader_out_of_memory(reader));
+	*numbers = (struct gradient_numbers){ .from = raster->gradient.from,
+		.to = raster->gradient.to,
+		.from_radius = raster->gradient.from_radius,
+		.to_radius = raster->gradient.to_radius };
+	memcpy(numbers->transform, paint->transform, sizeof(numbers->transform));
+	paint->stop_count = count;
+	if (!read_stops(reader, place, list, numbers->stops)) {
+		return false;
+	}
+	raster->gradient.ramp = raster_ramp_create(numbers->stops, count);
+	return raster->gradient.ramp || reader_out_of_memory(reader);
 }
 
 static bool read_image(
@@ -144,7 +197,7 @@ static bool read_paint(struct reader *reader, const struct place *place, json_t 
 		return false;
 	}
 	return type.index == RASTER_PAINT_IMAGE ? read_image(reader, place, json, paint)
-											: read_gradient(reader, place, json, &paint->raster);
+											: read_gradient(reader, place, json, paint);
 }
 
 bool read_ink(struct reader *reader, const struct place *place, const json_t *json,

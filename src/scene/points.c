@@ -11,7 +11,6 @@ struct point_block {
 	struct point points[];
 };
 
-static const struct property list_field = { FIELD(struct element, points.list), .flags = PROPERTY_SHARED };
 static const struct property sides_field = { FIELD(struct element, points.sides) };
 static const struct property most_property = {
 	.read = read_count, .initial.index = SCENE_MAX_POINTS, .min = 1, .max = SCENE_MAX_POINTS
@@ -47,10 +46,8 @@ static struct point *extend(struct reader *reader, struct point_list *list, size
 	return block->points + list->count;
 }
 
-static bool add_points(struct reader *reader, const struct place *node_place, const json_t *node_json,
-	const char *key, struct point_list *list) {
-	const struct place *place = PLACE_KEY(node_place, key);
-	const json_t *json = member_of(node_json, key);
+static bool add_points(
+	struct reader *reader, const struct place *place, const json_t *json, struct point_list *list) {
 	size_t count = json_array_size(json) / 2;
 	if (!json) {
 		return true;
@@ -71,6 +68,15 @@ static bool add_points(struct reader *reader, const struct place *node_place, co
 	return reader_charge(reader, place, (uint64_t)count * sizeof(*room));
 }
 
+struct point_list *points_read(struct reader *reader, const struct place *place, const json_t *json) {
+	struct point_list *list = reader_allocate(reader, sizeof(*list), list_destroy);
+	if (list && !add_points(reader, place, json, list)) {
+		shared_unref(list);
+		return NULL;
+	}
+	return list;
+}
+
 static bool fill_list(struct reader *reader, const struct place *place, const json_t *json,
 	const struct point_list *base, struct point_list *list) {
 	union value most = { .index = base ? base->most : SCENE_MAX_POINTS };
@@ -85,8 +91,8 @@ static bool fill_list(struct reader *reader, const struct place *place, const js
 		list->points = base->points;
 		list->count = base->count;
 	}
-	if (!add_points(reader, place, json, "points", list) ||
-		!add_points(reader, place, json, "append", list)) {
+	if (!add_points(reader, PLACE_KEY(place, "points"), member_of(json, "points"), list) ||
+		!add_points(reader, PLACE_KEY(place, "append"), member_of(json, "append"), list)) {
 		return false;
 	}
 	if (list->count > list->most) {
@@ -127,5 +133,5 @@ bool points_edit(const struct edit *edit, const struct place *place, json_t *jso
 		shared_unref(list);
 		return false;
 	}
-	return edit_content(edit, element, &list_field, list);
+	return edit_content(edit, element, property_named(&element_tables[element->type], "points"), list);
 }

@@ -82,7 +82,8 @@ bool read_pressed_node(struct reader *reader, const struct place *place, const j
 // A view has rows of its own for some properties, so it is the field that tells.
 static bool is_overridden(const struct pressed *pressed, const struct animation *animation) {
 	for (size_t i = 0; i < pressed->count; i++) {
-		if (animation->property && animation->property->offset == pressed->changes[i].property->offset) {
+		if (animation->property && !(animation->property->flags & PROPERTY_TEXT) &&
+			animation->property->offset == pressed->changes[i].property->offset) {
 			return true;
 		}
 	}

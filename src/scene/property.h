@@ -31,9 +31,10 @@ typedef bool property_reader(struct reader *reader, const struct place *place, c
 
 enum property_flag {
 	PROPERTY_REQUIRED = 1 << 0,
-	PROPERTY_ANIMATES = 1 << 1, // only for floats
+	PROPERTY_ANIMATES = 1 << 1, // floats, or what morph.h makes of them
 	PROPERTY_QUATERNION = 1 << 20, // it animates along an arc
 	PROPERTY_MATRIX = 1 << 21, // a 2D or 3D one, which animates by its turn, scale and slant
+	PROPERTY_LIST = 1 << 22, // of any number of floats, which its value refers to
 	PROPERTY_FIXED = 1 << 2, // node.update cannot change it
 	PROPERTY_ABOVE_MIN = 1 << 3,
 	PROPERTY_BELOW_MAX = 1 << 4,

@@ -94,7 +94,7 @@ static size_t count_numbers(const struct property *property) {
 		return 3;
 	}
 	const bool is_whole_field = property->read == read_floats || (property->flags & PROPERTY_ANIMATES);
-	return is_whole_field ? property->size / sizeof(float) : 0;
+	return is_whole_field && !(property->flags & PROPERTY_LIST) ? property->size / sizeof(float) : 0;
 }
 
 // NOLINTBEGIN(misc-no-recursion): tables do not contain themselves.

@@ -6,6 +6,8 @@
 #include "scene/dial.h"
 
 #define SETTING(member) FIELD(struct text_settings, member), .flags = PROPERTY_TEXT | PROPERTY_SLOW
+#define MOVING(member, more) \
+	FIELD(struct text_settings, member), .flags = PROPERTY_TEXT | PROPERTY_SLOW | PROPERTY_ANIMATES | (more)
 
 enum { MAX_PIXELS = 1 << 20, MAX_FONT_SIZE = 1 << 14, MAX_LINE_HEIGHT = 100, MAX_STRING = 1 << 10 };
 enum { MAX_PAUSE = 1000000 };
@@ -56,10 +58,11 @@ static bool read_clock(struct reader *reader, const struct place *place, const j
 
 const struct property font_properties[] = {
 	{ "font", read_short_string, SETTING(style.font) },
-	{ "font_size", read_positive, SETTING(style.size), .initial.floats = { 16 }, .max = MAX_FONT_SIZE },
-	{ "font_weight", read_weight, SETTING(style.weight), .initial.floats = { 400 }, .min = 1, .max = 1000 },
+	{ "font_size", read_floats, MOVING(style.size, PROPERTY_ABOVE_MIN), .initial.floats = { 16 },
+		.max = MAX_FONT_SIZE },
+	{ "font_weight", read_weight, MOVING(style.weight, 0), .initial.floats = { 400 }, .min = 1, .max = 1000 },
 	{ "font_style", read_slant, SETTING(style.is_italic), CHOICES("normal", "italic") },
-	{ "letter_spacing", read_floats, SETTING(style.letter_spacing), .min = -MAX_FONT_SIZE,
+	{ "letter_spacing", read_floats, MOVING(style.letter_spacing, 0), .min = -MAX_FONT_SIZE,
 		.max = MAX_FONT_SIZE },
 	{ "tabular_digits", read_flag, SETTING(style.has_tabular_digits) },
 	{ "underline", read_flag, SETTING(style.is_underlined) },
@@ -79,7 +82,7 @@ const struct property text_properties[] = {
 	{ "overflow", read_choice, SETTING(request.overflow),
 		CHOICES("visible", "ellipsis", "shrink", "marquee") },
 	{ "max_lines", read_count, SETTING(request.max_lines), .min = 1, .max = TEXT_MAX_LENGTH },
-	{ "line_height", read_positive, SETTING(request.line_height), .max = MAX_LINE_HEIGHT },
+	{ "line_height", read_floats, MOVING(request.line_height, PROPERTY_ABOVE_MIN), .max = MAX_LINE_HEIGHT },
 	{ "marquee_speed", read_positive, SETTING(marquee.speed), .initial.floats = { 60 }, .max = MAX_PIXELS },
 	{ "marquee_gap", read_floats, SETTING(marquee.gap), .initial.floats = { -1 }, .max = MAX_PIXELS },
 	{ "marquee_pause", read_floats, SETTING(marquee.pause), .initial.floats = { 1 }, .max = MAX_PAUSE },

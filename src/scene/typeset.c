@@ -14,6 +14,7 @@ enum { MARQUEE_GAP_EMS = 3 };
 // In the slot of a text, or of a group that has had a font property.
 struct text_state {
 	struct shared_text text; // a group has no layout
+	struct lettering lettering;
 	json_t *own; // the text properties that the node itself sets; never changed, so it can be shared
 };
 
@@ -25,6 +26,7 @@ static void state_destroy(void *object) {
 		text_layout_destroy(state->text.layout);
 	}
 	dial_destroy(state->text.dial);
+	lettering_finish(&state->lettering);
 	json_decref(state->own);
 	free(state);
 }
@@ -33,6 +35,7 @@ static struct text_state *state_create(struct reader *reader, json_t *own) {
 	struct text_state *state = reader_allocate(reader, sizeof(*state), state_destroy);
 	if (state) {
 		state->own = json_incref(own);
+		state->text.lettering = &state->lettering;
 	}
 	return state;
 }
@@ -71,7 +74,7 @@ static void fill_in(struct reader *reader, const struct place *place, const stru
 		text->marquee.gap = MARQUEE_GAP_EMS * settings->style.size;
 	}
 	if (settings->clock) {
-		text->dial = dial_create(reader, place, settings, fonts, &text->layout);
+		text->dial = dial_create(reader, place, text->lettering, &text->layout);
 	} else {
 		text->layout = text_settings_lay_out(reader, place, settings, fonts);
 	}
@@ -90,7 +93,7 @@ static bool lay_out(
 	}
 	text_settings_apply(reader, own, &settings);
 	struct text_state *state = state_create(reader, own);
-	if (state) {
+	if (state && lettering_init(reader, &state->lettering, &settings, fonts)) {
 		fill_in(reader, place, &settings, fonts, &state->text);
 		state->text.is_same = json_equal(json_object_get(old, "text"), settings.text);
 	}
@@ -201,8 +204,9 @@ static bool check_font(const struct edit *edit, const json_t *json) {
 		return true;
 	}
 	struct text_fonts *fonts;
-	return font_set_find(edit, &fonts) && (text_fonts_know(fonts, font) ||
-		reader_warn(edit->reader, NULL, "no font %s, so another stands in for it", quote(font).text));
+	return font_set_find(edit, &fonts) &&
+		(text_fonts_know(fonts, font) ||
+			reader_warn(edit->reader, NULL, "no font %s, so another stands in for it", quote(font).text));
 }
 
 // Has the frame run a clock, as it runs animations.
