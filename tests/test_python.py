@@ -221,3 +221,24 @@ def test_one_client_too_many_hears_why(tmp_path):
         daemon.connect().call("stats")
         with rasterd.connect(daemon.path) as late, pytest.raises(rasterd.Disconnected, match="at most 1"):
             late.next_event()
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r")])
+def test_a_mistake_in_a_file_comes_with_its_line(screen, tmp_path, encoding, newline):
+    lines = ['{ "children": [ // }', '{"type": "text", "text": "]"},', '{"type": "rect",', '"fil": 1,},] }']
+    (tmp_path / "menu.json").write_bytes(newline.join(lines).encode(encoding))
+    with pytest.raises(rasterd.Error, match=r"menu\.json:4: children\[1\]\.fil: "), screen.batch() as batch:
+        batch.set_layer(order=1)
+        batch.show(tmp_path / "menu.json")
+
+
+def test_an_update_uploads_a_file_however_deep_it_is(screen, tmp_path):
+    (tmp_path / "lime.png").write_bytes(png("lime"))
+    screen.show(BOX)
+    for src, expected in (
+        (png("navy"), NAVY),
+        (str(tmp_path / "lime.png"), LIME),
+        (memoryview(png("red")), RED),
+    ):
+        screen.update("box", fill={"type": "image", "src": src})
+        assert seen(screen) == expected

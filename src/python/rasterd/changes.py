@@ -40,15 +40,16 @@ class Changes(ABC, Generic[Result]):
     @abstractmethod
     def _submit(self, request: Request, uploads: Uploads) -> Result: ...
 
-    def _change(self, method: str, params: Json, folder: Path | None = None) -> Result:
-        uploads = Uploads(self._blobs, folder)
-        return self._submit(Request(method, {"layer": self.layer} | uploads.gather(params)), uploads)
+    def _change(self, method: str, params: Json, file: Path | None = None) -> Result:
+        uploads = Uploads(self._blobs, file.parent if file else None)
+        params = {"layer": self.layer} | uploads.gather(params)
+        return self._submit(Request(method, params, file=file), uploads)
 
     def show(self, scene: Json | str | os.PathLike[str], **params: Any) -> Result:
         """Replaces the layer's scene with a dict, or with a file: a scene, an image or a model."""
         if isinstance(scene, dict):
             return self._change("scene.set", {"scene": scene} | params)
-        return self._change("scene.set", {"scene": load(scene)} | params, Path(scene).parent)
+        return self._change("scene.set", {"scene": load(scene)} | params, Path(scene))
 
     def update(self, id: str, /, **properties: Any) -> Result:
         return self._change("node.update", {"nodes": {id: properties}})

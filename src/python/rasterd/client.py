@@ -12,7 +12,9 @@ from rasterd.changes import Batch, Changes
 from rasterd.files import Uploads
 from rasterd.link import Link
 from rasterd.stream import Format, Stream
-from rasterd.wire import Bytes, Json, Request, Wire, default_path
+from rasterd.wire import Bytes, Json, Request, Wire, default_path, encode
+
+UPDATE = '{"jsonrpc":"2.0","id":0,"method":"node.update","params":{"layer":%s,"nodes":{%s:%s}}}\n'
 
 Restorer = TypeVar("Restorer", bound=Callable[[], object])
 
@@ -61,6 +63,18 @@ class Client(Changes[Json]):
 
     def _submit(self, request: Request, uploads: Uploads) -> Json:
         return self._transact([request], uploads)[0]
+
+    def update(self, id: str, /, **properties: Any) -> Json:
+        # Most updates name no file, and it is quicker to see that in their text than to look through them.
+        try:
+            line = (
+                "" if "src" in properties else UPDATE % (encode(self.layer), encode(id), encode(properties))
+            )
+        except TypeError:  # bytes or a Path, deeper down
+            line = ""
+        if not line or '"src"' in line:
+            return super().update(id, **properties)
+        return self._link.use(lambda wire: wire.ask(line.encode()))
 
     def call(self, method: str, /, **params: Any) -> Json:
         """Any method, with just these params."""

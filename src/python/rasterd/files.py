@@ -9,11 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from rasterd.models import MODEL_SUFFIXES, companions, showcase
+from rasterd.scene_text import as_json
 from rasterd.wire import Bytes, Json, Request
 
-STRING = r'"(?:[^"\\\n]|\\.)*+"'
-COMMENT = re.compile(rf"({STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
-TRAILING_COMMA = re.compile(rf"({STRING}|[\[{{]\s*,)|,(?=\s*[\]}}])")
 IMAGE_START = re.compile(
     rb"(?s)\x89PNG|\xff\xd8\xff|RIFF|GIF8|BM|\x1f\x8b|[\s\0\xef\xbb\xbf\xfe\xff]*<"
     rb"|.[\0\1][\1-\3\x09-\x0b]"  # TGA
@@ -21,11 +19,6 @@ IMAGE_START = re.compile(
 PLAIN = frozenset((str, int, float, bool))
 
 numbers = count(1)
-
-
-def blank(pattern: re.Pattern[str], text: str) -> str:
-    """Turns matches into spaces, but for their first group, so that lines and columns stay as they were."""
-    return pattern.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
 
 
 def without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
@@ -49,8 +42,7 @@ def load(file: str | os.PathLike[str]) -> Json:
     if IMAGE_START.match(content):
         return {"children": [{"type": "image", "id": "image", "src": path.name, "size": "page"}]}
     try:
-        text = blank(TRAILING_COMMA, blank(COMMENT, content.decode("utf-8-sig")))
-        scene = json.loads(text, object_pairs_hook=without_duplicates)
+        scene = json.loads(as_json(content), object_pairs_hook=without_duplicates)
     except json.JSONDecodeError as error:
         raise ValueError(f"{path}:{error.lineno}:{error.colno}: {error.msg}") from None
     except ValueError as error:

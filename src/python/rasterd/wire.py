@@ -8,20 +8,25 @@ import time
 from array import array
 from collections import deque
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from rasterd.scene_text import find_line
 
 Json = dict[str, Any]
 Bytes = bytes | bytearray | memoryview
 
 ABORTED = 1
 READ_SIZE = 1 << 16
+SEND_FLAGS = int(socket.MSG_DONTWAIT | socket.MSG_NOSIGNAL)
 
 
 class Error(Exception):
     """The daemon refused a request. `code` and `reason` are stable, and `path` is the place."""
 
-    def __init__(self, error: Json) -> None:
-        super().__init__(error["message"])
+    def __init__(self, error: Json, file: Path | None = None) -> None:
+        line = file and find_line(file, error["data"]["path"])
+        super().__init__(f"{file}:{line}: {error['message']}" if line else error["message"])
         self.code: int = error["code"]
         self.reason: str = error["data"]["reason"]
         self.path: str = error["data"]["path"]
@@ -35,6 +40,7 @@ class Request(NamedTuple):
     method: str
     params: Json
     payload: Bytes = b""
+    file: Path | None = None  # that its scene came from
 
 
 def default_path() -> str:
@@ -52,6 +58,7 @@ def plain(value: Any) -> Any:
 
 
 encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, default=plain).encode
+decode = json.JSONDecoder().raw_decode
 
 
 class Wire:
@@ -77,29 +84,46 @@ class Wire:
             {"jsonrpc": "2.0", "id": number, "method": request.method, "params": request.params}
             for number, request in enumerate(requests)
         ]
-        line = encode(messages if len(messages) > 1 else messages[0]).encode() + b"\n"
+        line = encode(messages if len(messages) > 1 else messages[0]) + "\n"
+        reply = self.converse(line.encode(), [request.payload for request in requests], fd)
+        replies = reply if isinstance(reply, list) else [reply]
+        if failures := [reply for reply in replies if "error" in reply]:
+            cause = min(failures, key=lambda reply: bool(reply["error"]["code"] == ABORTED))
+            raise Error(cause["error"], requests[cause["id"] or 0].file)
+        return [reply["result"] for reply in replies]
+
+    def ask(self, line: bytes) -> Json:
+        """The same for one request that is already encoded."""
+        reply = self.converse(line, (), None)
+        if "error" in reply:
+            raise Error(reply["error"])
+        result: Json = reply["result"]
+        return result
+
+    def converse(self, line: bytes, payloads: Sequence[Bytes], fd: int | None) -> Any:
         try:
             self.write(line, fd)
-            for request in requests:
-                self.write(request.payload)
+            for payload in payloads:
+                self.write(payload)
             self.unanswered += 1
         except BaseException:
             self.socket.shutdown(socket.SHUT_RDWR)  # half a request would garble the next
             raise
         while self.unanswered:
             self.read()
-        replies = self.reply if isinstance(self.reply, list) else [self.reply]
-        if errors := [reply["error"] for reply in replies if "error" in reply]:
-            raise Error(min(errors, key=lambda error: bool(error["code"] == ABORTED)))
-        return [reply["result"] for reply in replies]
+        return self.reply
 
     def write(self, content: Bytes, fd: int | None = None) -> None:
-        rest = memoryview(content)
-        passed = [] if fd is None else [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array("i", [fd]))]
-        while rest:
+        while content:
             try:
-                rest = rest[self.socket.sendmsg([rest], passed, socket.MSG_DONTWAIT | socket.MSG_NOSIGNAL) :]
-                passed = []
+                if fd is None:
+                    sent = self.socket.send(content, SEND_FLAGS)
+                else:
+                    passed = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array("i", [fd]))]
+                    sent, fd = self.socket.sendmsg([content], passed, SEND_FLAGS), None
+                if sent == len(content):
+                    return
+                content = memoryview(content)[sent:]
             except BlockingIOError:
                 # The daemon stops listening to a client that leaves too much unread.
                 if self.poll(select.POLLIN | select.POLLOUT, None) & select.POLLIN:
@@ -122,7 +146,7 @@ class Wire:
         if not received:
             raise Disconnected("the daemon closed the connection")
         self.input += received
-        while self.take_payload() if self.unfinished else self.take_line():
+        while self.input and (self.take_payload() if self.unfinished else self.take_line()):
             pass
 
     def take_line(self) -> bool:
@@ -130,7 +154,7 @@ class Wire:
         if end < 0:
             self.scanned = len(self.input)
             return False
-        message = json.loads(self.input[:end].decode())
+        message = decode(self.input[:end].decode())[0]
         del self.input[: end + 1]
         self.scanned = 0
         if "method" not in message:
@@ -143,8 +167,9 @@ class Wire:
 
     def take_reply(self, message: Any) -> None:
         for reply in message if isinstance(message, list) else [message]:
-            if reply.get("result", {}).keys() >= {"width", "height", "size"}:
-                self.unfinished = message, reply["result"]
+            result = reply.get("result", ())
+            if "size" in result and "width" in result:
+                self.unfinished = message, result
                 return
         if not self.unanswered:
             raise Disconnected(message["error"]["message"])  # the daemon has too many clients
