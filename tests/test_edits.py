@@ -339,3 +339,12 @@ def test_packed_updates_set_3d_nodes(client):
     for quaternion, shown in ((0, 1, 0, 0), BLACK), ((0, 0, 0, 1), RED):
         assert "result" in send_packed(client, *(0, 0, -1, *quaternion) * 2)
         assert colour(client.screenshot()) == shown
+
+
+def test_an_expired_node_that_no_longer_expires_is_reported_back(client):
+    client.call("subscribe", events=["expiry"])
+    client.call("scene.set", scene={"children": [{"type": "group", "id": "board", "expires": 0.01}]})
+    assert client.event()["params"]["expired"]
+    client.call("node.update", nodes={"board": {"expires": None}}, wait=True)
+    assert client.event()["params"] == {"layer": "main", "id": "board", "expired": False}
+    assert client.call("node.get", id="board")["node"] == {"type": "group", "id": "board"}

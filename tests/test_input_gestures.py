@@ -6,6 +6,7 @@ from support.fingers import drag, flick, pinch, pointer, rect, tap, touch
 from support.programs import run, run_failing
 
 pytest_plugins = ["support.daemon", "support.fingers"]
+pytestmark = pytest.mark.threaded
 
 
 def menu(rows=20, **more):

@@ -208,6 +208,7 @@ def test_a_failed_batch_changes_nothing(client, culprit, reason):
     assert client.events == []
 
 
+@pytest.mark.threaded
 def test_others_never_see_half_a_batch(daemon, client):
     client.call("scene.set", scene=sheet({"diffuse": "lime"}))
     hide, show = (request("node.update", nodes={"sheet": {"visible": value}}) for value in (False, True))
@@ -217,6 +218,7 @@ def test_others_never_see_half_a_batch(daemon, client):
         assert colour(watcher.screenshot()) == LIME
 
 
+@pytest.mark.threaded
 def test_requests_commit_in_order_whether_slow_or_quick(client):
     padded = sheet({"diffuse": "red"}, {"positions": [-9, -9, 0, 9, -9, 0, 0, 9, 0] * 5000})
     client.send(request("scene.set", 0, scene=padded))

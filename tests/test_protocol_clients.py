@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from support.daemon import SPIN, Daemon, brief, colour, encode, request, sheet, wait_until
 
@@ -49,6 +50,7 @@ def put_slow_mesh(client):
     return sheet({}, {"positions": {"src": "soup"}}, visible=False)
 
 
+@pytest.mark.threaded
 def test_hundreds_of_clients_at_once(daemon):
     clients = [daemon.connect() for _ in range(300)]
     for number, client in enumerate(clients):
@@ -62,6 +64,7 @@ def test_hundreds_of_clients_at_once(daemon):
     assert clients[0].call("stats")["clients"] == 300
 
 
+@pytest.mark.threaded
 def test_clients_that_overtake_each_other_all_succeed(daemon, client):
     scene = sheet({})
     client.call("scene.set", scene=scene)
@@ -135,6 +138,7 @@ def test_a_client_that_does_not_read_is_paused_and_loses_no_reply(daemon, client
     assert sum(event["params"].get("count", 1) for event in deaf.events) == last - first
 
 
+@pytest.mark.threaded
 def test_dead_clients_leave_nothing_behind(daemon, client):
     client.call("scene.set", scene=sheet({}, animate=SPIN))
     client.call("stats")

@@ -5,6 +5,8 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from support.daemon import SPIN, Daemon, brief, colour, encode, png, request, sheet, textured, wait_until
 from support.programs import ROOT, run
 
@@ -83,6 +85,7 @@ def test_a_committed_update_is_in_the_next_frame_that_starts(client):
         assert frame["frame"] <= stats["frames"] + 2
 
 
+@pytest.mark.threaded
 def test_a_hundred_clients_lose_nothing_and_no_frame_shows_half_a_transaction():
     """Each has a column of two pixels, in two layers, and gives both the same shade in each batch."""
     count, rounds = 98, 20

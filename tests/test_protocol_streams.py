@@ -11,6 +11,7 @@ from support.daemon import brief, colour, encode, png, request, textured, wait_u
 from support.pictures import assert_alike
 
 pytest_plugins = ["support.daemon"]
+pytestmark = pytest.mark.threaded
 
 FILM = {"children": [{"type": "image", "id": "film", "size": "page", "fit": "fill"}]}
 WIDTH, HEIGHT = 5, 3  # odd, so that the chroma planes round up

@@ -4,8 +4,13 @@ import pytest
 
 from support.programs import run, unit_tests
 
+THREADED = unit_tests("base_pool") + unit_tests("scene_transaction")
+PROGRAMS = [
+    pytest.param(program, marks=[pytest.mark.threaded] * (program in THREADED)) for program in unit_tests("*")
+]
 
-@pytest.mark.parametrize("program", unit_tests("*"))
+
+@pytest.mark.parametrize("program", PROGRAMS)
 def test_program(program):
     result = run(program)
     assert "[  PASSED  ]" in result.stderr

@@ -60,21 +60,28 @@ static void log_failures(struct session *session, bool guilty) {
 	}
 }
 
+static json_t *call_result(const struct session *session, const struct call *call) {
+	if (call == session->request.screenshot && !session->outcome.picture.pixels) {
+		return NULL;
+	}
+	return call->method->result ? call->method->result(session, call) : json_incref(call->answer);
+}
+
 static void add_answer(struct message *message, const struct session *session, const struct call *call) {
-	const struct method *method = call->method;
-	const struct outcome *outcome = &session->outcome;
 	begin_reply(message, call->id);
 	if (session->request.failed || call->failed) {
 		add_last_member(message, ",\"error\":", call_fault(call));
-	} else if (method->changes_scene && !call->wait && !outcome->warnings) {
+		return;
+	}
+	const bool is_change = call->method->changes_scene;
+	json_t *result =
+		is_change && !call->wait && !session->outcome.warnings ? NULL : call_result(session, call);
+	// A change has been committed by now, so with no memory for more it still gets its revision.
+	if (!result && is_change) {
 		message_add(message, ",\"result\":{\"revision\":");
-		message_add_integer(message, (int64_t)outcome->revision);
+		message_add_integer(message, (int64_t)session->outcome.revision);
 		message_add(message, "}}");
 	} else {
-		bool lacks_picture = call == session->request.screenshot && !outcome->picture.pixels;
-		json_t *result = lacks_picture ? NULL
-			: method->result           ? method->result(session, call)
-									   : json_incref(call->answer);
 		add_last_member(message, result ? ",\"result\":" : ",\"error\":", result ?: fault_out_of_memory());
 	}
 }

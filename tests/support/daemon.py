@@ -9,6 +9,7 @@ With `pytest_plugins = ["support.daemon"]`, a module has the fixtures `daemon` a
 """
 
 import contextlib
+import fcntl
 import io
 import json
 import os
@@ -61,6 +62,14 @@ class Client:
     def send(self, message, payload=b""):
         """Sends bytes as they are, and anything else as a line of JSON."""
         self.socket.sendall((message if isinstance(message, bytes) else encode(message)) + payload)
+
+    def send_with_memory(self, message, size, seals=0):
+        """Attaches a memfd of zeros, which cannot shrink."""
+        fd = os.memfd_create("test", os.MFD_ALLOW_SEALING)
+        os.ftruncate(fd, size)
+        fcntl.fcntl(fd, fcntl.F_ADD_SEALS, seals | fcntl.F_SEAL_SHRINK)
+        socket.send_fds(self.socket, [encode(message)], [fd])
+        os.close(fd)
 
     def receive(self):
         """The next message, or None once the daemon has closed the connection."""
