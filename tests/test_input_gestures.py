@@ -97,6 +97,13 @@ def test_a_pinch_keeps_what_is_between_the_fingers(kiosk, more):
     assert kiosk.call("node.locate", id="town") == pytest.approx({"x": 80, "y": 40}, abs=0.6)
 
 
+def test_a_small_pinch_is_not_two_taps(kiosk):
+    kiosk.show(atlas())
+    assert kiosk.story(*pinch((100, 100), 30, 32)).count("tap land") == 2
+    assert kiosk.story(*pinch((100, 100), 30, 36)).count("tap land") == 0
+    assert kiosk.call("node.get", id="map")["node"]["scale"] == pytest.approx([1.2, 1.2])
+
+
 def test_a_pan_keeps_within_its_limits(kiosk):
     kiosk.show(atlas(origin=[0, 0], zoom_range=[1, 2]))
     assert kiosk.settle(*pinch((100, 100), 10, 90))["scale"] == [2, 2]

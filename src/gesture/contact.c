@@ -29,6 +29,11 @@ bool contact_has_left_start(const struct contact *contact) {
 	return hypotf(travel.x, travel.y) >= SLOP_PIXELS;
 }
 
+bool contact_pinches(const struct contact *one, const struct contact *other) {
+	const float before = hypotf(one->start.x - other->start.x, one->start.y - other->start.y);
+	return fabsf(hypotf(one->at.x - other->at.x, one->at.y - other->at.y) - before) >= SLOP_PIXELS;
+}
+
 struct point contact_velocity(const struct contact *contact) {
 	const uint64_t end_ns = latest_time(contact);
 	struct point from = contact->at;

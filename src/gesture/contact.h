@@ -45,6 +45,8 @@ void contact_move(struct contact *contact, struct point at, uint64_t time_ns);
 struct point contact_travel(const struct contact *contact);
 // Whether that is more than a finger's unsteadiness.
 bool contact_has_left_start(const struct contact *contact);
+// Whether the distance between two has changed by as much.
+bool contact_pinches(const struct contact *one, const struct contact *other);
 // Over its last moments, in pixels a second; 0 if that is too slow for a flick.
 struct point contact_velocity(const struct contact *contact);
 // So that its movement so far does not count as a flick.

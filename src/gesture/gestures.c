@@ -80,7 +80,8 @@ static void move(struct steering *steering, struct contact *contact, const struc
 	const struct point at = point_of(report);
 	const bool has_moved = at.x != contact->at.x || at.y != contact->at.y;
 	contact_move(contact, at, report->time_ns);
-	const bool begins = contact->state == CONTACT_PRESSING && contact_has_left_start(contact);
+	const bool begins = contact->state == CONTACT_PRESSING &&
+		(contact_has_left_start(contact) || steering_finds_pinch(steering, contact));
 	if (begins ? !steering_take(steering, contact) : contact->state == CONTACT_DRAGGING && has_moved) {
 		contact_drag(contact, steering->news);
 	}

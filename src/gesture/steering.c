@@ -135,6 +135,16 @@ static bool may_be_taken(const struct contact *contact, struct spot node) {
 	return !spot_interaction(inner)->is_draggable;
 }
 
+bool steering_finds_pinch(struct steering *steering, const struct contact *contact) {
+	const struct choice zoomer = choose(contact->node, (struct point){ 0 }, CLAIM_ZOOMING);
+	FOR_EACH_CONTACT(other, steering) {
+		if (zoomer.kind && may_be_taken(other, zoomer.node) && contact_pinches(contact, other)) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static struct choice choose_for_drag(struct steering *steering, const struct contact *contact) {
 	const struct choice zoomer = choose(contact->node, (struct point){ 0 }, CLAIM_ZOOMING);
 	FOR_EACH_CONTACT(other, steering) {

@@ -23,6 +23,8 @@ bool steering_concerns(struct spot node);
 
 // For a finger that has just come down on `node`. Returns whether it joined a gesture or caught a glide.
 bool steering_catch(struct steering *steering, struct contact *contact, struct spot node);
+// Whether it and another on the same node have begun a pinch, for which neither need go far.
+bool steering_finds_pinch(struct steering *steering, const struct contact *contact);
 // For one that has just begun to move. Returns whether a gesture took it.
 bool steering_take(struct steering *steering, struct contact *contact);
 // For one that steers. The last to leave a node may flick it.
