@@ -61,6 +61,20 @@ def test_shadows(caster, receiver, shade):
     assert_alike(picture[:32], 180, levels=1)
 
 
+def test_a_shadow_distance_keeps_near_shadows_in_a_large_scene():
+    def shade_of_a_post(**limit):
+        nodes = [
+            {"type": "camera", "position": [0, 2, 4], "look_at": [0, 0, 0]},
+            {"type": "light", "direction": [1, -1, 0], "shadow": True} | limit,
+            {"type": "mesh", "mesh": "plane", "scale": 2000},
+            {"type": "mesh", "mesh": "box", "position": [-1, 1, 0], "scale": [0.4, 2, 0.4]},
+            {"type": "mesh", "mesh": "box", "position": [300, 10, -900], "scale": 20},
+        ]
+        return render({"children": [{"type": "view3d", "ambient": "black", "children": nodes}]})[32, 32, 0]
+
+    assert shade_of_a_post(shadow_distance=20) == 0 < shade_of_a_post()
+
+
 @pytest.mark.parametrize(
     ("paint", "expected"), [({}, BLACK), ({"two_sided": True}, RED), ({"back": "lining"}, BLUE)]
 )

@@ -99,6 +99,7 @@ static struct raster_light place_light(const struct lamp *lamp, const struct ras
 		.exponent = lamp->exponent,
 		.casts_shadows = lamp->casts_shadows,
 		.shadow_size = (int)lamp->shadow_size,
+		.shadow_distance = lamp->shadow_distance,
 	};
 	vec3_store(light.direction, affine_direction(to_world, vec3_load(lamp->direction)));
 	color_or(lamp->diffuse, lamp->color, light.color);

@@ -173,6 +173,7 @@ struct raster_light {
 	float direction[3], cone, penumbra, exponent;
 	bool casts_shadows; // if it is directional or a spot
 	int shadow_size; // of its map, in texels; 0 follows the size of the view
+	float shadow_distance; // in front of the camera, beyond which its map need not reach; 0 is no limit
 };
 
 enum raster_fog_kind { RASTER_FOG_NONE, RASTER_FOG_LINEAR, RASTER_FOG_EXP, RASTER_FOG_EXP2 };

@@ -129,7 +129,7 @@ static struct raster_box find_frustum(const struct fit *fit, struct raster_rect 
 
 // The footprint of what the view sees. Its distances are those of all the draws, which the camera does not
 // change.
-static struct raster_box find_receivers(const struct fit *fit, struct raster_rect rect) {
+static struct raster_box find_receivers(const struct fit *fit, struct raster_rect rect, float far) {
 	const struct raster_view *view = fit->view->source;
 	struct raster_box all = nowhere, in_eye = nowhere;
 	for (size_t i = 0; i < view->draw_count; i++) {
@@ -139,9 +139,8 @@ static struct raster_box find_receivers(const struct fit *fit, struct raster_rec
 			box_add(&in_eye, solid_bounds(&solid, &view->camera.to_eye));
 		}
 	}
-	box_limit(&all,
-		find_frustum(
-			fit, rect, MAX(-in_eye.max[2], view->camera.near), MIN(-in_eye.min[2], view->camera.far)));
+	box_limit(
+		&all, find_frustum(fit, rect, MAX(-in_eye.max[2], view->camera.near), MIN(-in_eye.min[2], far)));
 	return all;
 }
 
@@ -187,7 +186,8 @@ bool shadow_fit(const struct view *view, struct raster_rect rect, const struct r
 	for (int dropped = 0; dropped < MOST_BACKDROPS && drop_backdrop(&fit, casters);) {
 		dropped++;
 	}
-	struct raster_box box = find_receivers(&fit, rect), shading = nowhere;
+	float far = MIN(view->source->camera.far, light->shadow_distance > 0 ? light->shadow_distance : INFINITY);
+	struct raster_box box = find_receivers(&fit, rect, far), shading = nowhere;
 	for (size_t i = 0; i < casters->count; i++) {
 		struct solid solid = solid_of_draw((const struct raster_draw *)casters->items + i);
 		box_add(&shading, find_footprint(&fit, &solid));

@@ -142,6 +142,8 @@ static const struct property light_properties[] = {
 	{ "exponent", read_floats, NODE(light.exponent), .max = FLT_MAX, MOVES },
 	{ "shadow", read_flag, NODE(light.casts_shadows) },
 	{ "shadow_size", read_count, NODE(light.shadow_size), .min = 16, .max = RASTER_MAX_SHADOW_SIZE },
+	{ "shadow_distance", read_floats, NODE(light.shadow_distance), .max = FLT_MAX,
+		.flags = PROPERTY_ANIMATES },
 };
 
 const struct property_table node_tables[] = {

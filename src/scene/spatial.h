@@ -36,6 +36,7 @@ struct lamp {
 	float intensity, direction[3], attenuation[3], cone, penumbra, exponent;
 	bool casts_shadows;
 	uint32_t shadow_size; // 0 follows the view's
+	float shadow_distance; // 0 is no limit
 };
 
 // Pointers to resources and to other nodes hold references.
