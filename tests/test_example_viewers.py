@@ -61,7 +61,7 @@ def library(tmp_path):
 def test_the_viewer(tmp_path, library, socket_path):
     with (
         Daemon(size=SIZE, path=socket_path) as first,
-        running(copy_of("viewer", tmp_path) / "run", 1000, env=library | {"RASTERD_SOCKET": socket_path}),
+        running(copy_of("viewer", tmp_path) / "run.sh", 1000, env=library | {"RASTERD_SOCKET": socket_path}),
     ):
         visitor = Visitor(first)
         assert visitor.get("price", "text") == "€154"
@@ -89,7 +89,7 @@ def test_the_viewer(tmp_path, library, socket_path):
 def test_the_viewer_goes_back_when_it_is_left_alone(tmp_path, library):
     with (
         Daemon(size=SIZE) as daemon,
-        running(ROOT / "examples/viewer/run", 0.1, env=library | {"RASTERD_SOCKET": daemon.path}),
+        running(ROOT / "examples/viewer/run.sh", 0.1, env=library | {"RASTERD_SOCKET": daemon.path}),
     ):
         visitor = Visitor(daemon)
         visitor.touch(tap(*visitor.place("body")) + pinch((110, 90), 20, 30))

@@ -1,5 +1,5 @@
 // A product viewer. The daemon turns and zooms the kettle, and its labels follow; this changes the finishes.
-// ./run builds and starts it.
+// ./run.sh builds and starts it.
 #include <jansson.h>
 #include <rasterd.h>
 #include <stdio.h>
