@@ -92,7 +92,7 @@ def test_comparison_catches_a_wrong_picture(feature, samples, right, wrong, tmp_
 def test_benchmark_checks_pictures_and_prints_a_table():
     options = ["--size", "320x180", "--frames", 2, "--rounds", 1]
     command = [sys.executable, "-m", "bench", "product", "hierarchy", *options]
-    table = execute(*command, cwd=ROOT, env={"PYTHONPATH": "src/python"}).stdout
+    table = execute(*command, cwd=ROOT).stdout
     rows = [line.strip("| ").split(" | ") for line in table.splitlines() if line.startswith("|")]
     assert [row[0] for row in rows[2:]] == ["product", "hierarchy", "**geometric mean**"]
     assert all(re.fullmatch(r"[\d.]+ dB, [\d.]+% off", row[column]) for row in rows[2:4] for column in (4, 8))
