@@ -252,7 +252,7 @@ static bool read_expiry(struct subject *subject, const struct place *place, cons
 	}
 	// One that never comes stays behind, to tell of the return of a node that had expired.
 	if (expiry && json_is_null(json)) {
-		expiry->timing.duration_ns = INT64_MAX;
+		expiry->timing.duration_ns = 0x1p62;
 		return true;
 	}
 	return expiry && read_seconds(subject->edit->reader, place, json, &expiry->timing.duration_ns);
