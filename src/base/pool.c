@@ -40,6 +40,7 @@ struct pool {
 	struct beacon round; // odd while a loop is open to members
 	struct beacon inside; // members that may be reading the loop
 	struct share shares[POOL_MAX_THREADS];
+	atomic_uint runs;
 	pool_task *task;
 	void *context;
 	atomic_bool stopping;
@@ -135,7 +136,16 @@ int pool_threads(const struct pool *pool) {
 	return pool->threads;
 }
 
+uint64_t pool_progress(const struct pool *pool) {
+	uint64_t progress = (uint64_t)atomic_load(&pool->runs) << 32;
+	for (int i = 0; i < pool->threads; i++) {
+		progress += atomic_load(&pool->shares[i].next);
+	}
+	return progress;
+}
+
 void pool_run(struct pool *pool, size_t count, pool_task *task, void *context) {
+	atomic_fetch_add_explicit(&pool->runs, 1, memory_order_relaxed);
 	pool->task = task;
 	pool->context = context;
 	for (int i = 0; i < pool->threads; i++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { POOL_MAX_THREADS = 64 };
 
@@ -13,6 +14,8 @@ typedef void pool_task(void *context, size_t index, int worker);
 struct pool *pool_create(int threads);
 void pool_destroy(struct pool *pool);
 int pool_threads(const struct pool *pool);
+// A number that changes whenever a task is begun. Any thread may ask.
+uint64_t pool_progress(const struct pool *pool);
 
 // Calls task for each index below count, and returns when all are done. One caller at a time.
 void pool_run(struct pool *pool, size_t count, pool_task *task, void *context);

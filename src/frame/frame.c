@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/pool.h"
 #include "frame/passes.h"
+#include "scene/layer.h"
 #include "scene/wording.h"
 
 enum { WALL_JITTER_NS = 1000000 };
@@ -116,11 +117,30 @@ int frame_threads(const struct frame *frame) {
 	return pool_threads(frame->pool);
 }
 
+uint64_t frame_progress(const struct frame *frame) {
+	return pool_progress(frame->pool);
+}
+
+struct raster *frame_raster(const struct frame *frame) {
+	return frame->passes.raster;
+}
+
 uint64_t frame_update(struct frame *frame, uint64_t time_ns) {
 	frame->endings.count = 0;
 	frame->is_placed = false;
 	scene_deliver(frame->scene, &frame->stack, time_ns);
 	return frame->stack.revision;
+}
+
+bool frame_names_output(const struct frame *frame, const char *output, uint64_t time_ns) {
+	for (size_t i = 0; i < frame->stack.count; i++) {
+		const struct tree *tree = frame->stack.trees[i];
+		if (!tree->is_hidden && !tree_has_expired(tree, tree_time(tree, time_ns)) &&
+			strcasecmp(layer_of(tree)->output, output) == 0) {
+			return true;
+		}
+	}
+	return false;
 }
 
 bool frame_place(struct frame *frame, const struct frame_job *job) {

@@ -24,10 +24,18 @@ void frame_destroy(struct frame *frame);
 // These two never change, so any thread may ask.
 const char *frame_isa(const struct frame *frame);
 int frame_threads(const struct frame *frame);
+// Any thread may ask this too. It changes for as long as a draw gets on.
+uint64_t frame_progress(const struct frame *frame);
+
+// For other drawing by the thread that has the frame.
+struct raster *frame_raster(const struct frame *frame);
 
 // Takes in all that has been committed, and returns the scene_revision() that it is now at. New animations
 // start at `time_ns`. Commits pile up until this is called, so call it even while nothing is drawn.
 uint64_t frame_update(struct frame *frame, uint64_t time_ns);
+
+// Whether a layer that shows at this time names the output, as of the last frame_update().
+bool frame_names_output(const struct frame *frame, const char *output, uint64_t time_ns);
 
 // Says the Unix time at which the frame's clock reads 0. Until then, that is $SOURCE_DATE_EPOCH, or else the
 // moment at which the frame was created.
@@ -41,7 +49,7 @@ struct frame_stats {
 	uint64_t items_drawn, views_drawn;
 };
 
-enum { FRAME_AGE_UNKNOWN = 1 << 16, FRAME_MAX_DAMAGE = 32 };
+enum { FRAME_AGE_UNKNOWN = 1 << 16, FRAME_MAX_DAMAGE = 32, FRAME_OUTPUT_SIZE = 32 };
 
 // With no rectangles, the picture is the same as the last.
 struct frame_damage {
@@ -60,6 +68,13 @@ static inline bool frame_cursor_equals(struct frame_cursor a, struct frame_curso
 	return a.is_shown == b.is_shown && a.x == b.x && a.y == b.y;
 }
 
+// The part of the surface that the layers which name an output are fitted to. The name is empty for the
+// layers that name none. A layer with no region does not show.
+struct frame_region {
+	char output[FRAME_OUTPUT_SIZE];
+	struct raster_rect rect;
+};
+
 struct frame_job {
 	uint64_t time_ns; // on the same clock as frame_update()'s; it may go back
 	struct raster_surface surface;
@@ -70,6 +85,10 @@ struct frame_job {
 	struct frame_damage *damage; // optional, with an age: gets what changed since the last counted draw
 	float background[4]; // under all layers, over black
 	struct frame_cursor cursor;
+	const struct raster_target *targets; // optional, as in a raster_job
+	size_t target_count;
+	const struct frame_region *regions; // optional: without them, every layer has the whole surface
+	size_t region_count;
 	const atomic_bool *cancel; // optional
 	struct frame_stats *stats; // optional; added to
 };

@@ -84,7 +84,7 @@ struct hit hit_find(struct painting *painting, const char *layer, struct point a
 		if (probe_instance(&probe, root.instance)) {
 			return probe.hit;
 		}
-		if (root.page->background[3] > 0) {
+		if (root.page->background[3] > 0 && hit_area(root.page->region, at)) {
 			return (struct hit){ .spot = root };
 		}
 	}

@@ -17,9 +17,6 @@ void listing_add_item(struct listing *listing, const struct raster_item *item) {
 }
 
 void listing_add_color(struct listing *listing, struct area area, const float color[4]) {
-	if (color[3] == 1 && listing->fades == 0) {
-		listing->items.count = 0;
-	}
 	if (color[3] > 0) {
 		listing_add_item(listing,
 			&(struct raster_item){
@@ -33,7 +30,6 @@ static void add_mark(
 }
 
 void listing_begin_fade(struct listing *listing, struct area area, float share) {
-	listing->fades++;
 	add_mark(
 		listing, RASTER_ITEM_BEGIN_GROUP, area, (struct raster_group){ .opacity = 1, .is_isolated = true });
 	add_mark(listing, RASTER_ITEM_BEGIN_GROUP, area, (struct raster_group){ .opacity = 1 - share });
@@ -46,7 +42,6 @@ void listing_turn_fade(struct listing *listing, struct area area, float share) {
 }
 
 void listing_end_fade(struct listing *listing, struct area area) {
-	listing->fades--;
 	add_mark(listing, RASTER_ITEM_END_GROUP, area, (struct raster_group){ 0 });
 	add_mark(listing, RASTER_ITEM_END_GROUP, area, (struct raster_group){ 0 });
 }

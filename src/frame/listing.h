@@ -7,7 +7,6 @@
 struct listing {
 	struct array items; // of struct raster_item, which point into the instances
 	uint64_t visited; // instances
-	int fades; // that have begun and not ended
 	bool has_failed; // for lack of memory
 };
 

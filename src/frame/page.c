@@ -30,16 +30,17 @@ static void restart(struct instance *instance) {
 
 // Starts afresh.
 static void page_fit(struct page *page) {
-	const struct area surface = page->scenery.damage->surface;
+	const struct area region = page->region;
 	const float *size = page->tree->size;
-	struct space space = { .matrix = MATRIX_IDENTITY, .clip = surface, .alpha = 1 };
-	page->scenery.page_size = (struct point){ surface.right, surface.bottom };
+	struct space space = { .matrix = { 1, 0, 0, 1, region.left, region.top }, .clip = region, .alpha = 1 };
+	page->scenery.page_size = (struct point){ region.right - region.left, region.bottom - region.top };
 	if (size[0] > 0 && size[1] > 0) {
 		page->scenery.page_size = (struct point){ size[0], size[1] };
-		space.matrix = layout_fit(size, FIT_CONTAIN, (struct bounds){ 0, 0, surface.right, surface.bottom });
+		space.matrix = layout_fit(
+			size, FIT_CONTAIN, (struct bounds){ region.left, region.top, region.right, region.bottom });
 		space.matrix.e = floor(space.matrix.e);
 		space.matrix.f = floor(space.matrix.f);
-		space.clip = area_intersect(surface,
+		space.clip = area_intersect(region,
 			area_nearest(matrix_apply_bounds(space.matrix, (struct bounds){ 0, 0, size[0], size[1] })));
 	}
 	page->setting.space = space;
@@ -47,13 +48,15 @@ static void page_fit(struct page *page) {
 	page->root.is_shown = page->is_misfit = false;
 }
 
-struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_cache *glyphs) {
+struct page *page_create(
+	struct tree *tree, struct area region, struct damage *damage, struct glyph_cache *glyphs) {
 	struct page *page = calloc(1, sizeof(*page));
 	if (!page) {
 		return NULL;
 	}
 	worlds_init(&page->worlds, tree);
 	page->tree = tree;
+	page->region = region;
 	page->first_view = first_view(tree);
 	page->first_view_index = page->first_view ? page->first_view->index : 0;
 	memcpy(page->background, tree->background, sizeof(page->background));

@@ -10,7 +10,8 @@ struct page {
 	struct page *next; // of its painting
 	struct tree *tree; // freed, unless it is in the stack
 	bool is_in_stack;
-	bool is_misfit; // the surface has changed since it was updated
+	struct area region; // of the surface, which it is fitted to
+	bool is_misfit; // that or the surface has changed since it was updated
 	bool is_leaving; // it has been replaced, and is fading out
 	float fade; // how far it has faded in
 	size_t fades_from; // so many pages before it
@@ -37,7 +38,8 @@ struct page_context {
 };
 
 // Returns NULL when out of memory.
-struct page *page_create(struct tree *tree, struct damage *damage, struct glyph_cache *glyphs);
+struct page *page_create(
+	struct tree *tree, struct area region, struct damage *damage, struct glyph_cache *glyphs);
 // It reads nothing of the tree, which may have gone.
 void page_destroy(struct page *page);
 // Takes it off the surface, until its next update. It reads nothing of the tree either.

@@ -1,5 +1,6 @@
 #include "frame/painting.h"
 
+#include "scene/layer.h"
 #include "text/text.h"
 
 // The pages that a stack shows, as they are being gathered.
@@ -7,6 +8,7 @@ struct lineup {
 	struct page *pages[PAINTING_MAX_PAGES];
 	size_t count;
 	uint64_t time_ns, next_change_ns;
+	struct area region; // of the layer in hand
 	bool is_fading;
 };
 
@@ -30,14 +32,28 @@ static bool follow_surface(struct painting *painting, const struct frame_job *jo
 	return true;
 }
 
-static bool keep_page(struct painting *painting, struct tree *tree) {
+static struct area find_region(const struct frame_job *job, const struct tree *tree) {
+	for (size_t i = 0; i < job->region_count; i++) {
+		if (strcasecmp(job->regions[i].output, layer_of(tree)->output) == 0) {
+			return rect_area(job->regions[i].rect);
+		}
+	}
+	return job->regions ? (struct area){ 0 } : (struct area){ 0, 0, job->surface.width, job->surface.height };
+}
+
+static bool keep_page(struct painting *painting, struct tree *tree, struct area region) {
 	if (!tree->shown) {
-		tree->shown = page_create(tree, &painting->damage, painting->glyphs);
+		tree->shown = page_create(tree, region, &painting->damage, painting->glyphs);
 		if (!tree->shown) {
 			return false;
 		}
 		tree->shown->next = painting->kept;
 		painting->kept = tree->shown;
+	}
+	if (!same_bytes(&tree->shown->region, &region, sizeof(region))) {
+		tree->shown->region = region;
+		tree->shown->is_misfit = true;
+		damage_add(&painting->damage, painting->damage.surface, true);
 	}
 	tree->shown->is_in_stack = true;
 	return true;
@@ -55,7 +71,7 @@ static bool line_up(
 		tree->fading = NULL;
 		tree->fade_ns = 0;
 	}
-	if (!keep_page(painting, tree) ||
+	if (!keep_page(painting, tree, lineup->region) ||
 		(tree->fading && !line_up(painting, lineup, tree->fading, true, room - 1))) {
 		return false;
 	}
@@ -74,28 +90,47 @@ static bool line_up(
 	return true;
 }
 
-static bool line_up_stack(struct painting *painting, struct lineup *lineup, const struct tree_stack *stack) {
+// Leaves out those pages before the last that it hides.
+static void drop_covered(struct lineup *lineup) {
+	struct page *last = lineup->pages[lineup->count - 1];
+	size_t kept = 0;
+	for (size_t i = 0; i < lineup->count; i++) {
+		if (lineup->pages[i] == last || !area_contains(last->region, lineup->pages[i]->region)) {
+			lineup->pages[kept++] = lineup->pages[i];
+		}
+	}
+	lineup->count = kept;
+}
+
+static bool line_up_stack(struct painting *painting, struct lineup *lineup, const struct tree_stack *stack,
+	const struct frame_job *job) {
 	for (struct page *page = painting->kept; page; page = page->next) {
 		page->is_in_stack = false;
 	}
-	size_t lowest = 0;
 	for (size_t i = 0; i < stack->count; i++) {
 		struct tree *tree = stack->trees[i];
 		const size_t first = lineup->count;
-		if (!line_up(painting, lineup, tree, !tree->is_hidden, PAINTING_LAYER_PAGES)) {
+		lineup->region = find_region(job, tree);
+		const bool shows = !tree->is_hidden && !area_is_empty(lineup->region);
+		if (!line_up(painting, lineup, tree, shows, PAINTING_LAYER_PAGES)) {
 			return false;
 		}
-		bool is_opaque = lineup->count > first && tree->background[3] == 1 && tree->fade_ns == 0;
-		lowest = is_opaque ? first : lowest;
+		if (lineup->count > first && tree->background[3] == 1 && tree->fade_ns == 0) {
+			drop_covered(lineup);
+		}
 	}
-	lineup->count -= lowest;
-	memmove((void *)lineup->pages, (void *)(lineup->pages + lowest), lineup->count * sizeof(*lineup->pages));
 	return true;
+}
+
+// Either may be NULL.
+static bool have_same_background(const struct page *a, const struct page *b) {
+	static const float clear[4];
+	return same_bytes(a ? a->background : clear, b ? b->background : clear, sizeof(clear)) &&
+		(!a || !b || same_bytes(&a->region, &b->region, sizeof(a->region)));
 }
 
 // Takes off the pages that have gone or changed places. Those that are still shown are placed afresh.
 static void follow_lineup(struct painting *painting, const struct lineup *lineup) {
-	static const float clear[4];
 	size_t old_end = painting->count;
 	size_t new_end = lineup->count;
 	while (old_end > 0 && new_end > 0 && painting->pages[old_end - 1] == lineup->pages[new_end - 1]) {
@@ -106,7 +141,7 @@ static void follow_lineup(struct painting *painting, const struct lineup *lineup
 	for (size_t i = 0; i < MAX(old_end, new_end); i++) {
 		struct page *old = i < old_end ? painting->pages[i] : NULL;
 		const struct page *fresh = i < new_end ? lineup->pages[i] : NULL;
-		if (!same_bytes(old ? old->background : clear, fresh ? fresh->background : clear, sizeof(clear))) {
+		if (!have_same_background(old, fresh)) {
 			damage_add(&painting->damage, painting->damage.surface, is_in_backdrop);
 		}
 		is_in_backdrop &= !(fresh && old == fresh && fresh->tree->view_count > 0);
@@ -149,13 +184,14 @@ static void choose_backdrop(struct painting *painting, bool is_fading) {
 	painting->is_fading = is_fading;
 }
 
-static bool follow_stack(struct painting *painting, const struct tree_stack *stack, uint64_t time_ns) {
+static bool follow_stack(
+	struct painting *painting, const struct tree_stack *stack, const struct frame_job *job) {
 	struct lineup lineup;
 	lineup.count = 0;
-	lineup.time_ns = time_ns;
+	lineup.time_ns = job->time_ns;
 	lineup.next_change_ns = UINT64_MAX;
 	lineup.is_fading = false;
-	if (!line_up_stack(painting, &lineup, stack)) {
+	if (!line_up_stack(painting, &lineup, stack, job)) {
 		return false;
 	}
 	follow_lineup(painting, &lineup);
@@ -171,7 +207,7 @@ bool painting_update(struct painting *painting, struct pool *pool, const struct 
 	if (!painting->glyphs && !(painting->glyphs = glyph_cache_create())) {
 		return false;
 	}
-	if (!follow_surface(painting, job) || !follow_stack(painting, stack, job->time_ns)) {
+	if (!follow_surface(painting, job) || !follow_stack(painting, stack, job)) {
 		return false;
 	}
 	cursor_move(&painting->cursor, job->cursor, &painting->damage);
@@ -197,25 +233,33 @@ bool painting_update(struct painting *painting, struct pool *pool, const struct 
 // NOLINTNEXTLINE(misc-no-recursion): PAINTING_LAYER_PAGES bounds it.
 static void list_page(struct painting *painting, size_t index, const struct tile_choice *choice) {
 	struct listing *listing = &painting->listing;
-	const struct area surface = painting->damage.surface;
 	const struct page *page = painting->pages[index];
+	const struct area region = page->region;
 	if (page->fade < 1) {
-		listing_begin_fade(listing, surface, page->fade);
+		listing_begin_fade(listing, region, page->fade);
 		if (page->fades_from > 0) {
 			list_page(painting, index - 1, choice);
 		}
-		listing_turn_fade(listing, surface, page->fade);
+		listing_turn_fade(listing, region, page->fade);
 	}
-	listing_add_color(listing, surface, page->background);
+	listing_add_color(listing, region, page->background);
 	listing_add_tree(listing, &page->root, choice);
 	if (page->fade < 1) {
-		listing_end_fade(listing, surface);
+		listing_end_fade(listing, region);
 	}
+}
+
+static bool is_covered(const struct painting *painting) {
+	const struct page *lowest = painting->count > 0 ? painting->pages[0] : NULL;
+	return lowest && !lowest->is_leaving && lowest->fade == 1 && lowest->background[3] == 1 &&
+		area_contains(lowest->region, painting->damage.surface);
 }
 
 bool painting_list(struct painting *painting, const struct tile_choice *choice) {
 	listing_begin(&painting->listing);
-	listing_add_color(&painting->listing, painting->damage.surface, painting->background);
+	if (!is_covered(painting)) {
+		listing_add_color(&painting->listing, painting->damage.surface, painting->background);
+	}
 	for (size_t i = 0; i < painting->count; i++) {
 		if (!painting->pages[i]->is_leaving) {
 			list_page(painting, i, choice);

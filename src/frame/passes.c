@@ -76,6 +76,8 @@ static void split_at_backdrop(const struct draw *draw, bool is_over, struct rast
 	} else {
 		job->item_count = under;
 		job->surface = draw->passes->backdrop;
+		job->targets = NULL;
+		job->target_count = 0;
 	}
 }
 
@@ -102,6 +104,8 @@ static int draw_tiles(struct draw *draw, enum tile_filter filter) {
 		return -ENOMEM;
 	}
 	struct raster_job job = plain_job(draw->job);
+	job.targets = draw->job->targets;
+	job.target_count = draw->job->target_count;
 	job.items = painting->listing.items.items;
 	job.item_count = painting->listing.items.count;
 	job.tiles = choice.count < (size_t)painting->damage.columns * painting->damage.rows ? choice.tiles : NULL;

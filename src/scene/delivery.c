@@ -1,5 +1,6 @@
 // Hands what has been committed to the trees, on the frame's thread.
 #include <math.h>
+#include <string.h>
 
 #include "scene/relink.h"
 #include "scene/transaction.h"
@@ -13,6 +14,7 @@ static void take_stack(struct rack *rack, struct tree_stack *stack) {
 		const struct berth *berth = &rack->items[i];
 		stack->trees[i] = &berth->layer->tree;
 		stack->trees[i]->is_hidden = !berth->settings.is_visible;
+		memcpy(berth->layer->output, berth->settings.output, LAYER_OUTPUT_SIZE);
 		berth->layer->lifetime_ns = (int64_t)ceil(berth->settings.expires * 1e9);
 	}
 	rack->is_changed = false;

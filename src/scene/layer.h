@@ -4,6 +4,8 @@
 #include "scene/names.h"
 #include "scene/resources.h"
 
+enum { LAYER_OUTPUT_SIZE = 32 };
+
 struct layer {
 	struct shared shared;
 	char name[SCENE_MAX_NAME_LENGTH + 1];
@@ -19,6 +21,7 @@ struct layer {
 	// The rest is the frame's.
 	struct tree tree;
 	struct layer *faded; // a reference, while its tree is fading out
+	char output[LAYER_OUTPUT_SIZE]; // as in its settings
 	int64_t lifetime_ns; // from each refresh, or 0
 	bool has_departures; // the tree's touched elements include some that have left
 	STAILQ_ENTRY(layer) link; // on its way to being freed

@@ -9,11 +9,23 @@
 
 #define SETTING(member) FIELD(struct layer_settings, member)
 
+static bool read_output(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property *property, union value *value) {
+	const size_t length = json_string_length(json);
+	if (!reader_expect(reader, place, json, length > 0 && length < property->size,
+			"the name of an output, such as \"HDMI-A-1\"")) {
+		return false;
+	}
+	memcpy(value, json_string_value(json), length + 1);
+	return true;
+}
+
 static const struct property settings_properties[] = {
 	{ "order", read_real, SETTING(order), ANY_FLOAT },
 	{ "visible", read_flag, SETTING(is_visible), .initial.flag = true },
 	{ "transient", read_flag, SETTING(is_transient) },
 	{ "expires", read_real, SETTING(expires), .max = SCENE_MAX_SECONDS, .flags = PROPERTY_ABOVE_MIN },
+	{ "output", read_output, SETTING(output), .initial.floats = { 0 }, .takes = TAKES_STRING },
 };
 const struct property_table layer_settings_table = { "layer.set", PROPERTIES(settings_properties),
 	.base = &request_table };
@@ -86,13 +98,14 @@ static json_t *describe(const struct berth *berth) {
 	bool is_expired =
 		settings->expires > 0 && (double)(clock_now_ns() - berth->refreshed_ns) >= settings->expires * 1e9;
 	// clang-format off
-	return json_pack("{s:s, s:o, s:b, s:b, s:o, s:b, s:I}",
+	return json_pack("{s:s, s:o, s:b, s:b, s:o, s:b, s:s*, s:I}",
 		"name", berth->layer->name,
 		"order", number_write(settings->order),
 		"visible", settings->is_visible,
 		"transient", settings->is_transient,
 		"expires", settings->expires > 0 ? number_write(settings->expires) : json_null(),
 		"expired", is_expired,
+		"output", *settings->output ? settings->output : NULL,
 		"nodes", (json_int_t)layer_count_nodes(berth->layer));
 	// clang-format on
 }

@@ -7,6 +7,7 @@ struct layer_settings {
 	double order;
 	double expires; // 0 is never
 	bool is_visible, is_transient;
+	char output[LAYER_OUTPUT_SIZE]; // empty for the page that outputs share
 };
 
 extern const struct property_table layer_settings_table;
