@@ -121,10 +121,6 @@ uint64_t frame_progress(const struct frame *frame) {
 	return pool_progress(frame->pool);
 }
 
-struct raster *frame_raster(const struct frame *frame) {
-	return frame->passes.raster;
-}
-
 uint64_t frame_update(struct frame *frame, uint64_t time_ns) {
 	frame->endings.count = 0;
 	frame->is_placed = false;
@@ -195,6 +191,13 @@ int frame_draw(struct frame *frame, const struct frame_job *job) {
 		report(frame, job->time_ns);
 	}
 	return status;
+}
+
+int frame_draw_black(struct frame *frame, const struct frame_job *job) {
+	const struct raster_job nothing = {
+		.surface = job->surface, .targets = job->targets, .target_count = job->target_count
+	};
+	return frame_place(frame, job) ? raster_render(frame->passes.raster, &nothing) : -ENOMEM;
 }
 
 bool frame_is_animating(const struct frame *frame) {

@@ -27,9 +27,6 @@ int frame_threads(const struct frame *frame);
 // Any thread may ask this too. It changes for as long as a draw gets on.
 uint64_t frame_progress(const struct frame *frame);
 
-// For other drawing by the thread that has the frame.
-struct raster *frame_raster(const struct frame *frame);
-
 // Takes in all that has been committed, and returns the scene_revision() that it is now at. New animations
 // start at `time_ns`. Commits pile up until this is called, so call it even while nothing is drawn.
 uint64_t frame_update(struct frame *frame, uint64_t time_ns);
@@ -95,6 +92,8 @@ struct frame_job {
 
 // Returns 0, -ECANCELED or -ENOMEM; after a failure the surface holds no whole picture.
 int frame_draw(struct frame *frame, const struct frame_job *job);
+// The same, but the surface gets only black, and the draw is not counted.
+int frame_draw_black(struct frame *frame, const struct frame_job *job);
 
 // Animates and lays out as frame_draw() does, and draws nothing, so the job needs no pixels. Returns false
 // when out of memory.

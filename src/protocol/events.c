@@ -62,13 +62,34 @@ json_t *describe_time(uint64_t time_ns) {
 	return json_real(round((double)time_ns / 1e3) / 1e6);
 }
 
-json_t *describe_output(const struct display_output *output) {
+json_t *describe_output(const struct output_status *output) {
 	if (!output) {
 		return json_null();
 	}
-	return json_pack("{s:s, s:s, s:i, s:i, s:f}", "name", output->name, "backend", output->backend, "width",
-		output->width, "height", output->height, "refresh_hz",
-		round(1e12 / (double)output->refresh_ns) / 1e3);
+	const struct raster_target *target = output->target;
+	// clang-format off
+	return json_pack("{s:s, s:s, s:i, s:i, s:f, s:i, s:s, s:[i, i, i, i], s:o}",
+		"name", output->name,
+		"backend", output->backend,
+		"width", output->width,
+		"height", output->height,
+		"refresh_hz", round(1e12 / (double)output->refresh_ns) / 1e3,
+		"rotation", (int)target->rotation * 90,
+		"format", target->format == RASTER_RGB565 ? "rgb565" : "xrgb8888",
+		"rect", target->rect.x, target->rect.y, target->rect.width, target->rect.height,
+		"brightness", output->brightness < 0 ? json_null() : json_integer(output->brightness));
+	// clang-format on
+}
+
+json_t *describe_outputs(const struct screen_status *status) {
+	json_t *list = json_array();
+	for (size_t i = 0; i < status->output_count; i++) {
+		if (json_array_append_new(list, describe_output(&status->outputs[i])) < 0) {
+			json_decref(list);
+			return NULL;
+		}
+	}
+	return list;
 }
 
 json_t *describe_frame(const struct shown_frame *frame) {

@@ -37,5 +37,6 @@ json_t *events_list(unsigned subscription);
 
 json_t *describe_time(uint64_t time_ns);
 // Takes NULL.
-json_t *describe_output(const struct display_output *output);
+json_t *describe_output(const struct output_status *output);
+json_t *describe_outputs(const struct screen_status *status);
 json_t *describe_frame(const struct shown_frame *frame);

@@ -6,6 +6,7 @@
 #include "protocol/events.h"
 #include "protocol/input_methods.h"
 #include "protocol/mirror.h"
+#include "protocol/output_methods.h"
 #include "protocol/queries.h"
 #include "protocol/session.h"
 #include "protocol/status.h"
@@ -38,22 +39,22 @@ static json_t *wait_for_newest(struct session *session, struct call *call) {
 	const struct protocol *protocol = session->protocol;
 	struct outcome *outcome = &session->outcome;
 	outcome->revision = scene_revision(protocol->options.scene);
-	if (!status_of_screen(protocol).output) {
-		outcome->not_shown = "no display";
-	} else if (protocol->newest.revision == outcome->revision) {
+	outcome->not_shown = status_of_screen(protocol).not_shown;
+	if (!outcome->not_shown && protocol->newest.revision == outcome->revision) {
 		outcome->frame = protocol->newest;
 	}
 	return NULL;
 }
 
-static json_t *describe_outcome(const struct outcome *outcome, const struct call *call) {
+static json_t *describe_outcome(const struct session *session, const struct call *call) {
+	const struct outcome *outcome = &session->outcome;
 	json_int_t revision = (json_int_t)outcome->revision;
 	if (!call->wait) {
 		return json_pack("{s:I}", "revision", revision);
 	}
-	if (outcome->not_shown) {
-		return json_pack(
-			"{s:I, s:b, s:s}", "revision", revision, "shown", false, "reason", outcome->not_shown);
+	const char *reason = outcome->not_shown ?: output_is_missing(session, call) ? "no such output" : NULL;
+	if (reason) {
+		return json_pack("{s:I, s:b, s:s}", "revision", revision, "shown", false, "reason", reason);
 	}
 	return json_pack("{s:I, s:b, s:I, s:o}", "revision", revision, "shown", true, "frame",
 		(json_int_t)outcome->frame.number, "time", describe_time(outcome->frame.time_ns));
@@ -61,7 +62,7 @@ static json_t *describe_outcome(const struct outcome *outcome, const struct call
 
 // A batch's warnings go in one reply only, since both can be many.
 static json_t *change_result(const struct session *session, const struct call *call) {
-	json_t *result = describe_outcome(&session->outcome, call);
+	json_t *result = describe_outcome(session, call);
 	json_t *warnings = call == session->request.first_answered_change ? session->outcome.warnings : NULL;
 	if (warnings && json_object_set(result, "warnings", warnings) < 0) {
 		json_decref(result);
@@ -145,12 +146,18 @@ static const struct method methods[] = {
 	{ "node.locate", .needs_frame = true, .check = locate_check, .post = locate_post, .act = locate_act },
 	{ "input.inject", PARAMS("events"), .needs_frame = true, .check = inject_check, .post = inject_post },
 
-	{ "screenshot.changes", PARAMS(NULL), .check = check_screenshot, .develop = mirror_develop },
-	{ "screenshot", PARAMS(NULL), .check = check_screenshot, .result = screenshot_result },
+	{ "screenshot.changes", PARAMS("output"), .check = check_screenshot, .receive = output_check_name,
+		.develop = mirror_develop },
+	{ "screenshot", PARAMS("output"), .check = check_screenshot, .receive = output_check_name,
+		.result = screenshot_result },
 	{ "stats", PARAMS(NULL), .result = status_stats },
 	{ "info", PARAMS(NULL), .result = status_info },
 	{ "schema", PARAMS(NULL), .prepare = status_schema },
-	{ "output.list", PARAMS(NULL), .result = status_outputs },
+	{ "output.list", PARAMS(NULL), .result = output_list },
+	{ "output.blank", PARAMS("by"), .check = output_check_blank, .act = output_blank },
+	{ "output.wake", PARAMS(NULL), .act = output_wake },
+	{ "output.backlight", PARAMS("brightness", "output"), .check = output_check_backlight,
+		.receive = output_check_name, .act = output_backlight },
 	{ "wait", PARAMS(NULL), .check = check_wait, .act = wait_for_newest, .result = change_result },
 	{ "subscribe", PARAMS("events", "idle_after"), .check = events_check_subscription, .act = idle_subscribe,
 		.result = subscribe_result },

@@ -5,6 +5,7 @@
 
 #include "base/worker.h"
 #include "protocol/events.h"
+#include "protocol/output_methods.h"
 #include "protocol/reply.h"
 #include "protocol/session.h"
 
@@ -132,7 +133,7 @@ void protocol_picture_taken(struct protocol *protocol, struct raster_surface pic
 	session->outcome.picture = picture;
 	session_resume(session, SESSION_DEVELOPING);
 	if (!STAILQ_EMPTY(&protocol->picture_queue)) {
-		protocol->options.screen.take_picture(protocol->options.screen.context);
+		output_take_picture(STAILQ_FIRST(&protocol->picture_queue));
 	}
 }
 
@@ -146,12 +147,4 @@ void protocol_lend_frame(struct protocol *protocol, struct frame *frame, uint64_
 		}
 	}
 	protocol->frame = NULL;
-}
-
-void protocol_output_changed(struct protocol *protocol, const struct display_output *output) {
-	protocol_broadcast(protocol, EVENT_OUTPUT, json_pack("{s:o}", "output", describe_output(output)));
-	protocol->newest = (struct shown_frame){ 0 };
-	if (!output) {
-		protocol_frame_failed(protocol, "no display");
-	}
 }

@@ -13,22 +13,39 @@
 struct frame;
 struct scene;
 
+struct output_status {
+	const char *name, *backend;
+	int width, height; // as a viewer sees it
+	uint64_t refresh_ns;
+	const struct raster_target *target; // for its rotation, format and part of the desktop
+	int brightness; // in percent, or -1 with no backlight
+};
+
+// What it points to lasts until the loop goes on.
 struct screen_status {
-	const struct display_output *output; // NULL with no display
+	const struct output_status *outputs;
+	size_t output_count;
+	const struct output_status *output; // the first, or NULL with no display
+	const char *problem; // why some screen has no picture, or NULL
+	const char *not_shown; // why nothing is drawn: "no display" or "blanked"; or NULL
+	bool is_blanked;
 	const char *isa;
 	int threads;
 	uint64_t frames, missed_vblanks, cancelled_frames, tiles_drawn;
 	double mean_ms, p50_ms, p99_ms, max_ms;
 };
 
+enum screen_power { SCREEN_AWAKE, SCREEN_OFF, SCREEN_BLACK, SCREEN_BLANK_AS_CONFIGURED };
+
 typedef json_t *frame_question(struct frame *frame, const json_t *params);
 
 // What the protocol asks of whoever draws. None of these calls back before it returns.
 struct protocol_screen {
-	// A transaction was committed; `replaced` if it set a whole scene. Returns false if there is no display.
-	bool (*changed)(void *context, bool replaced);
-	// Ends in protocol_picture_taken(), and is not called again until then.
-	void (*take_picture)(void *context);
+	// A transaction was committed; `replaced` if it set a whole scene. Returns why it will not be shown, or
+	// NULL.
+	const char *(*changed)(void *context, bool replaced);
+	// Ends in protocol_picture_taken(), and is not called again until then. NULL is the whole desktop.
+	void (*take_picture)(void *context, const char *output);
 	void (*describe)(void *context, struct screen_status *status);
 	void *context;
 	// Ends in a protocol_lend_frame() with this ticket or a later one. It may be called again before that.
@@ -36,6 +53,9 @@ struct protocol_screen {
 	// The render thread stores the answer before the next ticket is due, unless memory runs out.
 	void (*ask)(void *context, frame_question *question, const json_t *params, json_t **answer);
 	struct input *input; // what is fed to it comes back at once, in protocol_input()
+	void (*set_power)(void *context, enum screen_power power);
+	// In percent. NULL is every output that has a backlight.
+	bool (*set_brightness)(void *context, const char *output, int percent, struct error *error);
 };
 
 struct protocol_options {
@@ -68,8 +88,8 @@ void protocol_frame_failed(struct protocol *protocol, const char *reason);
 void protocol_picture_taken(struct protocol *protocol, struct raster_surface picture);
 // Nothing is being drawn, and the frame has taken and placed all that was committed before the ticket.
 void protocol_lend_frame(struct protocol *protocol, struct frame *frame, uint64_t ticket);
-// `output` is NULL when the display has gone.
-void protocol_output_changed(struct protocol *protocol, const struct display_output *output);
+// A new frame follows, unless the screen's status says why not.
+void protocol_outputs_changed(struct protocol *protocol);
 void protocol_input(struct protocol *protocol, const struct input_report *report);
 // Takes over its params.
 void protocol_gesture(struct protocol *protocol, struct news_item news);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/worker.h"
 #include "protocol/methods.h"
+#include "protocol/output_methods.h"
 #include "protocol/reply.h"
 #include "protocol/sources.h"
 
@@ -258,9 +259,8 @@ static bool commit(struct session *session) {
 		patience_supersede_others(session);
 		session->outcome.warnings = warnings;
 		session->outcome.revision = scene_revision(options->scene);
-		if (!options->screen.changed(options->screen.context, request->replaces_scene)) {
-			session->outcome.not_shown = "no display";
-		}
+		session->outcome.not_shown =
+			options->screen.changed(options->screen.context, request->replaces_scene);
 	}
 	if (request->subscribes) {
 		session->events = request->events;
@@ -295,7 +295,7 @@ static bool ask_for_picture(struct session *session) {
 	}
 	struct protocol *protocol = session->protocol;
 	if (STAILQ_EMPTY(&protocol->picture_queue)) {
-		protocol->options.screen.take_picture(protocol->options.screen.context);
+		output_take_picture(session);
 	}
 	STAILQ_INSERT_TAIL(&protocol->picture_queue, session, picture_link);
 	session->state = SESSION_AWAITING_PICTURE;

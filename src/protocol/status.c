@@ -115,12 +115,6 @@ json_t *status_info(const struct session *session, const struct call *call) {
 	// clang-format on
 }
 
-json_t *status_outputs(const struct session *session, const struct call *call) {
-	(void)call;
-	const struct display_output *output = status_of_screen(session->protocol).output;
-	return output ? json_pack("{s:[o]}", "outputs", describe_output(output)) : json_pack("{s:[]}", "outputs");
-}
-
 static json_t *describe_faults(const struct status_notes *notes, const struct screen_status *screen) {
 	return json_pack("{s:o, s:o, s:o}", "display", describe_text(screen->output ? NULL : "no display"),
 		"boot_scene", describe_text(notes->boot.message), "config", describe_text(notes->reload.message));

@@ -5,18 +5,22 @@
 
 #include "base/error.h"
 #include "frame/frame.h"
+#include "rasterd/desk.h"
+#include "rasterd/picture.h"
 #include "rasterd/relay.h"
 
 enum paint_kind {
-	PAINT_FRAME,
+	PAINT_FRAME, // into the desk's targets, like the next
+	PAINT_BLACK,
 	PAINT_SCREENSHOT,
-	PAINT_NOTHING, // only takes in the commits and lays them out; the surface has a size, and no pixels
+	PAINT_NOTHING, // only takes in the commits and lays them out
 	PAINT_KIND_COUNT,
 };
 
 struct paint_task {
 	enum paint_kind kind;
-	struct raster_surface surface;
+	struct desk desk; // it is arranged anew if other outputs are named by then
+	struct picture_order order; // of a screenshot
 	unsigned age; // as for frame_draw()
 	uint64_t time_ns;
 	uint64_t number; // from 1
@@ -24,12 +28,13 @@ struct paint_task {
 	// Once it is done:
 	int status; // of frame_draw()
 	uint64_t revision, duration_ns, next_change_ns;
-	bool animating;
+	bool animating, is_rearranged;
+	struct raster_surface picture; // the screenshot, from malloc(); it has no pixels after a failure
 	struct frame_damage damage;
 };
 
-// Called from the loop. It may start the next task.
-typedef void painter_handler(void *context, struct paint_task task);
+// Called from the loop. It may start the next task, which overwrites this one.
+typedef void painter_handler(void *context, struct paint_task *task);
 
 // Borrows the frame and the relay. Returns NULL with `error` set.
 struct painter *painter_create(sd_event *loop, struct frame *frame, struct relay *relay,
@@ -38,6 +43,8 @@ struct painter *painter_create(sd_event *loop, struct frame *frame, struct relay
 void painter_destroy(struct painter *painter);
 
 bool painter_is_busy(const struct painter *painter);
-void painter_start(struct painter *painter, struct paint_task task);
+void painter_start(struct painter *painter, const struct paint_task *task);
+// It changes for as long as painting gets on.
+uint64_t painter_progress(const struct painter *painter);
 // What is being drawn, if anything, is out of date.
 void painter_hurry(struct painter *painter);

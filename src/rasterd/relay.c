@@ -1,9 +1,12 @@
 #include "rasterd/relay.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/log.h"
+#include "display/session.h"
 #include "input/devices.h"
+#include "protocol/input_idle.h"
 
 struct question {
 	frame_question *ask;
@@ -17,7 +20,9 @@ struct errands {
 
 struct relay {
 	struct input *input;
+	struct session *session;
 	struct devices *devices;
+	struct blanking *blanking;
 	struct protocol *protocol;
 	sd_event_source *wake;
 	const struct options *options;
@@ -36,6 +41,10 @@ struct relay {
 // The wake waits for the loop, so that fingers which moved together are taken together.
 static void handle_input(void *context, const struct input_report *report) {
 	struct relay *relay = context;
+	if (blanking_swallows(relay->blanking, report)) {
+		idle_interrupt(relay->protocol);
+		return;
+	}
 	protocol_input(relay->protocol, report);
 	struct input_report *kept =
 		input_is_placed(report) ? array_push(&relay->waiting.reports, sizeof(*kept)) : NULL;
@@ -78,12 +87,14 @@ void relay_hand_over(struct relay *relay) {
 	relay->cursor = find_cursor(relay);
 }
 
-uint64_t relay_update(struct relay *relay, struct frame *frame, struct frame_job *job) {
-	job->cursor = relay->cursor;
+uint64_t relay_update(struct relay *relay, struct frame *frame, uint64_t time_ns) {
 	gestures_step_back(relay->gestures);
-	uint64_t revision = frame_update(frame, job->time_ns);
+	return frame_update(frame, time_ns);
+}
+
+void relay_run_gestures(struct relay *relay, struct frame *frame, struct frame_job *job) {
+	job->cursor = relay->cursor;
 	relay->outcome = gestures_run(relay->gestures, frame, job, &relay->taken.reports, &relay->news);
-	return revision;
 }
 
 void relay_answer(struct relay *relay, struct frame *frame) {
@@ -103,8 +114,8 @@ void relay_take_back(struct relay *relay, bool is_presented) {
 	relay->presented_cursor = is_presented ? relay->cursor : relay->presented_cursor;
 }
 
-struct relay *relay_create(sd_event *loop, const struct options *options, sd_event_handler_t wake,
-	void *context, struct error *error) {
+struct relay *relay_create(sd_event *loop, const struct options *options, struct blanking *blanking,
+	sd_event_handler_t wake, void *context, struct error *error) {
 	struct relay *relay = calloc(1, sizeof(*relay));
 	if (!relay || !(relay->gestures = gestures_create()) ||
 		sd_event_add_defer(loop, &relay->wake, wake, context) < 0) {
@@ -113,6 +124,7 @@ struct relay *relay_create(sd_event *loop, const struct options *options, sd_eve
 		return NULL;
 	}
 	relay->options = options;
+	relay->blanking = blanking;
 	relay->input = input_create(loop, &options->input, handle_input, relay, error);
 	if (!relay->input) {
 		relay_destroy(relay);
@@ -121,17 +133,45 @@ struct relay *relay_create(sd_event *loop, const struct options *options, sd_eve
 	return relay;
 }
 
-void relay_start(struct relay *relay, struct protocol *protocol) {
+void relay_start(struct relay *relay, struct protocol *protocol, struct session *session) {
 	relay->protocol = protocol;
-	if (relay->options->headless_width) {
+	relay->session = session;
+	relay_follow_seat(relay);
+}
+
+void relay_follow_seat(struct relay *relay) {
+	devices_destroy(relay->devices);
+	relay->devices = NULL;
+	if (!relay->session || !session_is_active(relay->session)) {
 		return;
 	}
 	// A picture with no input is better than none.
 	struct error why;
-	relay->devices = devices_create(sd_event_source_get_event(relay->wake), relay->input, NULL, &why);
+	relay->devices =
+		devices_create(sd_event_source_get_event(relay->wake), relay->input, relay->session, &why);
 	if (!relay->devices) {
 		log_warning("running without input devices: %s", why.message);
 	}
+}
+
+void relay_follow_desk(struct relay *relay, const struct desk *desk) {
+	struct input_output outputs[DISPLAY_MAX_OUTPUTS];
+	size_t count = 0;
+	for (size_t i = 0; i < desk->count; i++) {
+		if (desk->outputs[i].is_present) {
+			memcpy(outputs[count].name, desk->outputs[i].name, sizeof(outputs->name));
+			outputs[count++].target = desk->outputs[i].target;
+		}
+	}
+	input_set_outputs(relay->input, outputs, count);
+}
+
+void relay_configure(struct relay *relay) {
+	struct error why;
+	if (!input_configure(relay->input, &relay->options->input, &why)) {
+		log_warning("the keyboard keeps its layout: %s", why.message);
+	}
+	devices_reopen(relay->devices);
 }
 
 static void errands_finish(struct errands *errands) {

@@ -2,16 +2,23 @@
 #pragma once
 
 #include "protocol/protocol.h"
+#include "rasterd/blanking.h"
+#include "rasterd/desk.h"
 #include "rasterd/options.h"
 
 // `wake` is called from the loop when there is work.
 // Returns NULL with `error` set.
-struct relay *relay_create(sd_event *loop, const struct options *options, sd_event_handler_t wake,
-	void *context, struct error *error);
+struct relay *relay_create(sd_event *loop, const struct options *options, struct blanking *blanking,
+	sd_event_handler_t wake, void *context, struct error *error);
 // No task may be running, and the frame is still there. Takes NULL.
 void relay_destroy(struct relay *relay);
-// Opens the input devices, unless it is headless.
-void relay_start(struct relay *relay, struct protocol *protocol);
+// The session is NULL when headless, and then no device is opened.
+void relay_start(struct relay *relay, struct protocol *protocol, struct session *session);
+// Opens or closes the input devices, as the seat is now.
+void relay_follow_seat(struct relay *relay);
+void relay_follow_desk(struct relay *relay, const struct desk *desk);
+// Follows the options' new values.
+void relay_configure(struct relay *relay);
 
 struct input *relay_input(const struct relay *relay);
 // As for protocol_screen.
@@ -24,7 +31,9 @@ bool relay_wants_frame(const struct relay *relay);
 // The steps of each task. The first and last are on the loop's thread, and the others on the render thread.
 
 void relay_hand_over(struct relay *relay);
-// Does frame_update() with all that goes round it, adds the cursor to the job, and returns the revision.
-uint64_t relay_update(struct relay *relay, struct frame *frame, struct frame_job *job);
+// In place of frame_update().
+uint64_t relay_update(struct relay *relay, struct frame *frame, uint64_t time_ns);
+// It also adds the cursor to the job.
+void relay_run_gestures(struct relay *relay, struct frame *frame, struct frame_job *job);
 void relay_answer(struct relay *relay, struct frame *frame);
 void relay_take_back(struct relay *relay, bool is_presented);
