@@ -1,6 +1,7 @@
 // Carries input from the loop to the gestures on the render thread, and their events back to clients.
 #pragma once
 
+#include "display/displays.h"
 #include "protocol/protocol.h"
 #include "rasterd/blanking.h"
 #include "rasterd/desk.h"
