@@ -138,6 +138,11 @@ STARVED := $(ALLOCATORS) strdup memory_allows memory_map memory_waive decoder_ru
 $(BUILD)/starved-rasterd: $(call objects,src/rasterd/*.c tests/starve.c) $(BUILD)/libboxes.a
 	$(link) $(STARVED:%=-Wl,--wrap=%)
 
+# The daemon, with displays that tests can look at. It is beside the decoders, which it runs.
+$(BUILD)/rasterd-watched: OWN_LDFLAGS := -Wl,--wrap=display_acquire,--wrap=display_present,--wrap=frame_draw,--wrap=pthread_sigmask
+$(BUILD)/rasterd-watched: $(call objects,src/rasterd/*.c tests/watched.c) $(BUILD)/libboxes.a
+	$(link)
+
 $(BUILD)/obj/tests/vm/faults.o: OWN_CFLAGS := -fPIC
 $(BUILD)/tests/vm/faults.so: $(BUILD)/obj/tests/vm/faults.o $(LINK_SETTINGS)
 	@mkdir -p $(@D)
@@ -156,7 +161,7 @@ $(BENCH_PROGRAMS): $(LINK_SETTINGS)
 	$(link)
 
 raster-tests: $(RASTER_TESTS)
-test-programs: all $(BUILD)/starved-rasterd $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
+test-programs: all $(BUILD)/rasterd-watched $(BUILD)/starved-rasterd $(RASTER_TESTS) $(OTHER_TESTS) $(BUILD)/tests/vm/faults.so $(BENCH_PROGRAMS)
 
 test: test-programs
 	RASTERD_BUILD=$(BUILD) $(PYTEST) $(ARGS)

@@ -45,8 +45,8 @@ something print nothing.
 	is on screen. It stays there. If the scene has a mistake, the screen keeps
 	what it had.
 
-*screenshot* *-o* _OUT.png_
-	Saves what the daemon's display shows now.
+*screenshot* [_OUTPUT_] *-o* _OUT.png_
+	Saves what the daemon's displays show now, or one of them.
 
 *stream* _NODE_ [_FILM.y4m_]
 	Plays YUV4MPEG2 video, by default from standard input, at its own rate in
@@ -87,6 +87,13 @@ something print nothing.
 
 *layers*, *outputs*
 	List the layers, from the bottom up, or the displays.
+
+*blank* [*power* | *black*], *wake*
+	Turn the displays off or black, by default as the configuration says; or
+	bring the picture back.
+
+*backlight* _PERCENT_ [_OUTPUT_]
+	Sets the brightness of the displays that have a backlight, or of one.
 
 *measure* _TEXT_ [_PROPERTY_=_VALUE_...]
 	Prints the size of a text.

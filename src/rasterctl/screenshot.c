@@ -1,21 +1,33 @@
-#include <rasterd.h>
-#include <stdlib.h>
-
 #include "rasterctl/commands.h"
 #include "rasterctl/picture.h"
+#include "rasterctl/remote.h"
 
-bool command_screenshot(const struct options *options, struct error *error) {
+static bool take(struct rasterd *daemon, const struct options *options, struct error *error) {
 	struct rasterd_error failure;
-	struct rasterd_image image;
-	struct rasterd *daemon = rasterd_connect(options->socket, &failure);
-	bool ok = daemon && rasterd_screenshot(daemon, &image, &failure);
-	rasterd_disconnect(daemon);
-	if (!ok) {
+	json_t *result = remote_send(daemon, "screenshot", json_pack("{s:s*}", "output", options->file), &failure);
+	if (!result) {
 		return error_set(error, "%s", failure.message);
 	}
-	struct raster_surface picture = { image.pixels, image.width, image.height,
-		.pitch = image.width * sizeof(*image.pixels) };
-	ok = picture_save(&picture, options->output, error);
-	free(image.pixels);
+	size_t size;
+	struct raster_surface picture = {
+		.pixels = (void *)rasterd_payload(daemon, &size),
+		.width = (int)json_integer_value(json_object_get(result, "width")),
+		.height = (int)json_integer_value(json_object_get(result, "height")),
+	};
+	json_decref(result);
+	picture.pitch = (size_t)picture.width * sizeof(uint32_t);
+	if (!picture.pixels || size != picture.pitch * (size_t)picture.height) {
+		return error_set(error, "the daemon sent no picture");
+	}
+	return picture_save(&picture, options->output, error);
+}
+
+bool command_screenshot(const struct options *options, struct error *error) {
+	if (options->word_count > 1) {
+		return error_set(error, "screenshot takes one output at most");
+	}
+	struct rasterd *daemon = remote_connect(options, error);
+	const bool ok = daemon && take(daemon, options, error);
+	rasterd_disconnect(daemon);
 	return ok;
 }

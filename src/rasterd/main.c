@@ -52,6 +52,7 @@ static void reload(struct daemon *daemon) {
 	struct options old = daemon->options;
 	daemon->options = fresh;
 	memory_set_limit((uint64_t)fresh.max_memory_mib << 20);
+	screen_reconfigure(daemon->screen);
 	options_finish(&old);
 	log_info("reloaded %s", fresh.config);
 }

@@ -19,5 +19,3 @@ void screen_reconfigure(struct screen *screen);
 
 // Whether the watchdog may be fed: nothing is due, or what is due has got on since the last call.
 bool screen_is_healthy(struct screen *screen);
-// One line: the outputs, and why any of them shows nothing.
-void screen_describe(struct screen *screen, char *text, size_t size);

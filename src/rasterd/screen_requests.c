@@ -48,6 +48,7 @@ static void describe(void *context, struct screen_status *status) {
 		.tiles_drawn = screen->tiles_drawn,
 	};
 	outputs_describe(screen->outputs, status);
+	status->problem = screen->state == SCREEN_STARVED ? "out of memory while drawing" : status->problem;
 	frame_times_describe(&screen->times, status);
 }
 
@@ -81,18 +82,4 @@ bool screen_is_healthy(struct screen *screen) {
 	screen->progress = progress;
 	const bool is_starved = screen->state == SCREEN_STARVED && !screen_why_not_shown(screen);
 	return !is_stuck && !is_starved && !displays_are_stuck(outputs_displays(screen->outputs));
-}
-
-void screen_describe(struct screen *screen, char *text, size_t size) {
-	struct screen_status status = { 0 };
-	outputs_describe(screen->outputs, &status);
-	struct error line = { "no display" };
-	for (size_t i = 0; i < status.output_count; i++) {
-		const struct output_status *output = &status.outputs[i];
-		error_set(&line, "%s%s%s %dx%d@%.0f", i > 0 ? line.message : "", i > 0 ? ", " : "", output->name,
-			output->width, output->height, 1e9 / (double)output->refresh_ns);
-	}
-	const char *problem = screen->state == SCREEN_STARVED ? "out of memory while drawing" : status.problem;
-	snprintf(text, size, "%s%s%s%s", line.message, blanking_is_on(&screen->blanking) ? "; blanked" : "",
-		problem ? "; " : "", problem ?: "");
 }

@@ -64,7 +64,7 @@ static int handle_look(sd_event_source *source, uint64_t now, void *context) {
 static int handle_feed(sd_event_source *source, uint64_t now, void *context) {
 	(void)now;
 	struct service *service = context;
-	if (status_of_screen(service->protocol).output) {
+	if (screen_is_healthy(service->screen)) {
 		service->missed_feeds = 0;
 		sd_notify(false, "WATCHDOG=1");
 	} else if (++service->missed_feeds == FEEDS_PER_PERIOD / 2) {
