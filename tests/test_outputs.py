@@ -135,8 +135,10 @@ def test_the_scene_outlasts_its_outputs():
             assert screens.call("wait")["shown"]
             assert_alike(screens.seen(), render(SCENE, size=size))
 
-        screens.reload(lambda outputs: not outputs, first=off)
-        assert listener.event()["params"] == {"output": None, "outputs": [], "blanked": False}
+        screens.reload(lambda outputs: not outputs, first=off | {"rotation": 90})
+        while (event := listener.event()["params"])["outputs"]:
+            pass
+        assert event == {"output": None, "outputs": [], "blanked": False}
         assert screens.call("node.update", nodes={"mark": {"fill": "blue"}}, wait=True)["shown"] is False
         assert colours(screens.screenshot()) == {RED, BLUE}
         assert screens.screenshot().shape == (160, 96, 3)
