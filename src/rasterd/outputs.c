@@ -97,7 +97,9 @@ static void handle_added(void *context, struct display *display) {
 		log_warning("%s stays black: there may be at most %d outputs", screen->name, DISPLAY_MAX_OUTPUTS);
 		return;
 	}
-	log_info("drawing on %s at %dx%d", screen->name, screen->width, screen->height);
+	if (strcmp(screen->backend, "headless") != 0) {
+		log_info("drawing on %s at %dx%d", screen->name, screen->width, screen->height);
+	}
 	output->state = OUTPUT_FREE;
 	output->display = display;
 	place_of(output)->is_present = true;
