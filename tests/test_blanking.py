@@ -2,10 +2,10 @@
 
 import pytest
 
-from support.daemon import wait_until
+from support.daemon import request, wait_until
 from support.fingers import Kiosk, pointer, rect, tap, touch
 from support.programs import run, run_failing
-from support.screens import BLACK, RED, Screens, colours
+from support.screens import BLACK, LIME, RED, Screens, colours
 
 BUTTON = rect("button", [0, 0], [160, 96], fill="red", pressed={"fill": "lime"})
 SPIN = {"rotation": {"to": 360, "duration": 1, "repeat": "forever"}}
@@ -89,6 +89,14 @@ def test_row_18_blanking_and_waking_over_the_socket(screens, way):
     assert colours(screens.seen()) == colours(screens.seen("headless-2")) == {RED}
 
 
+def test_a_batch_changes_the_scene_and_wakes(screens):
+    screens.call("output.blank")
+    change = request("node.update", 1, nodes={"button": {"fill": "lime"}}, wait=True)
+    screens.client.send([change, request("output.wake")])
+    assert screens.client.reply()[0]["result"]["shown"]
+    assert colours(screens.seen()) == {LIME}
+
+
 def test_blanking_when_idle(screens):
     screens.reload(lambda outputs: is_blanked(screens), display={"blank_after": 1}, second={"mode": "80x48"})
     listener = screens.connect()
@@ -108,9 +116,13 @@ def test_the_backlight():
         run("rasterctl", *socket, "backlight", "40%")
         run("rasterctl", *socket, "backlight", "0", "headless-2")
         assert brightness() == [40, None, 0]
-        screens.reload(lambda now: now.get("headless-2", {}).get("width") == 50, **outputs, second={"mode": "50x50"})
+        screens.reload(
+            lambda now: now.get("headless-2", {}).get("width") == 50, **outputs, second={"mode": "50x50"}
+        )
         assert brightness() == [40, None, 0]
-        assert "headless-3 has no backlight" in run_failing("rasterctl", *socket, "backlight", "5", "headless-3")
+        assert "headless-3 has no backlight" in run_failing(
+            "rasterctl", *socket, "backlight", "5", "headless-3"
+        )
         assert "from 0 to 100" in run_failing("rasterctl", *socket, "backlight", "101")
         assert "percentage" in run_failing("rasterctl", *socket, "backlight", "dim")
         assert "power, black" in run_failing("rasterctl", *socket, "blank", "white")

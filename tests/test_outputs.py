@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from support.daemon import request
-from support.fingers import rect, tap
+from support.fingers import Kiosk, rect, tap
 from support.pictures import assert_alike, read_picture, render
 from support.programs import BUILD, execute, run, run_failing
 from support.screens import BLACK, BLUE, LIME, RED, Screens, colours
@@ -65,7 +65,11 @@ def test_a_mirror_that_a_layer_names_shows_its_own_scene(own, other):
         left = screens.outputs()[own]["rect"][0]
         assert left == sizes[other][0]
         hits = [screens.call("pick", x=x, y=y) for x, y in [(20, 30), (left + 20, 30), (2, 2)]]
-        assert [(hit["layer"], hit["id"]) for hit in hits] == [("main", "mark"), ("own", "mark"), ("main", None)]
+        assert [(hit["layer"], hit["id"]) for hit in hits] == [
+            ("main", "mark"),
+            ("own", "mark"),
+            ("main", None),
+        ]
 
         screens.call("layer.remove", layer="own", wait=True)
         assert screens.rects() == [[0, 0, 160, 96]] * 2
@@ -122,6 +126,8 @@ def test_the_scene_outlasts_its_outputs():
         assert screens.show("red", *MARKS) == {"revision": 1, "shown": False, "reason": "no display"}
         assert screens.call("wait") == {"revision": 1, "shown": False, "reason": "no display"}
         assert screens.call("pick", x=20, y=30)["id"] == "mark"
+        kiosk = Kiosk(screens)
+        assert kiosk.story(*tap(20, 30))[-1] == "tap mark"
         assert screens.screenshot().shape == (1080, 1920, 3)
         assert "there is no display" in screens.client.fail("screenshot", output="headless")["message"]
 
@@ -176,7 +182,9 @@ def test_rasterctl_names_an_output(tmp_path):
         run("rasterctl", *socket, "screenshot", SECOND, "-o", tmp_path / "own.png")
         assert_alike(read_picture(tmp_path / "own.png"), render(SCENE, size=(100, 64)))
         assert colours(screens.seen()) == {BLACK}
-        assert "no output" in run_failing("rasterctl", *socket, "screenshot", "DP-1", "-o", tmp_path / "x.png")
+        assert "no output" in run_failing(
+            "rasterctl", *socket, "screenshot", "DP-1", "-o", tmp_path / "x.png"
+        )
 
 
 def test_row_14_a_display_is_never_read():
@@ -185,7 +193,9 @@ def test_row_14_a_display_is_never_read():
     with Screens(size=(70, 18), env=strict, **outputs) as screens:
         screens.call("scene.set", scene=CUBE, wait=True)
         screens.show("#ff000080", rect("glass", [5, 5], [20, 9], fill="#00f8"), layer="top", crossfade=0.02)
-        screens.call("input.inject", events=[{"type": "pointer", "action": "move", "x": 9, "y": 3}, *tap(1, 1)])
+        screens.call(
+            "input.inject", events=[{"type": "pointer", "action": "move", "x": 9, "y": 3}, *tap(1, 1)]
+        )
         screens.call("node.update", nodes={"mark": {"position": [30, 0]}}, wait=True)
         screens.call("output.blank", by="black")
         screens.call("output.wake")

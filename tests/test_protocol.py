@@ -323,7 +323,7 @@ def test_stats():
         "faults": {"display": None, "boot_scene": None, "config": None},
         "frames": shown["frame"],
         "output": {"name": "headless", "backend": "headless", "width": 320, "height": 200, "refresh_hz": 60}
-        | {"rotation": 0, "format": "xrgb8888", "rect": [0, 0, 300, 200], "brightness": 100},
+        | {"rotation": 0, "format": "xrgb8888", "rect": [0, 0, 320, 200], "brightness": 100},
         "clients": 1,
         "revision": 1,
         "layers": 1,

@@ -75,6 +75,14 @@ def test_a_slow_frame_feeds_the_watchdog_and_gives_way(name):
         assert colours(screens.seen()) == {LIME}
 
 
+def test_removing_a_slow_layer_cancels_its_frame():
+    with Screens(size=(500, 500)) as screens:
+        screens.show("lime")
+        screens.call("scene.set", scene=SLOW_SCENES["blurs"], layer="slow")
+        assert screens.call("layer.remove", layer="slow", wait=True)["shown"]
+        assert colours(screens.seen()) == {LIME}
+
+
 def test_the_watchdog_is_fed_when_idle_blanked_or_unplugged():
     with Screens(env=WATCHDOG) as screens:
         screens.show("red")

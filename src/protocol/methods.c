@@ -25,7 +25,8 @@ static bool check_change(struct request *request, struct call *call) {
 		request->first_answered_change = call;
 	}
 	request->wait |= call->wait;
-	request->replaces_scene |= call->method->operation == SCENE_SET;
+	request->replaces_scene |=
+		call->method->operation == SCENE_SET || call->method->operation == SCENE_LAYER_REMOVE;
 	return true;
 }
 

@@ -100,8 +100,11 @@ json_t *output_blank(struct session *session, struct call *call) {
 
 json_t *output_wake(struct session *session, struct call *call) {
 	(void)call;
-	// A change in the same batch will be shown after all.
+	if (status_of_screen(session->protocol).is_blanked) {
+		session->protocol->newest = (struct shown_frame){ 0 };
+	}
 	json_t *answer = set_power(session, SCREEN_AWAKE);
+	// A change in the same batch will be shown after all.
 	session->outcome.not_shown = status_of_screen(session->protocol).not_shown;
 	return answer;
 }

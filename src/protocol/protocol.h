@@ -41,8 +41,8 @@ typedef json_t *frame_question(struct frame *frame, const json_t *params);
 
 // What the protocol asks of whoever draws. None of these calls back before it returns.
 struct protocol_screen {
-	// A transaction was committed; `replaced` if it set a whole scene. Returns why it will not be shown, or
-	// NULL.
+	// A transaction was committed; `replaced` if it set or removed a whole scene. Returns why it will not be
+	// shown, or NULL.
 	const char *(*changed)(void *context, bool replaced);
 	// Ends in protocol_picture_taken(), and is not called again until then. NULL is the whole desktop.
 	void (*take_picture)(void *context, const char *output);

@@ -4,7 +4,8 @@
 
 static bool take(struct rasterd *daemon, const struct options *options, struct error *error) {
 	struct rasterd_error failure;
-	json_t *result = remote_send(daemon, "screenshot", json_pack("{s:s*}", "output", options->file), &failure);
+	json_t *result =
+		remote_send(daemon, "screenshot", json_pack("{s:s*}", "output", options->file), &failure);
 	if (!result) {
 		return error_set(error, "%s", failure.message);
 	}

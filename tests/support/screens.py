@@ -72,5 +72,7 @@ class Screens(Daemon):
                 [(words >> shift & most) * 255 // most for shift, most in ((11, 31), (5, 63), (0, 31))], -1
             )
         else:
-            pixels = np.fromfile(self.watched / name, np.uint8, count * 4).reshape(-1, 4)[:, 2::-1].astype(int)
+            pixels = (
+                np.fromfile(self.watched / name, np.uint8, count * 4).reshape(-1, 4)[:, 2::-1].astype(int)
+            )
         return np.rot90(pixels.reshape(*shape, 3), turns)
