@@ -1,5 +1,6 @@
 """Slow frames, stuck ones, and long times."""
 
+import itertools
 import time
 
 import pytest
@@ -134,6 +135,6 @@ def test_row_23_a_marquee_moves_a_pixel_each_frame_after_weeks():
     scene = {"children": [text | {"overflow": "marquee", "marquee_pause": 0, "marquee_speed": 100}]}
     pictures = [render(scene, time=2**32 / 1000 + step / 100) for step in (-1, 0, 1)]
     assert len(colours(pictures[0])) > 2
-    for before, after in zip(pictures, pictures[1:], strict=False):
+    for before, after in itertools.pairwise(pictures):
         assert_alike(after[:, 4:59], before[:, 5:60])
         assert (after != before).any()
