@@ -1,6 +1,7 @@
 // What a back end provides, and what the shared part (the buffers' states and the pacing) does for it.
 #pragma once
 
+#include "display/backlight.h"
 #include "display/display.h"
 
 enum { DISPLAY_BUFFERS = 2, DISPLAY_DEFAULT_REFRESH_NS = 1000000000 / 60 };
@@ -14,6 +15,9 @@ struct display_damage {
 struct display_backend {
 	// Leads to one of display_flipped(), display_flip_at_next_tick() and display_lose().
 	void (*present)(struct display *display, int buffer, const struct display_damage *damage);
+	// These two are optional, and are not called once the display is lost.
+	void (*set_power)(struct display *display);
+	void (*stop)(struct display *display); // as it is lost
 	// Ends with display_finish(), and frees the display.
 	void (*destroy)(struct display *display);
 };
@@ -25,11 +29,19 @@ struct display {
 	// Filled in by the back end. Buffer 0 is on screen at first.
 	struct display_output output;
 	struct raster_surface surfaces[DISPLAY_BUFFERS];
+	struct backlight backlight;
+
+	// For its owner, whose timer is set off when it first shows a frame, is lost, or can be destroyed.
+	sd_event_source *owner;
+	bool has_shown;
+	bool is_lent; // a buffer is acquired, even if the display has been lost since
+	struct error why_lost;
 
 	const struct display_backend *backend;
 	struct display_listener listener;
 	sd_event_source *tick;
 	enum display_state state;
+	bool is_off;
 	int back;
 	bool holds_frame[DISPLAY_BUFFERS];
 	struct display_changes {
@@ -43,9 +55,11 @@ struct display {
 };
 
 // The display is zeroed before, and can be destroyed after, even on failure.
-bool display_init(struct display *display, const struct display_backend *backend, sd_event *loop,
-	const struct display_listener *listener, struct error *error);
+bool display_init(
+	struct display *display, const struct display_backend *backend, sd_event *loop, struct error *error);
 void display_finish(struct display *display);
+// No thread may still be drawing. Takes NULL.
+void display_destroy(struct display *display);
 
 // These two call the listener, so they may not be called from present().
 void display_flipped(struct display *display, uint64_t time_ns);

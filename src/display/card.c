@@ -1,196 +1,149 @@
 #include "display/card.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 #include <xf86drm.h>
 
 #include "base/util.h"
-#include "display/backend.h"
+#include "display/holder.h"
 
-// From the least hopeful to the most. The advice given is for the card that came nearest to working.
-enum verdict {
-	NO_CARD,
-	CANNOT_OPEN,
-	NO_OUTPUTS,
-	NOT_CONNECTED,
-	NO_MODE,
-	NO_CRTC,
-	NO_PERMISSION,
-	HELD,
-	USABLE
-};
-
-static const char load_driver[] = "load the kernel's driver for the graphics card";
-
-static const struct {
-	const char *reason, *advice;
-} explanations[] = {
-	[NO_CARD] = { "there is no /dev/dri/card*", load_driver },
-	[CANNOT_OPEN] = { "cannot be opened", load_driver },
-	[NO_OUTPUTS] = { "cannot drive a screen", load_driver },
-	[NOT_CONNECTED] = { "has no screen connected", "connect a screen and switch it on" },
-	[NO_MODE] = { "has a screen with no usable mode",
-		"name a mode with video= on the kernel's command line" },
-	[NO_CRTC] = { "has no free CRTC for its screen", "disconnect the other screens" },
-	[NO_PERMISSION] = { "may not be opened by this user", "join the group \"video\" and log in again" },
-	[HELD] = { "is held by another program",
-		"stop the desktop, splash screen or rasterd that is DRM master" },
-};
-
-// A mode from video= on the kernel's command line beats the screen's own wish. 0 is unusable.
-static int rank_mode(const drmModeModeInfo *mode) {
-	if (MAX(mode->hdisplay, mode->vdisplay) > RASTER_MAX_SURFACE_SIZE) {
-		return 0;
-	}
-	if (mode->type & DRM_MODE_TYPE_USERDEF) {
-		return 3;
-	}
-	return mode->type & DRM_MODE_TYPE_PREFERRED ? 2 : 1;
+static ino_t node_at(const char *path) {
+	struct stat status;
+	return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
-static bool choose_mode(struct card *card, const drmModeConnector *connector) {
-	int best = 0;
-	for (int i = 0; i < connector->count_modes; i++) {
-		int rank = rank_mode(&connector->modes[i]);
-		if (rank > best) {
-			best = rank;
-			card->mode = connector->modes[i];
+static bool read_crtcs(struct card *card) {
+	drmModeRes *resources = drmModeGetResources(card->fd);
+	if (resources && resources->count_connectors > 0) {
+		card->crtc_count = MIN(resources->count_crtcs, CARD_MAX_CRTCS);
+		for (int i = 0; i < card->crtc_count; i++) {
+			card->crtcs[i].id = resources->crtcs[i];
 		}
 	}
-	return best > 0;
+	drmModeFreeResources(resources);
+	return card->crtc_count > 0;
 }
 
-static uint32_t encoder_crtc(int fd, uint32_t id) {
-	drmModeEncoder *encoder = drmModeGetEncoder(fd, id);
-	uint32_t crtc = encoder ? encoder->crtc_id : 0;
-	drmModeFreeEncoder(encoder);
-	return crtc;
-}
-
-static bool crtc_is_free(int fd, const drmModeRes *resources, uint32_t crtc) {
-	for (int i = 0; i < resources->count_encoders; i++) {
-		if (encoder_crtc(fd, resources->encoders[i]) == crtc) {
-			return false;
-		}
+enum verdict card_open(struct card *card, struct seat *seat, const char *path, struct error *remark) {
+	*card = (struct card){ .seat = seat, .node = node_at(path), .fd = seat_open_device(seat, path) };
+	snprintf(card->path, sizeof(card->path), "%s", path);
+	if (card->fd == -EACCES || card->fd == -EPERM) {
+		error_set(remark, "%s may not be opened by this user", path);
+		return VERDICT_NO_PERMISSION;
 	}
-	return true;
+	if (card->fd < 0) {
+		error_set(remark, "%s cannot be opened (%s)", path, strerror(-card->fd));
+		return VERDICT_CANNOT_OPEN;
+	}
+	if (!read_crtcs(card)) {
+		error_set(remark, "%s cannot drive a screen", path);
+		return VERDICT_NO_CONNECTORS;
+	}
+	// Whoever opens a card that has no master becomes it, with no need for privilege.
+	if (!drmIsMaster(card->fd)) {
+		char holder[HOLDER_SIZE];
+		holder_find(path, holder);
+		error_set(remark, "%s is held by %s", path, holder);
+		return VERDICT_HELD;
+	}
+	return VERDICT_USABLE;
 }
 
-// Keeping the CRTC that already drives the connector spares most screens a blink.
-static bool choose_crtc(struct card *card, const drmModeRes *resources, const drmModeConnector *connector) {
-	uint32_t current = encoder_crtc(card->fd, connector->encoder_id);
-	uint32_t possible = drmModeConnectorGetPossibleCrtcs(card->fd, connector);
-	for (int i = 0; i < resources->count_crtcs; i++) {
-		uint32_t crtc = resources->crtcs[i];
-		if (current ? crtc == current : (possible >> i & 1) && crtc_is_free(card->fd, resources, crtc)) {
-			card->crtc = crtc;
-			card->crtc_index = i;
+void card_close(struct card *card) {
+	sd_event_source_disable_unref(card->events);
+	if (card->fd >= 0) {
+		seat_close_device(card->seat, card->fd);
+	}
+}
+
+bool card_is_present(const struct card *card) {
+	uint64_t value;
+	return node_at(card->path) == card->node && drmGetCap(card->fd, DRM_CAP_DUMB_BUFFER, &value) == 0;
+}
+
+bool card_is_used(const struct card *card) {
+	for (int i = 0; i < card->crtc_count; i++) {
+		if (card->crtcs[i].user) {
 			return true;
 		}
 	}
 	return false;
 }
 
-static enum verdict try_connector(
-	struct card *card, const drmModeRes *resources, const drmModeConnector *connector) {
-	if (!connector || connector->connection != DRM_MODE_CONNECTED) {
-		return NOT_CONNECTED;
+struct property card_property(const struct card *card, uint32_t object, const char *name) {
+	struct property found = { 0 };
+	drmModeObjectProperties *list = drmModeObjectGetProperties(card->fd, object, DRM_MODE_OBJECT_ANY);
+	for (uint32_t i = 0; list && i < list->count_props && !found.id; i++) {
+		drmModePropertyRes *property = drmModeGetProperty(card->fd, list->props[i]);
+		if (property && strcmp(property->name, name) == 0) {
+			found = (struct property){ list->props[i], list->prop_values[i] };
+		}
+		drmModeFreeProperty(property);
 	}
-	if (!choose_mode(card, connector)) {
-		return NO_MODE;
-	}
-	if (!choose_crtc(card, resources, connector)) {
-		return NO_CRTC;
-	}
-	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
-	snprintf(card->connector_name, sizeof(card->connector_name), "%s-%u", type ? type : "Unknown",
-		connector->connector_type_id);
-	card->connector = connector->connector_id;
-	return USABLE;
+	drmModeFreeObjectProperties(list);
+	return found;
 }
 
-static enum verdict try_resources(struct card *card, const drmModeRes *resources) {
-	if (!resources || resources->count_connectors == 0) {
-		return NO_OUTPUTS;
+static uint32_t encoder_crtc(const struct card *card, uint32_t id) {
+	drmModeEncoder *encoder = drmModeGetEncoder(card->fd, id);
+	uint32_t crtc = encoder ? encoder->crtc_id : 0;
+	drmModeFreeEncoder(encoder);
+	return crtc;
+}
+
+static bool drives_another(
+	const struct card *card, const struct crtc *crtc, const drmModeConnector *connector) {
+	bool does = false;
+	drmModeRes *resources = drmModeGetResources(card->fd);
+	for (int i = 0; resources && i < resources->count_encoders && !does; i++) {
+		uint32_t encoder = resources->encoders[i];
+		does = encoder != connector->encoder_id && encoder_crtc(card, encoder) == crtc->id;
 	}
-	// Whoever opens a card that has no master becomes it, with no need for privilege.
-	if (!drmIsMaster(card->fd)) {
-		return HELD;
+	drmModeFreeResources(resources);
+	return does;
+}
+
+static struct crtc *current_crtc(struct card *card, const drmModeConnector *connector) {
+	uint32_t id = encoder_crtc(card, connector->encoder_id);
+	for (int i = 0; i < card->crtc_count; i++) {
+		if (card->crtcs[i].id == id && !card->crtcs[i].user) {
+			return &card->crtcs[i];
+		}
 	}
-	enum verdict best = NOT_CONNECTED;
-	for (int i = 0; i < resources->count_connectors && best != USABLE; i++) {
-		drmModeConnector *connector = drmModeGetConnector(card->fd, resources->connectors[i]);
-		enum verdict verdict = try_connector(card, resources, connector);
-		drmModeFreeConnector(connector);
-		best = MAX(best, verdict);
+	return NULL;
+}
+
+// Keeping the CRTC that already drives a connector spares most screens a blink.
+struct crtc *card_choose_crtc(struct card *card, const drmModeConnector *connector) {
+	struct crtc *best = current_crtc(card, connector);
+	if (best) {
+		return best;
+	}
+	uint32_t possible = drmModeConnectorGetPossibleCrtcs(card->fd, connector);
+	for (int i = 0; i < card->crtc_count; i++) {
+		struct crtc *crtc = &card->crtcs[i];
+		if ((possible >> i & 1) && !crtc->user && (!best || drives_another(card, best, connector))) {
+			best = crtc;
+		}
 	}
 	return best;
 }
 
-static enum verdict try_card(struct card *card, const char *path) {
-	snprintf(card->path, sizeof(card->path), "%s", path);
-	card->fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-	if (card->fd < 0) {
-		return errno == EACCES || errno == EPERM ? NO_PERMISSION : CANNOT_OPEN;
-	}
-	drmModeRes *resources = drmModeGetResources(card->fd);
-	enum verdict verdict = try_resources(card, resources);
-	drmModeFreeResources(resources);
-	if (verdict != USABLE) {
-		card_close(card);
-	}
-	return verdict;
-}
-
-static void note_verdict(struct error *tried, const char *path, enum verdict verdict) {
-	const char *cause = strerror(errno);
-	error_set(
-		tried, "%s%s%s %s", tried->message, *tried->message ? ", " : "", path, explanations[verdict].reason);
-	if (verdict == CANNOT_OPEN) {
-		error_set(tried, "%s (%s)", tried->message, cause);
+void card_claim_crtc(const struct card *card, const struct crtc *crtc, const drmModeConnector *connector) {
+	if (drives_another(card, crtc, connector)) {
+		card_stop_crtc(card, crtc);
 	}
 }
 
-bool card_find(struct card *card, struct error *error) {
-	card->fd = -1;
-	glob_t paths = { 0 };
-	glob("/dev/dri/card*", 0, NULL, &paths);
-	struct error tried = { "" };
-	enum verdict best = NO_CARD;
-	for (size_t i = 0; i < paths.gl_pathc; i++) {
-		enum verdict verdict = try_card(card, paths.gl_pathv[i]);
-		best = MAX(best, verdict);
-		if (verdict == USABLE) {
-			break;
-		}
-		note_verdict(&tried, paths.gl_pathv[i], verdict);
-	}
-	globfree(&paths);
-	return best == USABLE ||
-		error_set(error, "no usable display: %s; %s",
-			best == NO_CARD ? explanations[best].reason : tried.message, explanations[best].advice);
+int card_stop_crtc(const struct card *card, const struct crtc *crtc) {
+	return drmModeSetCrtc(card->fd, crtc->id, 0, 0, 0, NULL, 0, NULL);
 }
 
-void card_close(struct card *card) {
-	if (card->fd >= 0) {
-		close(card->fd);
-		card->fd = -1;
+void card_stop_connector(struct card *card, const drmModeConnector *connector) {
+	const struct crtc *crtc = current_crtc(card, connector);
+	if (crtc) {
+		card_stop_crtc(card, crtc);
 	}
-}
-
-uint64_t card_refresh_ns(const struct card *card) {
-	const drmModeModeInfo *mode = &card->mode;
-	uint64_t period = mode->clock ? (uint64_t)mode->htotal * mode->vtotal * 1000000 / mode->clock : 0;
-	if (mode->flags & DRM_MODE_FLAG_INTERLACE) {
-		period /= 2;
-	}
-	if (mode->flags & DRM_MODE_FLAG_DBLSCAN) {
-		period *= 2;
-	}
-	// Drivers for panels on SPI or USB make their timings up: believe only 10 to 1000 Hz.
-	return period >= 1000000 && period <= 100000000 ? period : DISPLAY_DEFAULT_REFRESH_NS;
 }

@@ -26,9 +26,19 @@ static bool open_in_graphics_mode(struct console *console, const char *path) {
 	return true;
 }
 
-// Someone who typed the command at this console has no other way to end it than Ctrl+C.
 static bool is_foreground_job(int fd) {
 	return tcgetpgrp(fd) == getpgrp() && getsid(0) != getpid();
+}
+
+bool console_started_us(void) {
+	int fd = open("/dev/tty", O_RDWR | O_NOCTTY | O_CLOEXEC);
+	if (fd < 0) {
+		return false;
+	}
+	int mode;
+	bool did = ioctl(fd, KDGKBMODE, &mode) == 0 && is_foreground_job(fd);
+	close(fd);
+	return did;
 }
 
 // Keys go to the console in front, so a service's own console has to be that one.
@@ -42,6 +52,10 @@ static void bring_to_front(struct console *console) {
 }
 
 void console_take(struct console *console) {
+	if (console->tried) {
+		return;
+	}
+	console->tried = true;
 	console->taken =
 		open_in_graphics_mode(console, "/dev/tty") || open_in_graphics_mode(console, "/dev/tty0");
 	if (!console->taken) {

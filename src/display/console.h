@@ -5,12 +5,15 @@
 
 // Zeroed is not taken.
 struct console {
-	bool taken;
+	bool tried, taken;
 	int fd;
 	int keyboard_mode; // to restore
 	int previous; // the number of the console to switch back to, or 0
 };
 
-// Takes the process's own virtual console, else the one in front. A failure is only logged.
+// Whether someone typed the command at a virtual console, and has no other way to end it than Ctrl+C.
+bool console_started_us(void);
+// Takes the process's own virtual console, else the one in front. It tries once, and a failure is only
+// logged.
 void console_take(struct console *console);
 void console_restore(struct console *console);

@@ -12,12 +12,19 @@ bool display_timer_create(sd_event *loop, sd_event_source **timer, sd_event_time
 	if (result < 0) {
 		return error_set(error, "cannot create the display's timer: %s", strerror(-result));
 	}
+	sd_event_source_set_enabled(*timer, SD_EVENT_OFF);
 	return true;
 }
 
 void display_timer_set(sd_event_source *timer, uint64_t time_ns) {
 	sd_event_source_set_time(timer, howmany(time_ns, 1000));
 	sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
+}
+
+static void tell_owner(const struct display *display) {
+	if (display->owner) {
+		display_timer_set(display->owner, 0);
+	}
 }
 
 // The first refresh after both `time_ns` and the last flip.
@@ -40,6 +47,10 @@ void display_flipped(struct display *display, uint64_t time_ns) {
 	display->flip_ns = time_ns;
 	display->back = (display->back + 1) % DISPLAY_BUFFERS;
 	display->state = DISPLAY_FREE;
+	if (!display->has_shown) {
+		display->has_shown = true;
+		tell_owner(display);
+	}
 
 	display->inside_shown = true;
 	display->listener.shown(display->listener.context, &flip);
@@ -51,6 +62,11 @@ void display_lose(struct display *display, const struct error *why) {
 		return;
 	}
 	display->state = DISPLAY_LOST;
+	display->why_lost = *why;
+	if (display->backend->stop) {
+		display->backend->stop(display);
+	}
+	tell_owner(display);
 	display->listener.lost(display->listener.context, why);
 }
 
@@ -66,10 +82,9 @@ static int on_tick(sd_event_source *source, uint64_t time_us, void *context) {
 	return 0;
 }
 
-bool display_init(struct display *display, const struct display_backend *backend, sd_event *loop,
-	const struct display_listener *listener, struct error *error) {
+bool display_init(
+	struct display *display, const struct display_backend *backend, sd_event *loop, struct error *error) {
 	display->backend = backend;
-	display->listener = *listener;
 	display->back = 1;
 	display->flip_ns = clock_now_ns();
 	return display_timer_create(loop, &display->tick, on_tick, display, error);
@@ -85,6 +100,10 @@ void display_destroy(struct display *display) {
 	}
 }
 
+void display_listen(struct display *display, const struct display_listener *listener) {
+	display->listener = *listener;
+}
+
 const struct display_output *display_output(const struct display *display) {
 	return &display->output;
 }
@@ -94,6 +113,7 @@ bool display_acquire(struct display *display, struct display_frame *frame) {
 		return false;
 	}
 	display->state = DISPLAY_ACQUIRED;
+	display->is_lent = true;
 	frame->surface = display->surfaces[display->back];
 	frame->due_ns = next_refresh(display, clock_now_ns());
 	frame->age = display->holds_frame[display->back] ? DISPLAY_BUFFERS : 0;
@@ -104,7 +124,9 @@ bool display_acquire(struct display *display, struct display_frame *frame) {
 
 // The output may have been lost while the frame was drawn.
 static bool leave_acquired(struct display *display, enum display_state state) {
+	display->is_lent = false;
 	if (display->state == DISPLAY_LOST) {
+		tell_owner(display);
 		return false;
 	}
 	assert(display->state == DISPLAY_ACQUIRED);
@@ -150,4 +172,26 @@ void display_present(struct display *display, const struct raster_rect *changes,
 void display_release(struct display *display) {
 	leave_acquired(display, DISPLAY_FREE);
 	display->holds_frame[display->back] = false;
+}
+
+void display_set_power(struct display *display, bool is_on) {
+	if (display->state == DISPLAY_LOST || display->is_off != is_on) {
+		return;
+	}
+	display->is_off = !is_on;
+	if (display->backend->set_power) {
+		display->backend->set_power(display);
+	}
+}
+
+double display_backlight(const struct display *display) {
+	return backlight_level(&display->backlight);
+}
+
+bool display_set_backlight(struct display *display, double level, struct error *error) {
+	if (!(level >= 0 && level <= 1)) {
+		return error_set(error, "a backlight's level is from 0 to 1");
+	}
+	return backlight_set_level(&display->backlight, level, error) ||
+		error_set(error, "%s: %s", display->output.name, error->message);
 }

@@ -49,19 +49,6 @@ struct display_listener {
 	void *context;
 };
 
-// Both copy the listener, and return NULL with `error` set.
-
-// Refreshes at 60 Hz, and sleeps while nothing is presented.
-struct display *display_create_headless(
-	sd_event *loop, int width, int height, const struct display_listener *listener, struct error *error);
-// Takes the first connected connector of any card, in its preferred mode, and the console with it.
-// RASTERD_KMS=legacy in the environment turns atomic modesetting off.
-struct display *display_create_kms(
-	sd_event *loop, const struct display_listener *listener, struct error *error);
-
-// Gives the screen and the console back. No thread may still be drawing. Takes NULL.
-void display_destroy(struct display *display);
-
 void display_listen(struct display *display, const struct display_listener *listener);
 const struct display_output *display_output(const struct display *display);
 

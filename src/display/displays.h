@@ -4,7 +4,7 @@
 #pragma once
 
 #include "display/display.h"
-#include "display/session.h"
+#include "display/seat.h"
 #include "display/settings.h"
 
 struct displays;
@@ -16,7 +16,7 @@ struct displays_listener {
 	// Optional. displays_problem() or displays_are_stuck() may have changed, or the first search is over.
 	void (*status_changed)(void *context);
 	// Optional. The seat was taken away (close the input devices) or given (open them). It starts as
-	// session_is_active() says.
+	// seat_is_active() says.
 	void (*seat_changed)(void *context, bool is_active);
 	void *context;
 };
@@ -38,5 +38,5 @@ const char *displays_problem(const struct displays *displays);
 // Waiting for a screen, a card, DRM master or the seat is healthy.
 bool displays_are_stuck(const struct displays *displays);
 
-// For opening input devices. NULL when headless, which the session_ functions take.
-struct session *displays_session(const struct displays *displays);
+// For opening input devices. NULL when headless, which the seat_ functions take.
+struct seat *displays_seat(const struct displays *displays);

@@ -5,17 +5,29 @@
 #include <sys/mman.h>
 #include <xf86drmMode.h>
 
-enum { COLOR_BITS = 24, PIXEL_BITS = 32 };
+static const struct {
+	const char *name;
+	uint8_t color_bits, pixel_bits;
+} formats[] = {
+	[RASTER_XRGB8888] = { "XRGB8888", 24, 32 },
+	[RASTER_RGB565] = { "RGB565", 16, 16 },
+};
 
-bool dumb_buffer_init(struct dumb_buffer *buffer, int fd, int width, int height, struct error *error) {
+const char *dumb_buffer_format_name(enum raster_format format) {
+	return formats[format].name;
+}
+
+bool dumb_buffer_init(struct dumb_buffer *buffer, int fd, int width, int height, enum raster_format format,
+	struct error *error) {
+	const char *name = formats[format].name;
+	uint8_t bits = formats[format].pixel_bits;
 	uint32_t pitch;
-	if (drmModeCreateDumbBuffer(fd, width, height, PIXEL_BITS, 0, &buffer->handle, &pitch, &buffer->size) <
-		0) {
-		return error_set(error, "cannot allocate a %dx%d buffer: %s", width, height, strerror(errno));
+	if (drmModeCreateDumbBuffer(fd, width, height, bits, 0, &buffer->handle, &pitch, &buffer->size) < 0) {
+		return error_set(error, "cannot allocate %dx%d in %s: %s", width, height, name, strerror(errno));
 	}
-	if (drmModeAddFB(fd, width, height, COLOR_BITS, PIXEL_BITS, pitch, buffer->handle, &buffer->framebuffer) <
-		0) {
-		return error_set(error, "cannot scan out %dx%d in XRGB8888: %s", width, height, strerror(errno));
+	if (drmModeAddFB(fd, width, height, formats[format].color_bits, bits, pitch, buffer->handle,
+			&buffer->framebuffer) < 0) {
+		return error_set(error, "cannot scan out %dx%d in %s: %s", width, height, name, strerror(errno));
 	}
 	uint64_t offset;
 	void *pixels = MAP_FAILED;
@@ -41,4 +53,5 @@ void dumb_buffer_finish(struct dumb_buffer *buffer, int fd) {
 	if (buffer->handle) {
 		drmModeDestroyDumbBuffer(fd, buffer->handle);
 	}
+	*buffer = (struct dumb_buffer){ 0 };
 }

@@ -1,4 +1,4 @@
-// An XRGB8888 framebuffer that the CPU writes and the card scans out.
+// A framebuffer that the CPU writes and the card scans out.
 #pragma once
 
 #include "base/error.h"
@@ -12,5 +12,7 @@ struct dumb_buffer {
 };
 
 // It starts black. Finish it even after a failure.
-bool dumb_buffer_init(struct dumb_buffer *buffer, int fd, int width, int height, struct error *error);
+bool dumb_buffer_init(struct dumb_buffer *buffer, int fd, int width, int height, enum raster_format format,
+	struct error *error);
 void dumb_buffer_finish(struct dumb_buffer *buffer, int fd);
+const char *dumb_buffer_format_name(enum raster_format format);

@@ -1,5 +1,8 @@
-// Two buffers in ordinary memory, and a timer in place of a vblank.
+#include "display/headless.h"
+
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/util.h"
 #include "display/backend.h"
@@ -25,7 +28,7 @@ static const struct display_backend headless_backend = {
 };
 
 static bool allocate_surfaces(struct display *display, int width, int height, struct error *error) {
-	size_t pitch = roundup((size_t)width * sizeof(uint32_t), CACHE_LINE);
+	size_t pitch = roundup((size_t)width * (display->output.format == RASTER_RGB565 ? 2 : 4), CACHE_LINE);
 	for (int i = 0; i < DISPLAY_BUFFERS; i++) {
 		void *pixels = aligned_alloc(CACHE_LINE, pitch * (size_t)height);
 		if (!pixels) {
@@ -36,8 +39,10 @@ static bool allocate_surfaces(struct display *display, int width, int height, st
 	return true;
 }
 
-struct display *display_create_headless(
-	sd_event *loop, int width, int height, const struct display_listener *listener, struct error *error) {
+struct display *headless_create(
+	sd_event *loop, const struct display_settings *settings, struct error *error) {
+	int width = settings->mode.width;
+	int height = settings->mode.height;
 	if (MIN(width, height) < 1 || MAX(width, height) > RASTER_MAX_SURFACE_SIZE) {
 		error_set(error, "a display cannot be %dx%d: each side must be from 1 to %d", width, height,
 			RASTER_MAX_SURFACE_SIZE);
@@ -48,9 +53,19 @@ struct display *display_create_headless(
 		error_set(error, "out of memory");
 		return NULL;
 	}
-	display->output = (struct display_output){ "headless", "headless", width, height,
-		.refresh_ns = DISPLAY_DEFAULT_REFRESH_NS };
-	if (!display_init(display, &headless_backend, loop, listener, error) ||
+	int millihertz = settings->mode.millihertz;
+	display->output = (struct display_output){
+		.backend = "headless",
+		.width = width,
+		.height = height,
+		.refresh_ns =
+			millihertz ? UINT64_C(1000000000000) / (uint64_t)millihertz : DISPLAY_DEFAULT_REFRESH_NS,
+		.format = settings->format == DISPLAY_RGB565 ? RASTER_RGB565 : RASTER_XRGB8888,
+	};
+	snprintf(display->output.name, sizeof(display->output.name), "%s", settings->name);
+	display->backlight =
+		(struct backlight){ .is_pretended = strcmp(settings->backlight, "none") != 0, .level = 1 };
+	if (!display_init(display, &headless_backend, loop, error) ||
 		!allocate_surfaces(display, width, height, error)) {
 		headless_destroy(display);
 		return NULL;

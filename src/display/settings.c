@@ -117,7 +117,7 @@ const struct display_settings *display_settings_find(const struct displays_confi
 	static const struct display_settings defaults;
 	const struct display_settings *found = &defaults;
 	for (size_t i = 0; config && i < config->count; i++) {
-		if (strcmp(config->outputs[i].name, name) == 0) {
+		if (strcasecmp(config->outputs[i].name, name) == 0) {
 			return &config->outputs[i];
 		}
 		if (!*config->outputs[i].name) {

@@ -34,12 +34,13 @@ struct display_settings {
 	enum display_use use;
 	struct display_mode mode;
 	enum display_format format;
-	char backlight[64]; // a name in /sys/class/backlight
+	char backlight[64]; // a name in /sys/class/backlight, or "none"
 };
 
 struct displays_config {
 	struct display_settings outputs[DISPLAY_MAX_OUTPUTS];
 	size_t count;
+	char card[64]; // the path of the only one to use
 	// With a size, no card is touched. There is an output named "headless", and one more for each of
 	// `outputs` whose name starts with that word. This is the size of those that have no mode.
 	int headless_width, headless_height;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "display/session.h"
+#include "display/seat.h"
 #include "input/control.h"
 #include "input/desktop.h"
 
@@ -27,7 +27,7 @@ struct device {
 struct devices {
 	sd_event *loop;
 	struct input *input;
-	struct session *session;
+	struct seat *seat;
 	struct udev *udev;
 	struct udev_monitor *monitor;
 	sd_event_source *source;
@@ -145,14 +145,13 @@ static bool watch_udev(struct devices *devices) {
 			handle_hotplug, devices) >= 0;
 }
 
-struct devices *devices_create(
-	sd_event *loop, struct input *input, struct session *session, struct error *error) {
+struct devices *devices_create(sd_event *loop, struct input *input, struct seat *seat, struct error *error) {
 	struct devices *devices = malloc(sizeof(*devices));
 	if (!devices) {
 		error_set(error, "out of memory");
 		return NULL;
 	}
-	*devices = (struct devices){ .loop = loop, .input = input, .session = session };
+	*devices = (struct devices){ .loop = loop, .input = input, .seat = seat };
 	if (!desktop_init(&devices->desktop, loop, input, error) ||
 		!(watch_udev(devices) || error_set(error, "cannot watch udev for input devices"))) {
 		devices_destroy(devices);

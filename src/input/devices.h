@@ -4,11 +4,10 @@
 
 #include "input/input.h"
 
-struct session;
+struct seat;
 
-// Having no devices is not an error. With no session they are opened directly. Returns NULL with `error` set.
-struct devices *devices_create(
-	sd_event *loop, struct input *input, struct session *session, struct error *error);
+// Having no devices is not an error. With no seat they are opened directly. Returns NULL with `error` set.
+struct devices *devices_create(sd_event *loop, struct input *input, struct seat *seat, struct error *error);
 
 // These take NULL.
 

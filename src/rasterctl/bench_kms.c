@@ -6,7 +6,7 @@
 
 #include "base/log.h"
 #include "base/util.h"
-#include "display/display.h"
+#include "display/displays.h"
 #include "input/devices.h"
 #include "rasterctl/bench.h"
 
@@ -17,6 +17,7 @@ struct session {
 	struct error *error;
 	bool failed;
 	sd_event *loop;
+	struct displays *displays;
 	struct display *display;
 	struct input *input;
 	struct devices *devices;
@@ -99,13 +100,50 @@ static bool session_watch_signals(struct session *session) {
 	return result >= 0 || error_set(session->error, "cannot start the event loop: %s", strerror(-result));
 }
 
+static bool session_turn(struct session *session) {
+	int status = sd_event_run(session->loop, UINT64_MAX);
+	if (status < 0) {
+		session->failed = true;
+		error_set(session->error, "the event loop failed: %s", strerror(-status));
+	}
+	return !session->failed;
+}
+
+static void ignore_loss(void *context, const struct error *why) {
+	(void)context, (void)why;
+}
+
+// The first screen is drawn on, and any others stay black.
+static void on_added(void *context, struct display *display) {
+	struct session *session = context;
+	display_listen(
+		display, &(struct display_listener){ on_shown, session->display ? ignore_loss : on_lost, session });
+	session->display = session->display ?: display;
+}
+
+static void on_status(void *context) {
+	struct session *session = context;
+	if (!session->display && seat_is_active(displays_seat(session->displays))) {
+		session_fail(session, displays_problem(session->displays) ?: "no usable display");
+	}
+}
+
 static bool session_take_display(struct session *session) {
-	struct display_listener listener = { on_shown, on_lost, session };
-	session->display = display_create_kms(session->loop, &listener, session->error);
-	if (!session->display) {
-		return false;
+	static const struct displays_config config = { .outputs = { { .format = DISPLAY_XRGB8888 } },
+		.count = 1 };
+	struct displays_listener listener = {
+		.added = on_added, .status_changed = on_status, .context = session
+	};
+	session->displays = displays_create(session->loop, &config, &listener, session->error);
+	while (!session->display) {
+		if (!session->displays || !session_turn(session)) {
+			return false;
+		}
 	}
 	const struct display_output *output = display_output(session->display);
+	if (output->format != RASTER_XRGB8888) {
+		return error_set(session->error, "%s cannot show XRGB8888", output->name);
+	}
 	struct bench *bench = session->bench;
 	snprintf(bench->output, sizeof(bench->output), "%s", output->name);
 	bench->width = output->width;
@@ -113,8 +151,9 @@ static bool session_take_display(struct session *session) {
 	bench->refresh_hz = 1e9 / (double)output->refresh_ns;
 	session->input =
 		input_create(session->loop, &(struct input_settings){ 0 }, on_input, session, session->error);
-	session->devices =
-		session->input ? devices_create(session->loop, session->input, NULL, session->error) : NULL;
+	session->devices = session->input
+		? devices_create(session->loop, session->input, displays_seat(session->displays), session->error)
+		: NULL;
 	return session->devices;
 }
 
@@ -123,10 +162,7 @@ static bool session_play(struct session *session, struct bench_result *result) {
 	struct run *run = &session->run;
 	session_draw(session);
 	while (!session->failed && run->index < frames) {
-		int status = sd_event_run(session->loop, UINT64_MAX);
-		if (status < 0) {
-			return error_set(session->error, "the event loop failed: %s", strerror(-status));
-		}
+		session_turn(session);
 	}
 	if (session->failed) {
 		return false;
@@ -165,7 +201,7 @@ bool bench_run_kms(struct bench *bench, struct error *error) {
 	}
 	devices_destroy(session.devices);
 	input_destroy(session.input);
-	display_destroy(session.display);
+	displays_destroy(session.displays);
 	sd_event_unref(session.loop);
 	return ok;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "display/session.h"
+#include "display/seat.h"
 #include "input/devices.h"
 #include "protocol/input_idle.h"
 
@@ -20,7 +20,7 @@ struct errands {
 
 struct relay {
 	struct input *input;
-	struct session *session;
+	struct seat *seat;
 	struct devices *devices;
 	struct blanking *blanking;
 	struct protocol *protocol;
@@ -133,22 +133,21 @@ struct relay *relay_create(sd_event *loop, const struct options *options, struct
 	return relay;
 }
 
-void relay_start(struct relay *relay, struct protocol *protocol, struct session *session) {
+void relay_start(struct relay *relay, struct protocol *protocol, struct seat *seat) {
 	relay->protocol = protocol;
-	relay->session = session;
+	relay->seat = seat;
 	relay_follow_seat(relay);
 }
 
 void relay_follow_seat(struct relay *relay) {
 	devices_destroy(relay->devices);
 	relay->devices = NULL;
-	if (!relay->session || !session_is_active(relay->session)) {
+	if (!relay->seat || !seat_is_active(relay->seat)) {
 		return;
 	}
 	// A picture with no input is better than none.
 	struct error why;
-	relay->devices =
-		devices_create(sd_event_source_get_event(relay->wake), relay->input, relay->session, &why);
+	relay->devices = devices_create(sd_event_source_get_event(relay->wake), relay->input, relay->seat, &why);
 	if (!relay->devices) {
 		log_warning("running without input devices: %s", why.message);
 	}

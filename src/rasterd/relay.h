@@ -13,8 +13,8 @@ struct relay *relay_create(sd_event *loop, const struct options *options, struct
 	sd_event_handler_t wake, void *context, struct error *error);
 // No task may be running, and the frame is still there. Takes NULL.
 void relay_destroy(struct relay *relay);
-// The session is NULL when headless, and then no device is opened.
-void relay_start(struct relay *relay, struct protocol *protocol, struct session *session);
+// The seat is NULL when headless, and then no device is opened.
+void relay_start(struct relay *relay, struct protocol *protocol, struct seat *seat);
 // Opens or closes the input devices, as the seat is now.
 void relay_follow_seat(struct relay *relay);
 void relay_follow_desk(struct relay *relay, const struct desk *desk);

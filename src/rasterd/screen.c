@@ -79,7 +79,7 @@ struct screen *screen_create(
 
 void screen_start(struct screen *screen, struct protocol *protocol) {
 	screen->protocol = protocol;
-	relay_start(screen->relay, protocol, displays_session(outputs_displays(screen->outputs)));
+	relay_start(screen->relay, protocol, displays_seat(outputs_displays(screen->outputs)));
 }
 
 void screen_reconfigure(struct screen *screen) {

@@ -9,7 +9,8 @@
 
 #include "base/clock.h"
 #include "display/backend.h"
-#include "display/card.h"
+#include "display/headless.h"
+#include "display/modes.h"
 
 static const uint64_t period = DISPLAY_DEFAULT_REFRESH_NS;
 
@@ -43,13 +44,18 @@ static void on_lost(void *context, const struct error *why) {
 	the.lost++;
 }
 
+static struct display *create(int width, int height, struct error *error) {
+	return headless_create(the.loop, &(struct display_settings){ .mode = { width, height } }, error);
+}
+
 static int set_up(void **state) {
 	(void)state;
 	the = (struct fixture){ .listener = { on_shown, on_lost, NULL } };
 	assert_true(sd_event_new(&the.loop) >= 0);
 	struct error error;
-	the.display = display_create_headless(the.loop, 1366, 3, &the.listener, &error);
+	the.display = create(1366, 3, &error);
 	assert_non_null(the.display);
+	display_listen(the.display, &the.listener);
 	return 0;
 }
 
@@ -204,23 +210,23 @@ static void damage_covers_all_that_changed_since_the_buffer_was_shown(void **sta
 static void impossible_sizes_are_refused(void **state) {
 	(void)state;
 	struct error error;
-	assert_null(display_create_headless(the.loop, 0, 10, &the.listener, &error));
+	assert_null(create(0, 10, &error));
 	assert_string_equal(error.message, "a display cannot be 0x10: each side must be from 1 to 8192");
-	assert_null(display_create_headless(the.loop, 10, 8193, &the.listener, &error));
+	assert_null(create(10, 8193, &error));
 	assert_string_equal(error.message, "a display cannot be 10x8193: each side must be from 1 to 8192");
 }
 
 static void the_period_comes_from_the_mode_if_it_is_believable(void **state) {
 	(void)state;
-	struct card card = { .mode = { .clock = 148500, .htotal = 2640, .vtotal = 1125 } };
-	assert_int_equal(card_refresh_ns(&card), 20000000);
-	card.mode.clock /= 2;
-	card.mode.flags = DRM_MODE_FLAG_INTERLACE;
-	assert_int_equal(card_refresh_ns(&card), 20000000);
-	card.mode = (drmModeModeInfo){ .clock = 1, .htotal = 320, .vtotal = 240 };
-	assert_int_equal(card_refresh_ns(&card), period);
-	card.mode.clock = 0;
-	assert_int_equal(card_refresh_ns(&card), period);
+	drmModeModeInfo mode = { .clock = 148500, .htotal = 2640, .vtotal = 1125 };
+	assert_int_equal(mode_refresh_ns(&mode), 20000000);
+	mode.clock /= 2;
+	mode.flags = DRM_MODE_FLAG_INTERLACE;
+	assert_int_equal(mode_refresh_ns(&mode), 20000000);
+	mode = (drmModeModeInfo){ .clock = 1, .htotal = 320, .vtotal = 240 };
+	assert_int_equal(mode_refresh_ns(&mode), period);
+	mode.clock = 0;
+	assert_int_equal(mode_refresh_ns(&mode), period);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
