@@ -197,7 +197,8 @@ int frame_draw_black(struct frame *frame, const struct frame_job *job) {
 	const struct raster_job nothing = {
 		.surface = job->surface, .targets = job->targets, .target_count = job->target_count
 	};
-	return frame_place(frame, job) ? raster_render(frame->passes.raster, &nothing) : -ENOMEM;
+	frame_place(frame, job); // a scene that there is no memory for can still be blanked
+	return raster_render(frame->passes.raster, &nothing);
 }
 
 bool frame_is_animating(const struct frame *frame) {

@@ -58,4 +58,4 @@ const char *screen_why_not_shown(const struct screen *screen);
 
 int screen_handle_alarm(sd_event_source *source, uint64_t now, void *screen);
 painter_handler screen_handle_painted;
-void screen_handle_shown(void *screen, const struct display_flip *flip);
+void screen_handle_shown(void *context, const struct display_flip *flip);

@@ -3,18 +3,19 @@
 // The fingers of one hand land within this. After it, a finger that is stuck locks nobody out.
 enum { SAME_GESTURE_NS = 1000000000 };
 
-// Where it is noted that what the report is about is held. NULL for a report that is complete in itself.
+static bool can_be_held(const struct input_report *report) {
+	return input_is_touch(report) || report->type == INPUT_POINTER_BUTTON || report->type == INPUT_KEY;
+}
+
 static bool *find_hold(struct waking *waking, const struct input_report *report) {
 	if (input_is_touch(report)) {
 		return &waking->fingers[input_finger(report)];
 	}
-	if (report->type != INPUT_POINTER_BUTTON && report->type != INPUT_KEY) {
-		return NULL;
-	}
 	return &(report->type == INPUT_KEY ? waking->keys : waking->buttons)[report->code % KEY_CNT];
 }
 
-static void set_hold(struct waking *waking, const struct input_report *report, bool *hold, bool is_held) {
+static void set_hold(struct waking *waking, const struct input_report *report, bool is_held) {
+	bool *hold = find_hold(waking, report);
 	if (*hold != is_held && input_is_placed(report)) {
 		size_t *count = input_is_touch(report) ? &waking->finger_count : &waking->button_count;
 		*count = is_held ? *count + 1 : *count - 1;
@@ -30,12 +31,11 @@ static bool joins_gesture(const struct waking *waking, const struct input_report
 }
 
 enum waking_verdict waking_judge(struct waking *waking, const struct input_report *report, bool is_blanked) {
-	bool *hold = find_hold(waking, report);
 	const bool begins = input_is_touch(report) ? report->type == INPUT_TOUCH_DOWN : report->pressed;
 	// What follows a press goes the way that the press went.
-	if (hold && !begins) {
-		const bool is_swallowed = *hold;
-		set_hold(waking, report, hold, is_swallowed && report->type == INPUT_TOUCH_MOVE);
+	if (can_be_held(report) && !begins) {
+		const bool is_swallowed = *find_hold(waking, report);
+		set_hold(waking, report, is_swallowed && report->type == INPUT_TOUCH_MOVE);
 		return is_swallowed ? WAKING_SWALLOW : WAKING_PASS;
 	}
 	// A code that is scanned is not aimed at the picture.
@@ -43,8 +43,8 @@ enum waking_verdict waking_judge(struct waking *waking, const struct input_repor
 		return WAKING_PASS;
 	}
 	const bool is_swallowed = is_blanked || joins_gesture(waking, report);
-	if (hold) {
-		set_hold(waking, report, hold, is_swallowed);
+	if (can_be_held(report)) {
+		set_hold(waking, report, is_swallowed);
 	}
 	if (is_blanked) {
 		waking->time_ns = report->time_ns;
