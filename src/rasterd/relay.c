@@ -162,6 +162,14 @@ void relay_follow_desk(struct relay *relay, const struct desk *desk) {
 			outputs[count++].target = desk->outputs[i].target;
 		}
 	}
+	// There has never been a display, and a preview's input needs somewhere to land.
+	if (desk->region_count == 0) {
+		outputs[count++] =
+			(struct input_output){ .target = {
+									   .surface = { .width = desk->width, .height = desk->height },
+									   .rect = { 0, 0, desk->width, desk->height },
+								   } };
+	}
 	input_set_outputs(relay->input, outputs, count);
 }
 

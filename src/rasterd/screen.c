@@ -79,6 +79,7 @@ struct screen *screen_create(
 
 void screen_start(struct screen *screen, struct protocol *protocol) {
 	screen->protocol = protocol;
+	relay_follow_desk(screen->relay, outputs_desk(screen->outputs));
 	relay_start(screen->relay, protocol, displays_seat(outputs_displays(screen->outputs)));
 }
 
