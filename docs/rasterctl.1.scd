@@ -45,6 +45,10 @@ something print nothing.
 	is on screen. It stays there. If the scene has a mistake, the screen keeps
 	what it had.
 
+*forget* [*--state* _DIR_]
+	Removes what *show --persist* saved: of the layer that *--layer* names, or of
+	all. The screen stays as it is. With *--state* it asks no daemon for the folder.
+
 *screenshot* [_OUTPUT_] *-o* _OUT.png_
 	Saves what the daemon's displays show now, or one of them.
 
@@ -128,9 +132,14 @@ something print nothing.
 	was.
 
 *info*, *stats*
-	Print the daemon's version, methods and limits, or its figures.
+	Print the daemon's version, methods and limits, or its status and figures.
 
 ## With no daemon
+
+*doctor* [*--config* _FILE_]
+	Tells why the screen is black, and ends in what to do about it. It checks the
+	socket, the configuration, the cards and the input devices, and if a daemon
+	runs, its outputs and scene. It fails if it finds a problem.
 
 *check* _FILE_...
 	Loads each scene and its files, and reports the first mistake in each with
@@ -163,6 +172,14 @@ something print nothing.
 	a file that it names is saved, and when the daemon restarts. After a mistake
 	it reports that, and the screen keeps what it had.
 
+*--persist*
+	Makes *show* also save the scene, with all the files that it names, as what
+	the daemon starts with in that layer. A power cut leaves the old one or the
+	new one.
+
+*--prometheus*
+	Makes *stats* print Prometheus's text format.
+
 *--crossfade* _SECONDS_
 	Makes *show* fade from the layer's last scene.
 
@@ -183,6 +200,10 @@ something print nothing.
 *-o*, *--output* _OUT.png_
 	The PNG file to write. It is replaced whole, or after a failure not at all.
 	_/dev/stdout_ writes to a pipe.
+
+*--output* _NAME_
+	Makes *show* put the scene on that output alone, by default in a layer of the
+	same name.
 
 *--size* _WxH_
 	The picture's size in pixels, up to 8192 a side. The default is 1920x1080.

@@ -7,12 +7,12 @@ rasterd - draw scenes from a socket on a DRM/KMS display, with the CPU
 # SYNOPSIS
 
 *rasterd* [*--socket* _PATH_] [*--headless* _WxH_] [*--scene* _FILE_]
-\[*--assets* _DIR_] [*--config* _FILE_]
+\[*--assets* _DIR_] [*--state* _DIR_] [*--config* _FILE_] [*--check*]
 
 # DESCRIPTION
 
-*rasterd* takes the first connected display, in its preferred mode, and draws the
-scenes that clients send. It needs no GPU and no window system. It runs the
+*rasterd* takes the connected displays, and draws the scenes that clients
+send. It needs no GPU and no window system. It runs the
 scenes' animations and gestures itself, and tells the clients that subscribe what
 was touched, clicked or typed.
 
@@ -42,42 +42,30 @@ to _/dev/dri_ and _/dev/input_, which the groups *video* and *input* usually giv
 	The one folder whose files a client's scene may name. The default is the
 	folder of *--scene*, else _/var/lib/rasterd/assets_.
 
+*--state* _DIR_
+	Where *rasterctl show --persist* saves scenes, which the daemon then starts
+	with, in place of *--scene*. The default is _/var/lib/rasterd/boot_ on the
+	system's socket without *--scene*, and otherwise none.
+
 *--config* _FILE_
-	Reads further settings from an INI file. See *CONFIGURATION*.
+	Reads further settings from an INI file; see *rasterd.conf*(5). The command
+	line and *$RASTERD_SOCKET* win over it.
+
+*--check*
+	Only checks the options and that file. It prints nothing if they are valid.
 
 *--help*, *--version*
 	Print the usage or the version.
 
-# CONFIGURATION
-
-The command line and *$RASTERD_SOCKET* win over the file. Paths in it are relative
-to it. An unknown or repeated key is an error.
-
-Under *[daemon]*:
-
-*socket*, *scene*, *assets*
-	As the options of the same names.
-
-*max_clients*
-	How many clients may be connected at once, up to 65536. The default is 1024.
-
-Under *[display]*:
-
-*headless*
-	As *--headless*.
-
-Under *[input]*:
-
-*keyboard_layout*, *keyboard_variant*, *keyboard_options*
-	As XKB names them, such as *de*, *nodeadkeys* and *caps:none*. The defaults are
-	*$XKB_DEFAULT_LAYOUT* and the like, else the layout *us*.
-
-*cursor*
-	*false* never shows the pointer's cursor.
-
 # SIGNALS
 
-*SIGINT*, *SIGTERM* and *SIGHUP* stop the daemon, which gives the console back.
+*SIGINT* and *SIGTERM* stop the daemon, which gives the console back. *SIGHUP* reloads
+the configuration; but if the daemon's terminal has closed, it stops it too.
+
+# EXIT STATUS
+
+0 after a signal, 78 for a mistake in the options or the configuration, and 1 for
+any other failure. Having no display is not a failure.
 
 # ENVIRONMENT
 
@@ -94,6 +82,10 @@ Under *[input]*:
 
 *RASTERD_KMS*
 	*legacy* turns atomic modesetting off.
+
+*LISTEN_FDS*, *NOTIFY_SOCKET*, *WATCHDOG_USEC*, *JOURNAL_STREAM*, *RUNTIME_DIRECTORY*
+	As systemd sets them. The daemon takes a socket, reports its status, feeds the
+	watchdog, logs with priorities, and gives up a boot scene that keeps killing it.
 
 # FILES
 
@@ -127,5 +119,5 @@ rasterctl --socket ./rasterd.sock screenshot -o screen.png
 
 # SEE ALSO
 
-*rasterctl*(1), *rasterd-preview*(1), and in the source _docs/scene.md_,
-_docs/protocol.md_, _docs/input.md_ and _docs/deployment.md_.
+*rasterd.conf*(5), *rasterctl*(1), *rasterd-preview*(1), and in the source _docs/scene.md_,
+_docs/protocol.md_, _docs/input.md_, _docs/operation.md_ and _docs/deployment.md_.

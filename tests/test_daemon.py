@@ -1,4 +1,4 @@
-"""The program: its options, configuration, socket file and exit."""
+"""The program: its options, socket file and exit."""
 
 import json
 import os
@@ -29,7 +29,7 @@ def fail_to_start(folder, *arguments, **options):
 
 def test_help_and_version():
     text = run("rasterd", "--help").stdout
-    assert all(f"--{name} " in text for name in ("socket", "headless", "scene", "assets", "config"))
+    assert all(f"--{name} " in text for name in ("socket", "headless", "scene", "assets", "state", "config", "check"))
     assert run("rasterd", "--version").stdout.split() == [
         "rasterd",
         run("rasterctl", "--version").stdout.split()[1],
@@ -152,44 +152,3 @@ def test_a_bad_boot_scene_is_named(folder):
     message = fail_to_start(folder, "--scene", folder / "boot.json")
     assert message.startswith(f"rasterd: {folder}/boot.json:1: backgrund: ")
     assert os.listdir(folder) == ["boot.json"]
-
-
-def test_a_configuration_as_people_save_it(folder):
-    (folder / "boot.json").write_text('{"background": "lime"}')
-    lines = [
-        "\ufeff[daemon]",
-        "# " + "long " * 99,
-        "  socket = s",
-        "  scene = boot.json ; why",
-        "",
-        "[display]",
-    ]
-    (folder / "conf").write_text("\r\n".join([*lines, "headless = 30x20"]))
-    for size, shape in (None, (20, 30, 3)), ((8, 6), (6, 8, 3)):
-        with Daemon(
-            "--config",
-            folder / "conf",
-            size=size,
-            path=folder / "s",
-            pass_socket=False,
-            env={"XDG_RUNTIME_DIR": folder},
-        ) as daemon:
-            picture = daemon.connect().screenshot()
-            assert (picture.shape, colour(picture)) == (shape, (0, 255, 0))
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("[daemon]\n\n; note\ncolour = red\n", "4: colour: unknown key"),
-        ("[deamon]\nsocket = s\n", "2: socket: belongs under [daemon]"),
-        ("[daemon]\nsocket = a\nsocket = b\n", "3: socket: already set"),
-        ("[daemon]\nsocket =\n", "2: socket: expected a path"),
-        ("[daemon]\nmax_clients = many\n", "2: max_clients: expected a number from 1 to 65536"),
-        ("[display]\nheadless = big\n", "2: headless: expected WIDTHxHEIGHT, each from 1 to 8192"),
-        ("[daemon]\nnonsense\ncolour = red\n", "2: expected [section] or key = value"),
-    ],
-)
-def test_a_bad_configuration_is_refused_with_its_line(folder, text, message):
-    (folder / "conf").write_text(text)
-    assert fail_to_start(folder, "--config", folder / "conf") == f"rasterd: {folder}/conf:{message}"

@@ -99,16 +99,29 @@ static json_t *describe_limits(const struct protocol *protocol) {
 	return object;
 }
 
+static json_t *describe_accepted(const struct input_settings *input) {
+	static const char *const names[] = { INPUT_KIND_NAMES };
+	json_t *object = json_object();
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		if (json_object_set_new(object, names[i], json_boolean(!(input->refused_kinds & 1U << i))) < 0) {
+			json_decref(object);
+			return NULL;
+		}
+	}
+	return object;
+}
+
 json_t *status_info(const struct session *session, const struct call *call) {
 	(void)call;
 	const struct status_notes *notes = session->protocol->options.notes;
 	// clang-format off
-	return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o, s:o}",
+	return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:o}",
 		"version", RASTERD_VERSION,
 		"protocol", PROTOCOL_VERSION,
 		"run", session->protocol->run,
 		"config", describe_text(notes->config),
 		"state", describe_text(notes->state),
+		"devices", describe_accepted(notes->input),
 		"methods", method_names(),
 		"events", events_list(~0U),
 		"limits", describe_limits(session->protocol));

@@ -7,6 +7,7 @@
 // What the daemon knows of itself.
 struct status_notes {
 	const char *config, *state; // absolute paths, or NULL
+	const struct input_settings *input;
 	uint64_t started_ns;
 	struct error boot, reload; // what went wrong; empty if nothing did
 };

@@ -77,6 +77,8 @@ static const struct command {
 	{ "info", command_info, 0, OPTION_JSON, "", "    Prints the daemon's version, methods and limits.\n" },
 	{ "stats", command_stats, 0, OPTION_JSON | OPTION_PROMETHEUS, "[--prometheus]",
 		"    Prints the daemon's status and figures.\n" },
+	{ "doctor", command_doctor, 0, OPTION_JSON | OPTION_CONFIG, "[--config FILE]",
+		"    Tells why the screen is black, and what to do about it. It needs no daemon.\n" },
 	{ "call", command_call, OPTION_WORDS, CHANGE | OPTION_ASSETS, "METHOD [JSON | -] [PARAM=VALUE...]",
 		"    Calls any method.\n" },
 	{ "check", command_check, OPTION_WORDS, OPTION_JSON, "FILE...",

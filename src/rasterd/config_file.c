@@ -32,6 +32,17 @@ static char *trim(char *value) {
 	return value + is_quoted;
 }
 
+// They come with lines that are pasted from a web page, and look like any other.
+static void replace_no_break_spaces(char *line) {
+	char *kept = line;
+	for (; *line; line++) {
+		bool is_space = line[0] == '\xc2' && line[1] == '\xa0';
+		line += is_space;
+		*kept++ = is_space ? ' ' : *line;
+	}
+	*kept = '\0';
+}
+
 static int note_entry(void *context, const char *section, const char *name, const char *value) {
 	(void)value;
 	struct config_entry *entry = context;
@@ -49,11 +60,15 @@ static bool read_line(char *line, struct config_entry *entry, config_file_handle
 	struct error *error) {
 	static const char mark[] = "\xef\xbb\xbf";
 	line += strncmp(line, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+	replace_no_break_spaces(line);
 	line += strspn(line, blanks);
 	bool is_heading = *line == '[';
 	char start[SIZE_OF_START + sizeof("\n=")];
 	snprintf(start, sizeof(start), "%.*s%s", SIZE_OF_START, line, is_heading ? "\n=" : "");
 	entry->value = NULL;
+	if (is_heading) {
+		*entry->section = '\0';
+	}
 	if (ini_parse_string(start, note_entry, entry) != 0) {
 		return error_set(error, "expected [section] or key = value");
 	}
