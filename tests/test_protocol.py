@@ -315,6 +315,7 @@ def test_stats():
     assert stats.pop("missed_vblanks") >= 0
     assert stats.pop("cancelled_frames") <= 1
     assert stats.pop("tiles_drawn") >= 5 * 4
+    assert (stats.pop("outputs"), stats.pop("blanked")) == ([stats["output"]], False)
     assert stats.pop("uptime") >= 0
     memory = stats.pop("memory")
     assert 1 << 20 < memory["resident"] < memory["limit"]

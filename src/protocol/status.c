@@ -31,19 +31,28 @@ __attribute__((format(printf, 2, 3))) static void append(struct status_line *lin
 	va_end(arguments);
 }
 
+static const char *display_fault(const struct screen_status *screen) {
+	return screen->problem ?: screen->output_count ? NULL : "no display";
+}
+
 static void describe_picture(const struct protocol *protocol, struct status_line *line) {
 	const struct screen_status screen = status_of_screen(protocol);
 	const size_t layers = scene_totals(protocol->options.scene).layers;
-	if (!screen.output) {
-		append(line, "nothing is shown: no display");
+	if (!screen.output_count) {
+		append(line, "nothing is shown: %s", display_fault(&screen));
 		return;
 	}
-	if (layers) {
-		append(line, "showing %zu layer%s on", layers, layers == 1 ? "" : "s");
+	if (screen.is_blanked || !layers) {
+		append(line, screen.is_blanked ? "blanked" : "waiting for a scene");
 	} else {
-		append(line, "waiting for a scene on");
+		append(line, "showing %zu layer%s", layers, layers == 1 ? "" : "s");
 	}
-	append(line, " %s %dx%d", screen.output->name, screen.output->width, screen.output->height);
+	for (size_t i = 0; i < screen.output_count; i++) {
+		const struct output_status *output = &screen.outputs[i];
+		append(line, "%s %s %dx%d@%.0f", i ? "," : " on", output->name, output->width, output->height,
+			1e9 / (double)output->refresh_ns);
+	}
+	append(line, "%s%s", screen.problem ? "; " : "", screen.problem ?: "");
 }
 
 struct status_line status_describe(const struct protocol *protocol) {
@@ -129,8 +138,8 @@ json_t *status_info(const struct session *session, const struct call *call) {
 }
 
 static json_t *describe_faults(const struct status_notes *notes, const struct screen_status *screen) {
-	return json_pack("{s:o, s:o, s:o}", "display", describe_text(screen->output ? NULL : "no display"),
-		"boot_scene", describe_text(notes->boot.message), "config", describe_text(notes->reload.message));
+	return json_pack("{s:o, s:o, s:o}", "display", describe_text(display_fault(screen)), "boot_scene",
+		describe_text(notes->boot.message), "config", describe_text(notes->reload.message));
 }
 
 json_t *status_stats(const struct session *session, const struct call *call) {
@@ -139,8 +148,8 @@ json_t *status_stats(const struct session *session, const struct call *call) {
 	struct screen_status screen = status_of_screen(session->protocol);
 	struct scene_totals totals = scene_totals(options->scene);
 	// clang-format off
-	return json_pack("{s:s, s:o, s:I, s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:{s:I, s:I},"
-		" s:I, s:I, s:I, s:I, s:s, s:i}",
+	return json_pack("{s:s, s:o, s:I, s:I, s:{s:f, s:f, s:f, s:f}, s:I, s:I, s:I, s:o, s:o, s:b,"
+		" s:{s:I, s:I}, s:I, s:I, s:I, s:I, s:s, s:i}",
 		"status", status_describe(session->protocol).text,
 		"faults", describe_faults(options->notes, &screen),
 		"uptime", (json_int_t)((clock_now_ns() - options->notes->started_ns) / 1000000000),
@@ -150,6 +159,8 @@ json_t *status_stats(const struct session *session, const struct call *call) {
 		"cancelled_frames", (json_int_t)screen.cancelled_frames,
 		"tiles_drawn", (json_int_t)screen.tiles_drawn,
 		"output", describe_output(screen.output),
+		"outputs", describe_outputs(&screen),
+		"blanked", screen.is_blanked,
 		"memory", "resident", (json_int_t)memory_resident(), "limit", (json_int_t)memory_limit(),
 		"clients", (json_int_t)session->protocol->session_count,
 		"revision", (json_int_t)scene_revision(options->scene),

@@ -22,8 +22,8 @@ void doctor_note(struct doctor *doctor, const char *topic, enum doctor_level lev
 	text_clean(text);
 	text_clean(remedy);
 	json_array_append_new(doctor->findings,
-		json_pack("{s:s, s:s, s:s, s:s*}", "topic", topic, "level", level_names[level], "text", text, "advice",
-			advice ? remedy : NULL));
+		json_pack("{s:s, s:s, s:s, s:s*}", "topic", topic, "level", level_names[level], "text", text,
+			"advice", advice ? remedy : NULL));
 }
 
 static const char *member(const json_t *finding, const char *key) {
@@ -71,7 +71,8 @@ static bool conclude(const struct doctor *doctor, struct error *error) {
 	gather_advice(doctor->findings, DOCTOR_WARNING, remedies);
 	json_t *advice = list_keys(remedies);
 	if (doctor->options->given & OPTION_JSON) {
-		json_t *report = json_pack("{s:b, s:O, s:O}", "ok", !problem, "findings", doctor->findings, "advice", advice);
+		json_t *report =
+			json_pack("{s:b, s:O, s:O}", "ok", !problem, "findings", doctor->findings, "advice", advice);
 		print_json(report);
 		json_decref(report);
 	} else {

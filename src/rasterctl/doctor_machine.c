@@ -39,7 +39,8 @@ void doctor_check_config(struct doctor *doctor) {
 		doctor_note(doctor, "config", DOCTOR_WARNING, "Install rasterd in the same folder as rasterctl.",
 			"cannot run rasterd to check %s", path);
 	}
-	const char *fault = json_string_value(json_object_get(json_object_get(doctor->stats, "faults"), "config"));
+	const char *fault =
+		json_string_value(json_object_get(json_object_get(doctor->stats, "faults"), "config"));
 	if (fault) {
 		doctor_note(doctor, "config", DOCTOR_WARNING, "Restart the daemon once its configuration is valid.",
 			"at the last reload: %s", fault);
@@ -76,8 +77,8 @@ static void note_input(void *context, const struct input_finding *finding) {
 	error_set(&line, "%s%s%s%s", line.message, *device->port ? ", at " : "", device->port,
 		finding->is_refused ? "; refused by the key devices" : "");
 	if (finding->access_error && !tally->doctor->may_be_running && !tally->doctor->is_system) {
-		doctor_note(tally->doctor, "input", DOCTOR_WARNING, "Join the group input, and log in again.", "%s; %s",
-			line.message, strerror(finding->access_error));
+		doctor_note(tally->doctor, "input", DOCTOR_WARNING, "Join the group input, and log in again.",
+			"%s; %s", line.message, strerror(finding->access_error));
 	} else {
 		doctor_note(tally->doctor, "input", DOCTOR_OK, NULL, "%s", line.message);
 	}
@@ -100,7 +101,8 @@ void doctor_check_devices(struct doctor *doctor) {
 	}
 	displays_probe(NULL, note_card, doctor);
 	struct tally tally = { doctor, 0 };
-	input_survey(&(struct input_settings){ .refused_kinds = find_refused_kinds(doctor->info) }, note_input, &tally);
+	input_survey(
+		&(struct input_settings){ .refused_kinds = find_refused_kinds(doctor->info) }, note_input, &tally);
 	if (!tally.devices) {
 		doctor_note(doctor, "input", DOCTOR_OK, NULL, "udev knows of no input device; none is needed");
 	}

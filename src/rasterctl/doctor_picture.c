@@ -33,7 +33,8 @@ static bool check_outputs(struct doctor *doctor) {
 	}
 	if (json_is_true(json_object_get(doctor->stats, "blanked"))) {
 		doctor_note(doctor, "display", DOCTOR_PROBLEM,
-			"Run `rasterctl wake`. If it blanks by itself, the key blank_after says when.", "the screen is blanked");
+			"Run `rasterctl wake`. If it blanks by itself, the key blank_after says when.",
+			"the screen is blanked");
 		return false;
 	}
 	return json_array_size(outputs);
@@ -69,13 +70,15 @@ static bool check_layers(struct doctor *doctor) {
 		const json_t *layer = json_array_get(layers, i);
 		const char *why = why_unseen(doctor, layer);
 		if (why) {
-			doctor_note(doctor, "scene", DOCTOR_OK, NULL, "the layer %s %s", text_of(layer, "name") ?: "?", why);
+			doctor_note(
+				doctor, "scene", DOCTOR_OK, NULL, "the layer %s %s", text_of(layer, "name") ?: "?", why);
 		}
 		seen += !why;
 	}
 	if (json_array_size(layers) && !seen) {
 		doctor_note(doctor, "scene", DOCTOR_PROBLEM,
-			"See `rasterctl layers`, and check the program that should keep them up to date.", "no layer is shown");
+			"See `rasterctl layers`, and check the program that should keep them up to date.",
+			"no layer is shown");
 	} else if (layers && !seen) {
 		doctor_note(doctor, "scene", DOCTOR_PROBLEM,
 			"Run `rasterctl show FILE`; add --persist to have it at every start.", "the scene is empty");

@@ -65,15 +65,16 @@ static void explain_refusal(struct doctor *doctor, const char *path) {
 	} else {
 		error_set(&advice, "Run `sudo usermod -aG %s %s`, and log in again.", group->gr_name, user);
 	}
-	doctor_note(doctor, "socket", DOCTOR_PROBLEM, advice.message, "you may not use %s (group %s, mode %04o)", path,
-		group ? group->gr_name : "unknown", status.st_mode & ALLPERMS);
+	doctor_note(doctor, "socket", DOCTOR_PROBLEM, advice.message, "you may not use %s (group %s, mode %04o)",
+		path, group ? group->gr_name : "unknown", status.st_mode & ALLPERMS);
 }
 
 static void explain_absence(struct doctor *doctor, const char *path, int cause) {
 	const char *advice = doctor->is_system
 		? "Run `sudo systemctl enable --now rasterd`. If that fails, `journalctl -u rasterd` says why."
 		: "Start rasterd, or name its socket with --socket or $RASTERD_SOCKET.";
-	doctor_note(doctor, "socket", DOCTOR_PROBLEM, advice, "no daemon is listening on %s: %s", path, strerror(cause));
+	doctor_note(
+		doctor, "socket", DOCTOR_PROBLEM, advice, "no daemon is listening on %s: %s", path, strerror(cause));
 }
 
 static void greet(struct doctor *doctor, const char *path, bool is_backed_up) {
@@ -90,7 +91,8 @@ static void greet(struct doctor *doctor, const char *path, bool is_backed_up) {
 	doctor_note(doctor, "socket", DOCTOR_PROBLEM,
 		doctor->is_system ? "Read `journalctl -u rasterd`, and run `sudo systemctl restart rasterd`."
 						  : "Read the daemon's log, and restart it.",
-		"nothing answers on %s: the daemon is stopped or stuck, fails to start, or has too many clients", path);
+		"nothing answers on %s: the daemon is stopped or stuck, fails to start, or has too many clients",
+		path);
 }
 
 void doctor_reach_daemon(struct doctor *doctor) {

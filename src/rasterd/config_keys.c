@@ -28,6 +28,7 @@ const struct config_key config_keys[] = {
 
 	{ "display", "headless", SPAN(struct options, displays.headless_width, displays.headless_height),
 		config_parse_headless, .flags = CONFIG_RESTART },
+	{ "display", "card", GLOBAL(displays.card), .parse = config_parse_card },
 	{ "display", "blank_after", GLOBAL(blank_after), .parse = config_parse_seconds },
 	{ "display", "blanking", GLOBAL(blanking), .choices = blankings },
 

@@ -191,6 +191,12 @@ bool config_parse_modeline(const struct config_value *value, void *field) {
 	return display_modeline_parse(field, value->text, value->error);
 }
 
+bool config_parse_card(const struct config_value *value, void *field) {
+	const size_t size = sizeof((struct displays_config){ 0 }.card);
+	return (*value->text == '/' && (size_t)snprintf(field, size, "%s", value->text) < size) ||
+		error_set(value->error, "expected a path such as /dev/dri/card1, of at most %zu bytes", size - 1);
+}
+
 bool config_parse_backlight(const struct config_value *value, void *field) {
 	const size_t size = sizeof((struct display_settings){ 0 }.backlight);
 	const char *name = basename(value->text);

@@ -20,6 +20,7 @@ config_parser config_parse_kinds; // unsigned: those that are not listed
 config_parser config_parse_mode, config_parse_modeline; // struct display_mode
 config_parser config_parse_position; // struct options_position
 config_parser config_parse_headless; // struct displays_config, from headless_width on
+config_parser config_parse_card; // as in struct displays_config
 config_parser config_parse_backlight; // as in struct display_settings
 config_parser config_parse_calibration; // struct touch_settings, from is_calibrated on
 

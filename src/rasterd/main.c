@@ -191,7 +191,8 @@ static int run(struct daemon *daemon, struct error *error) {
 	}
 	daemon->options = *options;
 	daemon->options.owned = (struct array){ 0 };
-	daemon->notes = (struct status_notes){ options->config, options->state, &daemon->options.input, .started_ns = clock_now_ns() };
+	daemon->notes = (struct status_notes){ options->config, options->state, &daemon->options.input,
+		.started_ns = clock_now_ns() };
 	return daemon_start(daemon, error) && daemon_run(daemon, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

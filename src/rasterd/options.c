@@ -163,8 +163,6 @@ static bool list_outputs(struct options *options, struct error *error) {
 	}
 	options->input.touch = touch;
 	options->input.touch_count = options->displays.count = count;
-	options->headless_width = options->displays.headless_width;
-	options->headless_height = options->displays.headless_height;
 	return true;
 }
 

@@ -48,7 +48,6 @@ struct options {
 	bool answered; // --help or --version has been printed, and that is all
 	bool only_checks;
 	struct array owned; // all that the members point to
-	int headless_width, headless_height;
 };
 
 // Fills in every default. Call options_finish() even after a failure.

@@ -49,7 +49,7 @@ static int handle_look(sd_event_source *source, uint64_t now, void *context) {
 	(void)source, (void)now;
 	struct service *service = context;
 	struct screen_status screen = status_of_screen(service->protocol);
-	if (!service->has_booted && (screen.frames || !screen.output)) {
+	if (!service->has_booted && (screen.frames || screen.not_shown)) {
 		service->has_booted = true;
 		boot_confirm();
 	}
