@@ -101,7 +101,10 @@ def test_the_command_line_wins(config, socket_path):
         ("[output A]\ncalibration = 1,0 0 0 0 1,0 0\n", "2: calibration: expected six numbers"),
         ("[output A]\ncalibration = 0 0 0 0 0 0\n", "2: calibration: this matrix would put every touch"),
         ("[output A]\nmode = 8x8\n[output a]\nmode = 9x9\n", "4: mode: already set"),
-        ("[output A]\nmode = 8x8\nmodeline = 1 8 8 8 8 8 8 8 8\n", "3: modeline: give this or mode, not both"),
+        (
+            "[output A]\nmode = 8x8\nmodeline = 1 8 8 8 8 8 8 8 8\n",
+            "3: modeline: give this or mode, not both",
+        ),
         ("[output A B]\n", "1: a section is for one output"),
         ("[output " + "A" * 32 + "]\n", "1: an output's name has at most 31 bytes"),
         ("".join(f"[output {i}]\n" for i in range(16)), "16: at most 15 outputs may have a section"),

@@ -29,7 +29,9 @@ def fail_to_start(folder, *arguments, **options):
 
 def test_help_and_version():
     text = run("rasterd", "--help").stdout
-    assert all(f"--{name} " in text for name in ("socket", "headless", "scene", "assets", "state", "config", "check"))
+    assert all(
+        f"--{name} " in text for name in ("socket", "headless", "scene", "assets", "state", "config", "check")
+    )
     assert run("rasterd", "--version").stdout.split() == [
         "rasterd",
         run("rasterctl", "--version").stdout.split()[1],
