@@ -11,7 +11,7 @@ const SAMPLES = 240, STEP = 424 / (SAMPLES - 1); // of a trend
 const diagram = readFileSync(new URL("plant.svg", import.meta.url));
 const alarm = fork(new URL("alarm.mjs", import.meta.url));
 
-const plant = { pump: true, valve: true, setPoint: 66, temperature: 30, level: 30, flow: 0, ticks: 0 };
+const plant = { pump: true, valve: true, setPoint: 66, temperature: 30, level: 38, flow: 0, ticks: 0 };
 const history = [];
 let typed = "";
 

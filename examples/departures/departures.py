@@ -15,7 +15,7 @@ from rasterd import Json
 INK, GREY, YELLOW, GREEN, RED = "#0b1220", "#8fa3c0", "#ffc933", "#3ddc97", "#ff6b6b"
 BADGES = {"Boarding": GREEN, "Final call": YELLOW, "Cancelled": RED}
 WORDS = {"Go to gate": GREEN, "Delayed": YELLOW, "Gate closed": RED}
-BLINK = {"to": 0.45, "from": 1, "duration": 0.7, "repeat": "forever", "direction": "alternate"}
+BLINK = {"from": 1, "to": 0.6, "duration": 0.7, "repeat": "forever", "direction": "alternate"}
 
 screen = rasterd.connect()
 feed = Path(sys.argv[1]) if sys.argv[1:] else None

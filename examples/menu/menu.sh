@@ -18,7 +18,7 @@ show_everything
 ffmpeg -nostdin -v error -stream_loop -1 -i "$film" -f yuv4mpegpipe - | rasterctl stream film &
 player=$!
 exec < <(exec rasterctl events tap idle idle_after=30)
-trap 'kill $player $!' EXIT
+trap 'kill $(jobs -p) $player $! 2>/dev/null' EXIT
 
 # A command fails if the daemon is away just then, and "restart" follows.
 while read -r event details; do
