@@ -151,9 +151,12 @@ static void empty_unused_map(void *context, GObject *map, gboolean is_unused) {
 
 static PangoContext *create_context(struct text_fonts *fonts, FcConfig *config) {
 	PangoFontMap *map = pango_ft2_font_map_new();
-	pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
-	g_object_add_toggle_ref(G_OBJECT(map), empty_unused_map, NULL);
-	pango_fc_font_map_set_default_substitute(PANGO_FC_FONT_MAP(map), prefer_own_emoji, fonts, NULL);
+	// Any change to a map makes Pango list every family, which the system's own can do without at start-up.
+	if (fonts != fonts_of_system()) {
+		pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
+		g_object_add_toggle_ref(G_OBJECT(map), empty_unused_map, NULL);
+		pango_fc_font_map_set_default_substitute(PANGO_FC_FONT_MAP(map), prefer_own_emoji, fonts, NULL);
+	}
 	PangoContext *context = pango_font_map_create_context(map);
 	pango_context_set_language(context, pango_language_from_string("en"));
 	g_object_unref(map);
