@@ -1,18 +1,19 @@
 """`make install` and `make uninstall`, and that what is installed works."""
 
-import json
+import os
 import re
 import site
 import sys
 
 import pytest
-from PIL import Image
 
 from support.daemon import Daemon, running, wait_until
 from support.pictures import assert_alike, read_picture
 from support.programs import BUILD_NAME, ROOT, execute, make, run
+from support.sampler import SAMPLER_SIZE, assert_is_sampler, write_sampler
 
 pytest_plugins = ["support.daemon"]
+pytestmark = pytest.mark.installs
 
 CLIENT = r"""
 #include <rasterd.h>
@@ -23,18 +24,6 @@ int main(int argc, char **argv) {
     return !daemon || !rasterd_call(daemon, "scene.set", params, NULL, NULL);
 }
 """
-
-TEXTURED_WALL = {
-    "textures": {"paint": {"src": "paint.png"}},
-    "materials": {"wall": {"texture": "paint", "lighting": "none"}},
-    "meshes": {"wall": {"positions": [-9, -9, -1, 9, -9, -1, 0, 9, -1], "uvs": [0, 0, 1, 0, 0, 1]}},
-    "children": [
-        {
-            "type": "view3d",
-            "children": [{"type": "camera"}, {"type": "mesh", "mesh": "wall", "material": "wall"}],
-        }
-    ],
-}
 
 
 def files_under(folder):
@@ -57,13 +46,23 @@ def test_everything_is_installed_for_everyone(prefix):
     version = run("rasterctl", "--version").stdout.split()[-1]
     package = "lib/python{}.{}/site-packages/rasterd".format(*sys.version_info)
     modules = [path.name for path in (ROOT / "src/python/rasterd").iterdir() if path.is_file()]
+    manual = [ROOT / "README.md", *ROOT.glob("docs/**/*.*"), *ROOT.glob("examples/**/*")]
+    manual = [path for path in manual if path.is_file() and path.suffix not in (".scd", ".pyc")]
     assert files_under(prefix) == {
+        *(f"share/doc/rasterd/{path.relative_to(ROOT)}" for path in manual),
+        *(
+            f"share/bash-completion/completions/{name}"
+            for name in ("rasterctl", "rasterd", "rasterd-preview")
+        ),
+        *(f"share/man/man{page.stem[-1]}/{page.stem}" for page in ROOT.glob("docs/*.scd")),
+        "share/zsh/site-functions/_rasterd",
         *(f"{package}/{name}" for name in modules),
         "bin/rasterctl",
         "bin/rasterd",
         "bin/rasterd-decode",
         "bin/rasterd-decode-model",
         "bin/rasterd-preview",
+        "etc/rasterd/rasterd.conf",
         "include/rasterd.h",
         "lib/librasterd.so",
         "lib/librasterd.so.0",
@@ -73,29 +72,38 @@ def test_everything_is_installed_for_everyone(prefix):
         "lib/systemd/system/rasterd.socket",
         "lib/sysusers.d/rasterd.conf",
         "lib/tmpfiles.d/rasterd.conf",
-        "share/man/man1/rasterctl.1",
-        "share/man/man1/rasterd.1",
-        "share/man/man1/rasterd-preview.1",
+        "lib/udev/rules.d/70-rasterd.rules",
+        "share/man/man1/rasterd-decode-model.1",
     }
     for path in prefix.rglob("*"):
-        assert path.stat().st_mode & 0o777 == (0o755 if path.is_dir() or path.parent.name == "bin" else 0o644)
+        is_script = "examples" in path.parts and os.access(
+            ROOT.joinpath(*path.relative_to(prefix).parts[3:]), os.X_OK
+        )
+        runs = path.is_dir() or path.parent.name == "bin" or is_script
+        assert path.stat().st_mode & 0o777 == (0o755 if runs else 0o644), path
 
 
 def test_the_service_starts_the_installed_daemon(prefix):
-    assert (
-        f"\nExecStart={prefix}/bin/rasterd\n" in (prefix / "lib/systemd/system/rasterd.service").read_text()
-    )
+    unit = (prefix / "lib/systemd/system/rasterd.service").read_text()
+    assert f"\nExecStart={prefix}/bin/rasterd --config {prefix}/etc/rasterd/rasterd.conf\n" in unit
 
 
-def test_the_installed_programs_show_a_textured_scene(prefix, tmp_path):
-    Image.new("RGB", (2, 2), (10, 120, 230)).save(tmp_path / "paint.png")
-    (tmp_path / "scene.json").write_text(json.dumps(TEXTURED_WALL))
-    # The launcher drops the path of the daemon in the build folder.
-    with Daemon(launcher=["sh", "-c", 'shift && exec "$0" "$@"', prefix / "bin/rasterd"]) as daemon:
+def test_the_installed_programs_show_shapes_text_images_and_models(prefix, tmp_path):
+    scene = write_sampler(tmp_path)
+    with Daemon(program=prefix / "bin/rasterd", size=SAMPLER_SIZE) as daemon:
         rasterctl = [prefix / "bin/rasterctl", "--socket", daemon.path]
-        execute(*rasterctl, "show", "scene.json", cwd=tmp_path)
+        execute(*rasterctl, "show", scene, cwd=tmp_path)
         execute(*rasterctl, "screenshot", "-o", "screen.png", cwd=tmp_path)
-    assert_alike(read_picture(tmp_path / "screen.png"), [10, 120, 230])
+    assert_is_sampler(read_picture(tmp_path / "screen.png"))
+
+
+def test_a_changed_config_outlasts_installing_and_uninstalling(tmp_path):
+    config = tmp_path / "etc/rasterd/rasterd.conf"
+    config.parent.mkdir(parents=True)
+    config.write_text("[display]\n")
+    for target in ("install", "uninstall"):
+        make(target, f"BUILD={BUILD_NAME}", f"DESTDIR={tmp_path}")
+        assert config.read_text() == "[display]\n"
 
 
 def test_a_client_builds_with_pkg_config(prefix, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from vm.kernel import Kernel
 from vm.machine import SCREENS, Machine
+from vm.service import kiosk, packages  # noqa: F401
 
 
 @pytest.fixture(scope="session")

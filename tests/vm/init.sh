@@ -32,22 +32,6 @@ echo 'root:x:0:0::/root:/bin/sh' >etc/passwd
 printf 'root:x:0:\nvideo:x:44:\ninput:x:104:\n' >etc/group
 cp /agent.sh /bin/busybox .
 
-# Booted with the word "systemd", it adds /share/installed to its files and becomes systemd.
-if [ "$1" != systemd ]; then
-    exec switch_root . /bin/sh /agent.sh
-fi
-cp -R share/installed/usr .
-echo 0123456789abcdef0123456789abcdef >etc/machine-id
-mkdir -p etc/systemd/system
-# Each costs a second or more under emulation, and rasterd needs none.
-for unit in dev-hugepages.mount dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount \
-    sys-kernel-config.mount sys-fs-fuse-connections.mount modprobe@configfs.service modprobe@dm_mod.service \
-    modprobe@efi_pstore.service modprobe@fuse.service modprobe@loop.service systemd-binfmt.service \
-    systemd-random-seed.service systemd-udev-trigger.service systemd-update-utmp.service; do
-    ln -s /dev/null "etc/systemd/system/$unit"
-done
-cat >etc/systemd/system/agent.service <<UNIT
-[Service]
-ExecStart=/bin/sh /agent.sh
-UNIT
-exec switch_root . /lib/systemd/systemd --unit=agent.service
+# Booted with the word "systemd", it installs the packages first: see service.py.
+[ "$1" != systemd ] || exec switch_root . /bin/sh /share/systemd.sh
+exec switch_root . /bin/sh /agent.sh
