@@ -23,6 +23,18 @@ def test_the_last_frame_is_saved(tmp_path, frames):
     assert_alike(read_picture(tmp_path / "last.png"), expected)
 
 
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_frames_are_stored_rotated(tmp_path, turns):
+    bench(PYRAMID, "--rotation", 90 * turns, "-o", tmp_path / "last.png", frames=1, size="161x90")
+    expected = np.rot90(render_file(PYRAMID, size=(161, 90), time=0), -turns)
+    assert_alike(read_picture(tmp_path / "last.png"), expected)
+
+
+def test_formats():
+    assert json.loads(bench(PYRAMID, "--json", "--format", "rgb565", size="161x90"))["frames"] == 2
+    assert "xrgb8888 or rgb565" in run_failing("rasterctl", "bench", "--format", "grey")
+
+
 def test_json():
     report = json.loads(bench(PYRAMID, "--json", frames=5, env={"RASTERD_THREADS": 3}))
     assert [report[key] for key in ("frames", "width", "height", "threads")] == [5, 160, 90, 3]

@@ -89,9 +89,11 @@ static const struct command {
 		"    Draws what show would, with no daemon: by default at 1920x1080, at time 0\n"
 		"    and over black.\n" },
 	{ "bench", command_bench, 0,
-		OPTION_FILE | OPTION_ONLY | OPTION_FRAMES | OPTION_SIZE | OPTION_JSON | OPTION_OUTPUT | OPTION_KMS,
+		OPTION_FILE | OPTION_ONLY | OPTION_FRAMES | OPTION_SIZE | OPTION_JSON | OPTION_OUTPUT | OPTION_KMS |
+			OPTION_ROTATION | OPTION_FORMAT,
 		"[FILE | --only NAME] [--frames N] [--json] [--size WxH] [-o LAST.png]",
 		"    Times N frames (240) of FILE, or of each built-in scene, with no daemon.\n"
+		"    --rotation DEGREES and --format rgb565 store them as such a display needs.\n"
 		"    With --kms it draws on the display instead, and counts missed vblanks;\n"
 		"    Ctrl-C stops it.\n" },
 };
@@ -101,7 +103,8 @@ static const struct restriction {
 	unsigned option, excluded; // option_flag
 } restrictions[] = {
 	{ "bench --only", OPTION_ONLY, OPTION_FILE | OPTION_WORDS },
-	{ "bench --kms", OPTION_KMS, OPTION_SIZE | OPTION_OUTPUT },
+	{ "bench --kms", OPTION_KMS, OPTION_SIZE | OPTION_OUTPUT | OPTION_ROTATION | OPTION_FORMAT },
+	{ "bench --format", OPTION_FORMAT, OPTION_OUTPUT },
 	{ "show --persist", OPTION_PERSIST, OPTION_WATCH },
 	{ "stats --prometheus", OPTION_PROMETHEUS, OPTION_JSON },
 };

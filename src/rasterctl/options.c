@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/parse.h"
 #include "raster/raster.h"
@@ -19,6 +20,8 @@ static const struct option long_options[] = {
 	{ "time", required_argument, NULL, OPTION_TIME },
 	{ "background", required_argument, NULL, OPTION_BACKGROUND },
 	{ "frames", required_argument, NULL, OPTION_FRAMES },
+	{ "rotation", required_argument, NULL, OPTION_ROTATION },
+	{ "format", required_argument, NULL, OPTION_FORMAT },
 	{ "json", no_argument, NULL, OPTION_JSON },
 	{ "kms", no_argument, NULL, OPTION_KMS },
 	{ "only", required_argument, NULL, OPTION_ONLY },
@@ -58,6 +61,16 @@ static bool take_count(const char *name, const char *text, int *count, struct er
 	}
 	*count = (int)number;
 	return true;
+}
+
+// `choices` ends with NULL.
+static bool find_choice(const char *text, const char *const *choices, int *index) {
+	for (*index = 0; choices[*index]; ++*index) {
+		if (strcasecmp(text, choices[*index]) == 0) {
+			return true;
+		}
+	}
+	return false;
 }
 
 static void take_word(struct options *options, char *word) {
@@ -114,6 +127,12 @@ static bool take_option(struct options *options, int flag, const char *value, st
 			error_set(error, "--order takes a number, not \"%s\"", value);
 	case OPTION_FRAMES:
 		return take_count("frames", value, &options->frames, error);
+	case OPTION_ROTATION:
+		return find_choice(value, (const char *[]){ "0", "90", "180", "270", NULL }, &options->rotation) ||
+			error_set(error, "--rotation takes 0, 90, 180 or 270, not \"%s\"", value);
+	case OPTION_FORMAT:
+		return find_choice(value, (const char *[]){ "xrgb8888", "rgb565", NULL }, &options->format) ||
+			error_set(error, "--format takes xrgb8888 or rgb565, not \"%s\"", value);
 	case OPTION_COUNT:
 		return take_count("count", value, &options->count, error);
 	default:

@@ -12,6 +12,8 @@ enum option_flag {
 	OPTION_STATE = 1 << 2,
 	OPTION_PROMETHEUS = 1 << 3,
 	OPTION_CONFIG = 1 << 4,
+	OPTION_ROTATION = 1 << 6,
+	OPTION_FORMAT = 1 << 7,
 	OPTION_FILE = 1 << 8,
 	OPTION_SOCKET = 1 << 9,
 	OPTION_OUTPUT = 1 << 10,
@@ -45,6 +47,7 @@ struct options {
 	uint64_t time_ns;
 	float background[4];
 	int frames, count;
+	int rotation, format; // enum raster_rotation and raster_format
 	double crossfade, order, expires;
 };
 
