@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from vm.guest import AXIS_RANGE, SOCKET, Daemon, Device, Process, Subscriber
-from vm.machine import SCREENS, Machine, eventually
+from vm.guest import AXIS_RANGE, CAPABILITIES, Daemon, Device, Subscriber
+from vm.machine import Machine, eventually
 
 pytestmark = pytest.mark.emulated
 
@@ -14,12 +14,14 @@ pytestmark = pytest.mark.emulated
 CORNERS = {"red": (255, 0, 0), "lime": (0, 255, 0), "blue": (0, 0, 255), "white": (255, 255, 255)}
 SHARES = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98)]
 SMALL = "[output]\nmode = 640x480\n"
+CAPABILITIES["keyboard with SysRq"] = f"{CAPABILITIES['keyboard']} KEY_LEFTALT KEY_SYSRQ KEY_H"
+CAPABILITIES["touchscreen with keys"] = f"{CAPABILITIES['touchscreen']} KEY_A"
 
 
 class Kiosk(Daemon):
     def __init__(self, machine, config):
         machine.write("input.conf", config)
-        super().__init__(machine, options="--config input.conf")
+        super().__init__(machine, """sh -c 'exec "$@" --config input.conf' -""")
 
     def reload(self, config):
         def reloads():
@@ -46,8 +48,8 @@ def kiosk(machine):
 def tap(screen, *points):
     """The points are shares of the touchscreen's width and height."""
     reports = [
-        f"ABS_MT_TRACKING_ID 1 ABS_MT_POSITION_X {int(x * AXIS_RANGE)} ABS_MT_POSITION_Y {int(y * AXIS_RANGE)}"
-        " SYN_REPORT 0 ABS_MT_TRACKING_ID -1 SYN_REPORT 0"
+        f"ABS_MT_TRACKING_ID 1 ABS_MT_POSITION_X {int(x * AXIS_RANGE)}"
+        f" ABS_MT_POSITION_Y {int(y * AXIS_RANGE)} SYN_REPORT 0 ABS_MT_TRACKING_ID -1 SYN_REPORT 0"
         for x, y in points
     ]
     screen.machine.run(f"echo {' '.join(reports)} >{screen.fifo}")
@@ -63,7 +65,7 @@ def show_corners(machine, width, height):
     squares = [
         {"type": "rect", "id": name, "fill": name, "size": [40, 40]}
         | {"position": [round(x) * (width - 40), round(y) * (height - 40)]}
-        for name, (x, y) in zip(CORNERS, SHARES)
+        for name, (x, y) in zip(CORNERS, SHARES, strict=True)
     ]
     machine.write("corners.json", json.dumps({"children": squares}))
     machine.run("rasterctl show corners.json")
@@ -103,7 +105,9 @@ def test_row_16_corner_taps_land_at_all_four_rotations(machine, kiosk):
 
 def test_row_16_the_panel_orientation_turns_picture_and_touch(kernel, tmp_path):
     screens = {"left": (320, 240), "right": (320, 240)}
-    boot = " ".join(f"video=Virtual-{i + 1}:panel_orientation={side}_side_up" for i, side in enumerate(screens))
+    boot = " ".join(
+        f"video=Virtual-{i + 1}:panel_orientation={side}_side_up" for i, side in enumerate(screens)
+    )
     with Machine(kernel, tmp_path, screens, boot) as machine:
         machine.run("mkdir /run/rasterd; modprobe -a bochs evdev uinput; /lib/systemd/systemd-udevd --daemon")
         with Kiosk(machine, "") as kiosk, kiosk.plug("touchscreen") as screen:
@@ -158,3 +162,5 @@ def test_row_21_only_the_kinds_that_are_allowed_count(machine, kiosk):
         screen.type("KEY_A")
         client.expect("key", "up", name="KEY_H")
         client.expect("key", "down", name="KEY_A")
+        keyboard.type("KEY_LEFTALT", "KEY_SYSRQ", "KEY_H")
+        eventually(lambda: kernel_helped() > before)
