@@ -1,5 +1,7 @@
 """The events that injected touches, pointers and keys cause, and pressed states."""
 
+import contextlib
+
 import pytest
 
 from support.daemon import Daemon, brief, sheet
@@ -229,3 +231,19 @@ def test_a_mistake_injects_nothing(kiosk):
         error = kiosk.client.fail("input.inject", events=[touch("down", 1, 1), event])
         assert brief(error)[1:] == (reason, path)
     assert kiosk.send() == []
+
+
+def test_a_finger_is_cancelled_if_its_client_leaves_in_mid_gesture(kiosk):
+    kiosk.show(A, B)
+    with contextlib.closing(kiosk.daemon.connect()) as once:
+        once.call("input.inject", events=[touch("down", 105, 5, slot=1)])
+    with contextlib.closing(kiosk.daemon.connect()) as dragging:
+        dragging.call("input.inject", events=[touch("down", 5, 5)])
+        dragging.call("input.inject", events=[touch("move", 6, 6)])
+    events = [kiosk.client.event() for _ in range(3)]
+    assert [f"{event['method']} {event['params']['id']}" for event in events] == [
+        "press b",
+        "press a",
+        "cancel a",
+    ]
+    assert kiosk.story(touch("up", slot=1)) == ["release b", "tap b"]

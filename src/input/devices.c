@@ -1,13 +1,11 @@
 #include "input/devices.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/input.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/queue.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "display/seat.h"
@@ -49,10 +47,9 @@ static bool needs_grabbing(const struct input_device *facts) {
 		!input_device_may_send(facts, INPUT_KIND_KEYBOARD) && !facts->is_built_in;
 }
 
-static bool open_device(struct device *device) {
+static bool open_device(struct devices *devices, struct device *device) {
 	const char *path = device->facts.path;
-	device->fd = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-	device->fd = device->fd < 0 ? -errno : device->fd;
+	device->fd = seat_open_device(devices->seat, path);
 	if (device->fd < 0) {
 		log_warning("cannot open %s: %s%s", path, strerror(-device->fd),
 			device->fd == -EACCES ? "; join the group \"input\" and log in again" : "");
@@ -68,9 +65,9 @@ static bool open_device(struct device *device) {
 static bool start_device(struct devices *devices, struct device *device) {
 	struct input_device *facts = &device->facts;
 	if (input_device_is_refused(facts)) {
-		return !needs_grabbing(facts) || open_device(device);
+		return !needs_grabbing(facts) || open_device(devices, device);
 	}
-	if (!open_device(device)) {
+	if (!open_device(devices, device)) {
 		return false;
 	}
 	device->desktop = desktop_add(&devices->desktop, facts, device->fd);
@@ -88,7 +85,7 @@ static void drop_device(struct devices *devices, struct device *device) {
 	}
 	control_destroy(device->control);
 	if (device->fd >= 0) {
-		close(device->fd);
+		seat_close_device(devices->seat, device->fd);
 	}
 	udev_device_unref(device->node);
 	LIST_REMOVE(device, link);
