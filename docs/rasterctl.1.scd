@@ -220,6 +220,10 @@ something print nothing.
 *--only* _NAME_
 	Runs one built-in scene.
 
+*--rotation* 0|90|180|270, *--format* xrgb8888|rgb565
+	*bench* stores its frames turned clockwise, or dithered, as such a display
+	needs. *--size* is that of the upright picture. *--format* excludes *-o*.
+
 *--kms*
 	Draws on the display, in its preferred mode. No daemon or desktop may hold
 	it. Ctrl-C, Esc or a signal stops the run and restores the console.
