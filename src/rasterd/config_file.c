@@ -87,7 +87,7 @@ static char *cut_line(char **rest) {
 	return line;
 }
 
-// Does not wait for a pipe that has no writer. `text` has room for a byte too many.
+// Does not wait for a pipe that has no writer. `text` is zeroed, with room for a byte too many and a NUL.
 static bool read_text(const char *path, char *text, struct error *error) {
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
 	FILE *file = fd < 0 ? NULL : fdopen(fd, "r");
@@ -101,13 +101,15 @@ static bool read_text(const char *path, char *text, struct error *error) {
 	if (cause) {
 		return error_set(error, "cannot read %s: %s", path, strerror(cause));
 	}
-	text[size] = '\0';
 	return strlen(text) == size || error_set(error, "%s: not UTF-8 text; save it as UTF-8", path);
 }
 
 bool config_file_read(const char *path, config_file_handler *handler, void *context, struct error *error) {
-	char *text = malloc(MAX_FILE_SIZE + 1);
-	bool ok = text ? read_text(path, text, error) : error_set(error, "out of memory");
+	char *text = calloc(MAX_FILE_SIZE + 2, 1);
+	if (!text) {
+		return error_set(error, "out of memory");
+	}
+	bool ok = read_text(path, text, error);
 	char *rest = text;
 	struct config_entry entry = { 0 };
 	for (entry.line = 1; ok && *rest; entry.line++) {

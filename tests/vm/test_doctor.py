@@ -36,9 +36,10 @@ def test_with_a_daemon_it_finds_each_fault_in_turn(machine):
     with Daemon(machine):
         machine.run("rasterctl show red.json")
         assert examine(machine)[1] == ""
+        machine.run(f"chgrp input {SOCKET}")
         findings, advice = examine(machine, launcher=AS_STRANGER)
         assert f"problem: you may not use {SOCKET}" in findings
-        assert "as the user who runs the daemon" in advice
+        assert "usermod -aG input" in advice
         findings, _ = examine(machine, "--socket /run/other.sock")
         assert "problem: /dev/dri/card0 is held by" in findings
         with disconnected(machine, "card0", "card1"):
