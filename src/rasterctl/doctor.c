@@ -9,7 +9,7 @@
 #include "rasterctl/commands.h"
 #include "rasterctl/print.h"
 
-static const char *const level_names[] = { "ok", "warning", "problem" };
+static const char *const level_names[] = { "ok", "note", "warning", "problem" };
 
 void doctor_note(struct doctor *doctor, const char *topic, enum doctor_level level, const char *advice,
 	const char *format, ...) {

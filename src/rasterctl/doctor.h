@@ -7,7 +7,7 @@
 #include "rasterctl/options.h"
 
 // A problem keeps the screen black, or the caller from drawing on it.
-enum doctor_level { DOCTOR_OK, DOCTOR_WARNING, DOCTOR_PROBLEM };
+enum doctor_level { DOCTOR_OK, DOCTOR_NOTE, DOCTOR_WARNING, DOCTOR_PROBLEM };
 
 struct doctor {
 	const struct options *options;

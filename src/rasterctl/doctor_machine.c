@@ -55,7 +55,7 @@ static void note_card(void *context, enum probe_kind kind, const char *line) {
 	} else if (!doctor->may_be_running) {
 		doctor_note(doctor, "card", DOCTOR_PROBLEM, NULL, "%s", line);
 	} else if (kind == PROBE_PROBLEM || !json_array_size(json_object_get(doctor->stats, "outputs"))) {
-		doctor_note(doctor, "card", DOCTOR_OK, NULL, "as seen by you: %s", line);
+		doctor_note(doctor, "card", DOCTOR_NOTE, NULL, "as seen by you: %s", line);
 	}
 }
 
@@ -80,7 +80,8 @@ static void note_input(void *context, const struct input_finding *finding) {
 		doctor_note(tally->doctor, "input", DOCTOR_WARNING, "Join the group input, and log in again.",
 			"%s; %s", line.message, strerror(finding->access_error));
 	} else {
-		doctor_note(tally->doctor, "input", DOCTOR_OK, NULL, "%s", line.message);
+		doctor_note(
+			tally->doctor, "input", finding->is_refused ? DOCTOR_NOTE : DOCTOR_OK, NULL, "%s", line.message);
 	}
 	tally->devices++;
 }
@@ -104,6 +105,6 @@ void doctor_check_devices(struct doctor *doctor) {
 	input_survey(
 		&(struct input_settings){ .refused_kinds = find_refused_kinds(doctor->info) }, note_input, &tally);
 	if (!tally.devices) {
-		doctor_note(doctor, "input", DOCTOR_OK, NULL, "udev knows of no input device; none is needed");
+		doctor_note(doctor, "input", DOCTOR_NOTE, NULL, "udev knows of no input device; none is needed");
 	}
 }

@@ -71,7 +71,7 @@ static bool check_layers(struct doctor *doctor) {
 		const char *why = why_unseen(doctor, layer);
 		if (why) {
 			doctor_note(
-				doctor, "scene", DOCTOR_OK, NULL, "the layer %s %s", text_of(layer, "name") ?: "?", why);
+				doctor, "scene", DOCTOR_NOTE, NULL, "the layer %s %s", text_of(layer, "name") ?: "?", why);
 		}
 		seen += !why;
 	}
@@ -110,7 +110,7 @@ static void check_pixels(struct doctor *doctor) {
 }
 
 void doctor_check_picture(struct doctor *doctor) {
-	doctor_note(doctor, "status", DOCTOR_OK, NULL, "%s", text_of(doctor->stats, "status") ?: "unknown");
+	doctor_note(doctor, "status", DOCTOR_NOTE, NULL, "%s", text_of(doctor->stats, "status") ?: "unknown");
 	const char *boot_fault = text_of(json_object_get(doctor->stats, "faults"), "boot_scene");
 	if (boot_fault) {
 		doctor_note(doctor, "scene", DOCTOR_WARNING,

@@ -1,16 +1,12 @@
 // The ration of the log, on a clock that the test sets.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
-#include <cmocka.h>
-
 #include "base/log.h"
+#include "support/check.h"
 
 static time_t seconds = 1;
 
@@ -36,7 +32,7 @@ __attribute__((noinline)) static const char *complain(const volatile int times) 
 	return text;
 }
 
-static void test_a_flood_becomes_a_trickle_and_then_recovers(void **state) {
+static void a_flood_becomes_a_trickle_and_then_recovers(void **state) {
 	log_as_daemon();
 	assert_null(strchr(complain(100), '('));
 	assert_string_equal(complain(1000), "base_log: warning: again (too many like this; leaving some out)\n");
@@ -49,6 +45,6 @@ static void test_a_flood_becomes_a_trickle_and_then_recovers(void **state) {
 }
 
 int main(void) {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(test_a_flood_becomes_a_trickle_and_then_recovers) };
+	const struct CMUnitTest tests[] = { cmocka_unit_test(a_flood_becomes_a_trickle_and_then_recovers) };
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
