@@ -1,5 +1,6 @@
 """Two real outputs at once, and a real kernel's clocks."""
 
+import contextlib
 import json
 
 import pytest
@@ -18,11 +19,20 @@ SCENE = {
 }
 
 
+@contextlib.contextmanager
 def start(machine, config, launcher=""):
+    """Gives the daemon's process id, which is not that of a launcher that forks."""
     machine.write("outputs.conf", config)
-    daemon = Process(machine, f"{launcher} rasterd --socket {SOCKET} --config outputs.conf")
-    eventually(lambda: machine.attempt("rasterctl wait").returncode == 0)
-    return daemon
+    command = f"sh -c 'echo $$ >outputs.pid; exec rasterd --socket {SOCKET} --config outputs.conf'"
+    with Process(machine, f"{launcher} {command}") as daemon:
+        eventually(lambda: daemon.has_ended() or machine.attempt("rasterctl wait").returncode == 0)
+        assert not daemon.has_ended(), daemon.log()
+        pid = int(machine.read("outputs.pid"))
+        try:
+            yield pid
+        finally:
+            machine.attempt(f"kill {pid}")
+        assert daemon.wait() == 0, daemon.log()
 
 
 def show(machine, scene, options=""):
@@ -35,7 +45,7 @@ def expect(machine, screen, picture):
 
 
 def test_two_screens_mirrored_apart_spanned_and_blanked(machine):
-    with start(machine, MODES) as daemon:
+    with start(machine, MODES) as pid:
         show(machine, SCENE)
         expect(machine, "first", render(SCENE, size=(640, 480)))
         assert colours(machine.screendump("second")[130:370, 630:]) == {LIME}
@@ -46,7 +56,7 @@ def test_two_screens_mirrored_apart_spanned_and_blanked(machine):
         expect(machine, "first", render(SCENE, size=(640, 480)))
 
         machine.write("outputs.conf", MODES + "position = 640,0\nrotation = 180\n")
-        machine.run(f"rasterctl clear --layer own; kill -HUP {daemon.pid}")
+        machine.run(f"rasterctl clear --layer own; kill -HUP {pid}")
         page = render(SCENE, size=(1440, 600))
         expect(machine, "second", page[::-1, :639:-1])
         expect(machine, "first", page[:480, :640])
@@ -60,7 +70,6 @@ def test_two_screens_mirrored_apart_spanned_and_blanked(machine):
         machine.run("rasterctl wake; rasterctl wait")
         expect(machine, "first", page[:480, :640])
         assert machine.run(power).split() == ["On", "On"]
-        assert daemon.stop() == 0, daemon.log()
 
 
 def test_row_23_frames_go_on_past_2_to_the_32_ms_and_through_clock_steps(machine):
@@ -73,7 +82,7 @@ def test_row_23_frames_go_on_past_2_to_the_32_ms_and_through_clock_steps(machine
     def position():
         return json.loads(machine.run("rasterctl get dot --json"))["node"]["position"][0]
 
-    with start(machine, config, f"unshare --time --monotonic {weeks}"):
+    with start(machine, config, f"unshare --fork --time --monotonic {weeks}"):
         show(machine, scene)
         places = [position()]
         try:
