@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/util.h"
 #include "display/cards.h"
 #include "display/console.h"
@@ -145,6 +146,15 @@ static void plan_next_search(struct displays *displays) {
 	}
 }
 
+static void state_problem(struct displays *displays) {
+	struct error problem;
+	verdicts_sum_up(&displays->verdicts, roll_has_picture(&displays->roll), &problem);
+	if (*problem.message && strcmp(problem.message, displays->problem.message) != 0) {
+		log_info("%s", problem.message);
+	}
+	displays->problem = problem;
+}
+
 static int on_search(sd_event_source *source, uint64_t time_us, void *context) {
 	(void)source, (void)time_us;
 	struct displays *displays = context;
@@ -159,7 +169,7 @@ static int on_search(sd_event_source *source, uint64_t time_us, void *context) {
 	if (roll_is_changing(&displays->roll)) {
 		return 0; // another search follows when the lost display can be destroyed
 	}
-	verdicts_sum_up(&displays->verdicts, roll_has_picture(&displays->roll), &displays->problem);
+	state_problem(displays);
 	plan_next_search(displays);
 	if (displays->listener.status_changed) {
 		displays->listener.status_changed(displays->listener.context);

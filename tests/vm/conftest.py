@@ -17,6 +17,8 @@ def machine(kernel, tmp_path_factory):
     Tests leave it as they found it.
     """
     virtio = ["-device", "virtio-gpu-pci,id=virtio,xres=640,yres=480"]
-    with Machine(kernel, tmp_path_factory.mktemp("bochs"), SCREENS, qemu_options=virtio) as machine:
+    folder = tmp_path_factory.mktemp("bochs")
+    virtio += ["-vnc", f"unix:{folder}/vnc,display=virtio"]
+    with Machine(kernel, folder, SCREENS, qemu_options=virtio) as machine:
         machine.run("mkdir /run/rasterd; modprobe -a bochs evdev uinput; /lib/systemd/systemd-udevd --daemon")
         yield machine

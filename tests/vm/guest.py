@@ -15,7 +15,7 @@ CAPABILITIES = {
     " ABS_MT_POSITION_X ABS_MT_POSITION_Y ABS_MT_TOOL_TYPE",
     "mouse": "REL_X REL_Y REL_WHEEL REL_HWHEEL BTN_LEFT BTN_RIGHT",
     "tablet": "ABS_X ABS_Y BTN_LEFT BTN_RIGHT",
-    "keyboard": "KEY_ESC KEY_A KEY_B KEY_C KEY_ENTER KEY_LEFTCTRL KEY_LEFTSHIFT KEY_1",
+    "keyboard": "KEY_LEFTALT KEY_DELETE KEY_ESC KEY_A KEY_B KEY_C KEY_ENTER KEY_LEFTCTRL KEY_LEFTSHIFT KEY_1",
     "gamepad": "BTN_SOUTH BTN_EAST BTN_START ABS_X ABS_Y",
     "arcade": "BTN_0 BTN_TRIGGER_HAPPY1",
     "encoder": "REL_X",
@@ -72,8 +72,9 @@ class Process:
 class Daemon(Process):
     """Is ready once constructed, and must exit cleanly. `launcher` goes before the command."""
 
-    def __init__(self, machine, launcher=""):
-        super().__init__(machine, f"{launcher} rasterd --socket {SOCKET}")
+    def __init__(self, machine, launcher="", config=""):
+        machine.write("rasterd.conf", config)
+        super().__init__(machine, f"{launcher} rasterd --socket {SOCKET} --config rasterd.conf")
         eventually(lambda: self.has_ended() or machine.attempt("rasterctl stats").returncode == 0)
         assert not self.has_ended(), self.log()
 
@@ -96,6 +97,27 @@ def disconnected(machine, *cards):
         yield
     finally:
         force("detect")
+
+
+@contextlib.contextmanager
+def only_virtio(machine):
+    """It takes damage clips, and uploads nothing else into its copy of each buffer."""
+    machine.run("modprobe virtio-gpu")
+    try:
+        with disconnected(machine, "card0", "card1"):
+            yield
+    finally:
+        machine.run("rmmod virtio-gpu")
+
+
+@contextlib.contextmanager
+def mended(machine):
+    """Suspends the fault."""
+    machine.run("touch /run/mended")
+    try:
+        yield
+    finally:
+        machine.run("rm /run/mended")
 
 
 def with_fault(fault):

@@ -3,6 +3,7 @@
 import json
 import shutil
 import socket
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -151,6 +152,23 @@ class Machine:
     def read(self, name):
         path = self.share / name
         return path.read_text() if path.exists() else ""
+
+    def plug_virtio(self, width, height):
+        """Gives the virtio card a screen of this size, or none for 0x0, by resizing it over VNC."""
+        with socket.socket(socket.AF_UNIX) as viewer, viewer.makefile("rb") as replies:
+            viewer.settimeout(PATIENCE_SECONDS)
+            viewer.connect(str(self.share.parent / "vnc"))
+            # The version, no authentication and a shared desktop, each after the server's turn.
+            for length, answer in (12, b"RFB 003.008\n"), (2, b"\1"), (4, b"\1"):
+                replies.read(length)
+                viewer.sendall(answer)
+            replies.read(struct.unpack(">20xI", replies.read(24))[0])
+            viewer.sendall(struct.pack(">BxHi", 2, 1, -308))  # SetEncodings: ExtendedDesktopSize
+            viewer.sendall(
+                struct.pack(">BxHHBx8xHH4x", 251, width, height, 1, width, height)
+            )
+            while struct.unpack(">4xH30x", replies.read(36))[0] != 1:  # until the answer to SetDesktopSize
+                pass
 
     def screendump(self, screen):
         path = self.share / "screen.png"  # QEMU 7.2 writes a sheared PPM unless the width is a multiple of 4

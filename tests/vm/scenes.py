@@ -32,6 +32,13 @@ def assert_shows_scene(machine, screen, size):
     assert_alike(machine.screendump(screen), expected)
 
 
+def assert_comes_to_show_scene(machine, screen, size):
+    eventually(
+        lambda: machine.screendump(screen).shape[1::-1] == size and bool(machine.screendump(screen).any())
+    )
+    eventually(lambda: assert_shows_scene(machine, screen, size))
+
+
 def assert_returns_to(machine, screen, picture):
     """The kernel redraws its console in its own time."""
     eventually(lambda: np.array_equal(machine.screendump(screen), picture))

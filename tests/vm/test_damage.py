@@ -1,32 +1,20 @@
 """After small updates, the screen is what a whole redraw would show."""
 
-import contextlib
 import json
 
 import pytest
 
 from support.daemon import encode, request
 from support.pictures import assert_alike, read_picture
-from vm.guest import SOCKET, Daemon, disconnected, stats, with_fault
+from vm.guest import SOCKET, Daemon, disconnected, only_virtio, stats, with_fault
 
 pytestmark = pytest.mark.emulated
 
 COLOURS = ["red", "lime", "blue", "yellow", "aqua", "white"]
 
 
-@contextlib.contextmanager
-def only_virtio(machine):
-    """It takes damage clips, and uploads nothing else into its copy of each buffer."""
-    machine.run("modprobe virtio-gpu")
-    try:
-        with disconnected(machine, "card0", "card1"):
-            yield
-    finally:
-        machine.run("rmmod virtio-gpu")
-
-
 @pytest.mark.parametrize("screen", ["first", "virtio"])
-def test_the_screen_follows_small_updates(machine, screen):
+def test_row_12_the_screen_follows_small_updates(machine, screen):
     lamps = [
         {
             "type": "ellipse",
@@ -39,7 +27,7 @@ def test_the_screen_follows_small_updates(machine, screen):
     ]
     scene = {"background": "navy", "children": lamps}
     machine.write("scene.json", json.dumps(scene))
-    cards = only_virtio(machine) if screen == "virtio" else contextlib.nullcontext()
+    cards = only_virtio(machine) if screen == "virtio" else disconnected(machine, "card1")
     with cards, Daemon(machine, with_fault("watched-damage")) as daemon:
         machine.run("rasterctl show scene.json")
         size = "{width}x{height}".format(**stats(machine)["output"])

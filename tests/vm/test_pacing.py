@@ -1,4 +1,4 @@
-"""Flips as the kernel's own trace records them.
+"""One driver at a time: cards that come and go, and flips as the kernel's own trace records them.
 
 The guest's clock counts its instructions, so nothing here depends on how busy the host is.
 """
@@ -9,8 +9,8 @@ import re
 
 import pytest
 
-from vm.guest import Daemon, stats
-from vm.machine import Machine
+from vm.guest import Daemon, stats, with_fault
+from vm.machine import Machine, eventually
 from vm.scenes import write_scene
 
 pytestmark = pytest.mark.emulated
@@ -23,8 +23,8 @@ SPIN = {"rotation": {"to": [0, 0, 360], "duration": 2, "repeat": "forever"}}
 def bare_machine(kernel, tmp_path_factory):
     options = {
         "screens": {"first": (640, 480)},
-        "boot_options": "video=640x480@60",
-        "qemu_options": ["-icount", "shift=0,sleep=off"],
+        "boot_options": "video=640x480@60 video=VGA-1:1024x768,panel_orientation=right_side_up",
+        "qemu_options": ["-icount", "shift=0,sleep=off", "-device", "cirrus-vga,id=cirrus,romfile="],
     }
     with Machine(kernel, tmp_path_factory.mktemp("vkms"), **options) as machine:
         machine.run(f"mkdir /run/rasterd; mount -t tracefs tracing {TRACING}")
@@ -45,7 +45,7 @@ def load_driver(bare_machine):
             for console in /sys/class/vtconsole/*; do
                 if grep -q 'frame buffer' $console/name; then echo 0 >$console/bind; fi
             done
-            modprobe -r bochs vkms
+            modprobe -r bochs vkms vgem cirrus
             modprobe {driver}
         """)
         return bare_machine
@@ -73,15 +73,56 @@ def trace_one_second(machine):
     return [(float(time), int(count)) for time, count in flips], after - before
 
 
-def test_no_card(load_driver):
+NO_CARD = "no usable display: there is no /dev/dri/card*; load the kernel's driver for the graphics card"
+
+
+def test_bench_says_that_there_is_no_card(load_driver):
+    result = load_driver("drm").attempt("rasterctl bench --kms")
+    assert (result.returncode, result.stderr) == (1, f"rasterctl: {NO_CARD}\n")
+
+
+def show_colour(machine, colour):
+    machine.write("colour.json", json.dumps({"background": colour}))
+    machine.run("rasterctl show colour.json")
+
+
+def expect_colour(machine, screen, colour):
+    eventually(lambda: bool((machine.screendump(screen) == colour).all()))
+
+
+def test_row_01_the_card_with_connectors_is_found_behind_one_that_only_renders(load_driver):
+    machine = load_driver("vgem")
+    assert machine.run("modprobe bochs; ls /sys/class/drm | grep Virtual").startswith("card1-")
+    with Daemon(machine):
+        show_colour(machine, "teal")
+        expect_colour(machine, "first", (0, 128, 128))
+
+
+def test_row_07_the_scene_moves_to_the_card_that_replaces_another(load_driver):
     machine = load_driver("drm")
-    for command in ("rasterd --socket /run/other.sock", "rasterctl bench --kms"):
-        result = machine.attempt(command)
-        assert result.returncode == 1
-        assert len(result.stderr.splitlines()) == 1
-        assert (
-            "no usable display: there is no /dev/dri/card*; load the kernel's driver for the graphics card"
-        ) in result.stderr
+    driver = "/sys/bus/pci/drivers/bochs-drm"
+    with Daemon(machine) as daemon:
+        daemon.wait_for_log(NO_CARD)
+        show_colour(machine, "olive")
+        machine.run("modprobe bochs")
+        expect_colour(machine, "first", (128, 128, 0))
+        machine.run(f"cd {driver}; device=$(echo 0000:*); echo $device >unbind; echo $device >bind")
+        eventually(lambda: daemon.log().count("drawing on") == 2)
+        expect_colour(machine, "first", (128, 128, 0))
+        assert "deleted" not in machine.run(f"ls -l /proc/{daemon.pid}/fd | grep dri/card")
+
+
+def test_row_15_rgb565_is_used_when_memory_is_scarce(load_driver):
+    """This panel is also mounted on its side."""
+    machine = load_driver("cirrus")
+    with Daemon(machine, with_fault("4-MiB")) as daemon:
+        daemon.wait_for_log("VGA-1 falls back to 1024x768 in RGB565: cannot allocate 1024x768 in XRGB8888")
+        corner = {"type": "rect", "size": [10, 20], "fill": "red"}
+        machine.write("corner.json", json.dumps({"children": [corner]}))
+        machine.run("rasterctl show corner.json")
+        red = machine.screendump("cirrus")[..., 0] > 240
+    assert red[:10, -20:].all()
+    assert red.sum() == 200
 
 
 @pytest.mark.parametrize("launcher", ["", "RASTERD_KMS=legacy"])
@@ -97,7 +138,7 @@ def test_an_animation_flips_once_per_vblank(load_driver, launcher):
     assert missed == 0
 
 
-def test_a_timer_paces_a_driver_with_no_vblank(load_driver):
+def test_row_13_a_timer_paces_a_driver_with_no_vblank(load_driver):
     machine = load_driver("bochs")
     with Daemon(machine):
         period = 1 / stats(machine)["output"]["refresh_hz"]
