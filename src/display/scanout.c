@@ -65,7 +65,7 @@ bool scanout_init(
 	struct card *card = connector->card;
 	card_claim_crtc(card, crtc, connector->info);
 	*scanout = (struct scanout){
-		.route = { card, crtc, connector->info->connector_id },
+		.route = { card, crtc, .connector = connector->info->connector_id },
 		.before = drmModeGetCrtc(card->fd, crtc->id),
 	};
 	*error->message = '\0';

@@ -45,7 +45,8 @@ static void on_lost(void *context, const struct error *why) {
 }
 
 static struct display *create(int width, int height, struct error *error) {
-	return headless_create(the.loop, &(struct display_settings){ .mode = { width, height } }, error);
+	return headless_create(
+		the.loop, &(struct display_settings){ .mode = { .width = width, .height = height } }, error);
 }
 
 static int set_up(void **state) {
