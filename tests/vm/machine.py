@@ -164,9 +164,7 @@ class Machine:
                 viewer.sendall(answer)
             replies.read(struct.unpack(">20xI", replies.read(24))[0])
             viewer.sendall(struct.pack(">BxHi", 2, 1, -308))  # SetEncodings: ExtendedDesktopSize
-            viewer.sendall(
-                struct.pack(">BxHHBx8xHH4x", 251, width, height, 1, width, height)
-            )
+            viewer.sendall(struct.pack(">BxHHBx8xHH4x", 251, width, height, 1, width, height))
             while struct.unpack(">4xH30x", replies.read(36))[0] != 1:  # until the answer to SetDesktopSize
                 pass
 

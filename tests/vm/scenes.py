@@ -32,6 +32,11 @@ def assert_shows_scene(machine, screen, size):
     assert_alike(machine.screendump(screen), expected)
 
 
+def leave_for_later(machine, file):
+    """With no screen, the daemon takes the scene and says that it is not shown."""
+    assert "no display" in machine.attempt(f"rasterctl show {file}").stderr
+
+
 def assert_comes_to_show_scene(machine, screen, size):
     eventually(
         lambda: machine.screendump(screen).shape[1::-1] == size and bool(machine.screendump(screen).any())

@@ -97,7 +97,7 @@ def test_seatd_lends_the_devices_and_takes_them_for_another_console(machine, key
     with disconnected(machine, "card1"), Process(machine, "/usr/sbin/seatd"):
         eventually(lambda: machine.run("chmod 777 /run/seatd.sock"))
         with Daemon(machine, nobody) as daemon, Subscriber(machine) as client:
-            machine.run("rasterctl show scene.json")
+            eventually(lambda: machine.run("rasterctl show scene.json"))
             assert_comes_to_show_scene(machine, "first", SCREENS["first"])
 
             machine.run("/busybox chvt 2")

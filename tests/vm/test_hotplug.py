@@ -4,7 +4,7 @@ import pytest
 
 from vm.guest import Daemon, Process, disconnected, mended, only_virtio, stats, with_fault
 from vm.machine import SCREENS, eventually
-from vm.scenes import assert_comes_to_show_scene, write_scene
+from vm.scenes import assert_comes_to_show_scene, leave_for_later, write_scene
 
 pytestmark = pytest.mark.emulated
 
@@ -12,6 +12,7 @@ pytestmark = pytest.mark.emulated
 @pytest.fixture
 def virtio(machine):
     write_scene(machine)
+    machine.plug_virtio(640, 480)  # QEMU ignores a first size of 0x0
     with only_virtio(machine):
         yield machine
         plug(machine, 640, 480)
@@ -28,7 +29,7 @@ def test_row_02_a_scene_waits_for_a_screen(virtio):
     plug(virtio, 0, 0)
     with Daemon(virtio) as daemon:
         daemon.wait_for_log("/dev/dri/card2 has no screen connected; connect a screen and switch it on")
-        virtio.run("rasterctl show scene.json")
+        leave_for_later(virtio, "scene.json")
         assert stats(virtio)["output"] is None
         virtio.plug_virtio(640, 480)
         assert_comes_to_show_scene(virtio, "virtio", (640, 480))
@@ -58,7 +59,7 @@ def test_row_05_a_bad_link_is_trained_again(machine):
         machine.run("echo change >/sys/class/drm/card0/uevent")
         daemon.wait_for_log("its link has gone bad")
         with mended(machine):
-            machine.run("rasterctl show scene.json")
+            eventually(lambda: machine.run("rasterctl show scene.json"))
             assert_comes_to_show_scene(machine, "first", SCREENS["first"])
 
 
@@ -72,6 +73,7 @@ def test_row_06_the_display_is_taken_over_when_its_master_lets_go(machine):
     ):
         held = f"/dev/dri/card0 is held by splash (pid {splash.pid})"
         daemon.wait_for_log(f"no usable display: {held}, /dev/dri/card1 has no screen connected; stop the")
-        assert held in machine.run("rasterctl show scene.json; rasterctl stats")
+        assert held in machine.attempt("rasterctl doctor").stdout
+        leave_for_later(machine, "scene.json")
         splash.stop()
         assert_comes_to_show_scene(machine, "first", SCREENS["first"])

@@ -11,7 +11,7 @@ import pytest
 
 from vm.guest import Daemon, stats, with_fault
 from vm.machine import Machine, eventually
-from vm.scenes import write_scene
+from vm.scenes import leave_for_later, write_scene
 
 pytestmark = pytest.mark.emulated
 
@@ -24,7 +24,7 @@ def bare_machine(kernel, tmp_path_factory):
     options = {
         "screens": {"first": (640, 480)},
         "boot_options": "video=640x480@60 video=VGA-1:1024x768,panel_orientation=right_side_up",
-        "qemu_options": ["-icount", "shift=0,sleep=off", "-device", "cirrus-vga,id=cirrus,romfile="],
+        "qemu_options": ["-icount", "shift=0,sleep=off", "-device", "cirrus-vga,id=cirrus"],
     }
     with Machine(kernel, tmp_path_factory.mktemp("vkms"), **options) as machine:
         machine.run(f"mkdir /run/rasterd; mount -t tracefs tracing {TRACING}")
@@ -81,9 +81,9 @@ def test_bench_says_that_there_is_no_card(load_driver):
     assert (result.returncode, result.stderr) == (1, f"rasterctl: {NO_CARD}\n")
 
 
-def show_colour(machine, colour):
+def write_colour(machine, colour):
     machine.write("colour.json", json.dumps({"background": colour}))
-    machine.run("rasterctl show colour.json")
+    return "colour.json"
 
 
 def expect_colour(machine, screen, colour):
@@ -94,7 +94,7 @@ def test_row_01_the_card_with_connectors_is_found_behind_one_that_only_renders(l
     machine = load_driver("vgem")
     assert machine.run("modprobe bochs; ls /sys/class/drm | grep Virtual").startswith("card1-")
     with Daemon(machine):
-        show_colour(machine, "teal")
+        machine.run(f"rasterctl show {write_colour(machine, 'teal')}")
         expect_colour(machine, "first", (0, 128, 128))
 
 
@@ -103,7 +103,7 @@ def test_row_07_the_scene_moves_to_the_card_that_replaces_another(load_driver):
     driver = "/sys/bus/pci/drivers/bochs-drm"
     with Daemon(machine) as daemon:
         daemon.wait_for_log(NO_CARD)
-        show_colour(machine, "olive")
+        leave_for_later(machine, write_colour(machine, "olive"))
         machine.run("modprobe bochs")
         expect_colour(machine, "first", (128, 128, 0))
         machine.run(f"cd {driver}; device=$(echo 0000:*); echo $device >unbind; echo $device >bind")
