@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import re
 import socket
 import statistics
@@ -71,7 +70,7 @@ def start(scene: Path, idle_seconds: float) -> Start:
     path = scene.with_name("socket")
     command = [BUILD / "rasterd", "--socket", path, "--headless", f"{WIDTH}x{HEIGHT}", "--scene", scene]
     began = time.perf_counter()
-    with subprocess.Popen(list(map(os.fspath, command)), stderr=subprocess.DEVNULL) as daemon:
+    with subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL) as daemon:
         try:
             wait_for_frame(daemon, path)
             ms = (time.perf_counter() - began) * 1000

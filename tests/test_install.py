@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from bench import startup
 from support.daemon import Daemon, running, wait_until
 from support.pictures import assert_alike, read_picture
 from support.programs import BUILD_NAME, ROOT, execute, make, run
@@ -155,3 +156,8 @@ def test_uninstall_removes_only_what_was_installed(tmp_path):
     (stage / "usr/bin/other").touch()
     make("uninstall", *settings)
     assert files_under(stage) == {"usr/bin/other"}
+
+
+def test_the_daemon_idles_in_under_20_mb(socket_path):
+    """Here, because this file is not run with sanitizers."""
+    assert 1 < startup.start(startup.write_scene(socket_path.parent), idle_seconds=0).rss_mb < 20
