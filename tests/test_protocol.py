@@ -218,7 +218,6 @@ def test_others_never_see_half_a_batch(daemon, client):
         assert colour(watcher.screenshot()) == LIME
 
 
-@pytest.mark.threaded
 def test_requests_commit_in_order_whether_slow_or_quick(client):
     padded = sheet({"diffuse": "red"}, {"positions": [-9, -9, 0, 9, -9, 0, 0, 9, 0] * 5000})
     client.send(request("scene.set", 0, scene=padded))

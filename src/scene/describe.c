@@ -51,7 +51,7 @@ json_t *color_write(const float color[4]) {
 }
 
 static json_t *spelt(const struct entry *entry, const struct property *property) {
-	return json_incref((entry ? spelling_find(entry, property) : NULL) ?: json_null());
+	return json_deep_copy((entry ? spelling_find(entry, property) : NULL) ?: json_null());
 }
 
 static json_t *ink_write(const struct entry *entry, const struct property *property, const struct ink *ink) {

@@ -25,10 +25,13 @@ static bool keep(
 	const struct edit *edit, struct entry *entry, const struct property *property, json_t *json) {
 	struct change change = { .kind = CHANGE_SPELLING, .entry = entry };
 	change.spelling = malloc(sizeof(*change.spelling));
-	if (!change.spelling) {
+	// A copy, since Jansson's counts of references do not order one thread's reads before another's freeing.
+	json_t *copy = change.spelling ? json_deep_copy(json) : NULL;
+	if (!copy) {
+		free(change.spelling);
 		return reader_out_of_memory(edit->reader);
 	}
-	*change.spelling = (struct spelling){ NULL, property, json_incref(json) };
+	*change.spelling = (struct spelling){ NULL, property, copy };
 	return edit_change(edit, &change);
 }
 
