@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import rasterd
+from rasterd.scene_text import COMMENT, TRAILING_COMMA, blank
 from support.daemon import Client, Daemon, png, running, wait_until
 from support.fingers import rect, tap
 from support.fonts import bar_font, font_bytes
@@ -116,7 +117,7 @@ def client(daemon):
 
 
 def values_in(text):
-    text = rasterd.files.blank(rasterd.files.TRAILING_COMMA, rasterd.files.blank(rasterd.files.COMMENT, text))
+    text = blank(TRAILING_COMMA, blank(COMMENT, text))
     while text := text.lstrip():
         value, end = json.JSONDecoder().raw_decode(text)
         text = text[end:]
@@ -197,12 +198,12 @@ def test_python(daemon, client, text, monkeypatch):
         assert client.call("stats")["revision"] > revision
 
 
-# The rest install things, or need a display, a film or a person; tests/vm has those.
+# The rest install or save things, or need a display, a film or a person; tests/vm has those.
 COMMAND = re.compile(
     r"^(?:build/)?(rasterctl (?:show|set|get|render|screenshot|tap|drag|pinch|key|type) [^#\n]*)", re.M
 )
 REQUEST = re.compile(r"^echo '(\{.*\})'", re.M)
-NEEDS_MORE = re.compile(r" /|--watch|--boot|--output|[|>$;&]")
+NEEDS_MORE = re.compile(r" /|--watch|--persist|--output|HDMI|[|>$;&]")
 
 
 @pytest.mark.parametrize(
