@@ -18,6 +18,8 @@ from support.fonts import bar_font, font_bytes
 from support.model_files import Gltf
 from support.programs import BUILD, ROOT, execute
 
+pytest_plugins = ["support.daemon"]
+
 TUTORIAL = ROOT / "docs/tutorial.md"
 PAGES = sorted({ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("docs/*.scd")} - {TUTORIAL})
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.S | re.M)
