@@ -72,5 +72,5 @@ def kiosk(kernel, packages, tmp_path_factory):
     for path in (*packages.values(), BUILD / "tests/vm/uinput", Path(__file__).with_name("systemd.sh")):
         shutil.copy(path, share)
     with Machine(kernel, folder, {"first": SAMPLER_SIZE}, "systemd", STEADY_CLOCK) as machine:
-        machine.run("until [ -e /run/systemd/units/invocation:rasterd.service ]; do sleep 0.2; done")
+        machine.run("until [ -L /run/systemd/units/invocation:rasterd.service ]; do sleep 0.2; done")
         yield machine
