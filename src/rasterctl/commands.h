@@ -8,8 +8,7 @@ typedef bool command_runner(const struct options *options, struct error *error);
 // With no daemon
 command_runner command_render, command_bench, command_check, command_schema;
 // With one
-command_runner command_show, command_screenshot, command_events, command_stream,
-	command_input;
+command_runner command_show, command_screenshot, command_events, command_stream, command_input;
 // With or without
 command_runner command_doctor, command_forget;
 // Those that are one call

@@ -46,7 +46,8 @@ typedef bool scene_source_visitor(void *context, const struct scene_source *sour
 bool scene_file_visit_sources(
 	const struct scene_file *file, scene_source_visitor *visit, void *context, struct error *error);
 
-// Makes it a layer, "main" by default, and logs what it has that is not drawn. The error starts with its path.
+// Makes it a layer, "main" by default, and logs what it has that is not drawn. The error starts with its
+// path.
 bool scene_file_set(const struct scene_file *file, struct scene *scene, const struct scene_resolver *resolver,
 	struct error *error);
 // Takes NULL.
