@@ -92,9 +92,11 @@ something print nothing.
 *layers*, *outputs*
 	List the layers, from the bottom up, or the displays.
 
-*blank* [*power* | *black*], *wake*
-	Turn the displays off or black, by default as the configuration says; or
-	bring the picture back.
+*blank* [*power* | *black*]
+	Turns the displays off or black, by default as the configuration says.
+
+*wake*
+	Brings the picture back.
 
 *backlight* _PERCENT_ [_OUTPUT_]
 	Sets the brightness of the displays that have a backlight, or of one.

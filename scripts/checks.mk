@@ -30,7 +30,7 @@ test-sanitized:
 	RASTERD_BUILD=build/sanitized $(PYTEST) -m "not emulated and not installs" $(ARGS)
 
 test-threads:
-	$(MAKE) $(THREADED) test-programs
+	$(MAKE) $(THREADED) all $(addprefix build/threaded/tests/unit/,base_pool scene_transaction)
 	RASTERD_BUILD=build/threaded TSAN_OPTIONS=halt_on_error=1 $(PYTEST) -m threaded $(ARGS)
 
 soak: all

@@ -51,7 +51,7 @@ def test_the_manual_has_every_option():
         ("render -o a.png", "render needs a scene file"),
         ("show", "show needs a scene file"),
         ("show a --size 4x4", "show does not take --size"),
-        ("screenshot a.png", 'screenshot does not take a file ("a.png")'),
+        ("screenshot a.png", "screenshot needs -o OUT.png"),
         ("bench --kms --size 4x4", "bench --kms does not take --size"),
         ("bench a --only knot", 'bench --only does not take a file ("a")'),
         *[(f"render --size {size}", f'{SIZES} "{size}"') for size in ("4", "0x4", "4x8193", "4x4x", "4x-4")],

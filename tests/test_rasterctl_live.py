@@ -132,7 +132,7 @@ def test_events_are_followed_through_a_restart(socket_path):
         "children": [{"type": "rect", "size": [9, 9], "animate": {"rotation": {"to": 90, "duration": 1000}}}]
     }
     with Daemon(path=socket_path) as first:
-        first.connect().call("scene.set", scene=spin)
+        first.connect().call("scene.set", scene=spin, wait=True)
         counted = run("rasterctl", "--socket", socket_path, "events", "frame", "--count", "2").stdout
         assert re.fullmatch(r"(frame  frame=\d+ time=[\d.]+ revision=1 animating=yes\n){2}", counted)
         with start(socket_path, "events", "frame", "--json", stdout=subprocess.PIPE) as follower:

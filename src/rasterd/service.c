@@ -58,7 +58,8 @@ static int handle_look(sd_event_source *source, uint64_t now, void *context) {
 		service->line = line;
 		sd_notifyf(false, "STATUS=%s", line.text);
 	}
-	return sd_event_source_set_enabled(service->activity, SD_EVENT_ONESHOT);
+	bool looks_again = !service->has_booted || service_is_managed();
+	return sd_event_source_set_enabled(service->activity, looks_again ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
 }
 
 static int handle_feed(sd_event_source *source, uint64_t now, void *context) {
