@@ -153,7 +153,7 @@ def test_a_picture_that_stands_still_does_not_wake_the_daemon(daemon, client, de
     client.call("scene.set", scene=page(image("book"), box(animate=move(0.05))), wait=True)
     wait_until(lambda: sleeps_for(daemon, 0.3))
     frames = client.call("stats")["frames"]
-    wait_until(lambda: sleeps_for(daemon, 0.1))
+    wait_until(lambda: sleeps_for(daemon, 0.3))  # the status line is looked at once, soon after a request
     assert sleeps_for(daemon, 1.1)
     assert client.call("stats")["frames"] == frames
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from support.daemon import Daemon, brief, colour, request, sheet, textured
+from support.daemon import Daemon, brief, colour, request, sheet, textured, wait_until
 from support.model_files import Gltf
 from support.model_scenes import stage
 from support.programs import BUILD
@@ -24,7 +24,10 @@ LIMIT_MIB = 160 if b"__asan_init" in (BUILD / "rasterd").read_bytes() else 64
 @pytest.fixture
 def cramped(tmp_path):
     (tmp_path / "conf").write_text(f"[daemon]\nmax_memory = {LIMIT_MIB}M\n")
-    env = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":quarantine_size_mb=0"}
+    env = {
+        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"]
+        + ":quarantine_size_mb=0:allocator_release_to_os_interval_ms=0"
+    }
     with Daemon("--config", tmp_path / "conf", "--assets", tmp_path, env=env) as daemon:
         yield daemon
         status = Path(f"/proc/{daemon.process.pid}/status").read_text()
@@ -81,7 +84,8 @@ def test_a_scene_that_has_filled_the_memory_is_still_drawn_and_can_be_replaced(c
     assert_out_of_memory(reply["error"])
     assert number > 10 and colour(client.screenshot()) == (0, 0, 0)
     assert_usable(client)
-    client.call("scene.set", scene=sheet({}, mesh))
+    # Another thread frees the old scene.
+    wait_until(lambda: "result" in client.exchange("scene.set", scene=sheet({}, mesh)))
 
 
 def test_a_frame_that_would_take_too_much_memory_fails_alone(cramped):
