@@ -105,11 +105,15 @@ static bool is_ear(const struct clipper *clipper, uint32_t index) {
 		// A repeated point or a spike covers nothing. A point on a straight side stays: others may share it.
 		return area == 0 && vec_dot(ear[1] - ear[0], ear[2] - ear[1]) <= 0;
 	}
-	const vec places[3] = { grid_place(clipper, ear[0]), grid_place(clipper, ear[1]),
-		grid_place(clipper, ear[2]) };
-	int last_row = grid_index(clipper, MAX(MAX(places[0][1], places[1][1]), places[2][1]));
-	for (int row = grid_index(clipper, MIN(MIN(places[0][1], places[1][1]), places[2][1])); row <= last_row;
-		 row++) {
+	vec places[3];
+	int first_row = clipper->side, last_row = 0;
+	for (int i = 0; i < 3; i++) {
+		places[i] = grid_place(clipper, ear[i]);
+		int row = grid_index(clipper, places[i][1]);
+		first_row = MIN(first_row, row);
+		last_row = MAX(last_row, row);
+	}
+	for (int row = first_row; row <= last_row; row++) {
 		vec span = row_span(places, row);
 		for (int column = grid_index(clipper, span[0]); column <= grid_index(clipper, span[1]); column++) {
 			if (cell_spoils(clipper, row * clipper->side + column, ear)) {

@@ -153,7 +153,7 @@ static bool list_triangles(
 static bool write_tree(struct builder *builder, struct bsp *bsp) {
 	struct array numbers = { 0 }, floats = { 0 };
 	bsp->node_count = builder->branches.count;
-	bsp->nodes = calloc(bsp->node_count, sizeof(*bsp->nodes));
+	bsp->nodes = calloc(bsp->node_count + 1, sizeof(*bsp->nodes));
 	bool ok = bsp->nodes;
 	for (size_t i = bsp->node_count; ok && i-- > 0;) {
 		struct bsp_node *node = &bsp->nodes[i];

@@ -218,9 +218,11 @@ INLINE void vf_range(vf lows, vf highs, float *least, float *greatest) {
 
 // Puts in order what was made of two vectors within each quad: the first halves of all, then the second.
 INLINE vi vi_unweave(vi a) {
+	if (QUADS == 1) {
+		return a;
+	}
 	const vi lanes = vi_lanes(), place = lanes % (LANES / 2);
-	return QUADS > 1 ? vi_permute(a, vorder_from_lanes(place / 2 * 4 + lanes / (LANES / 2) * 2 + lanes % 2))
-					 : a;
+	return vi_permute(a, vorder_from_lanes(place / 2 * 4 + lanes / (LANES / 2) * 2 + lanes % 2));
 }
 
 // Transposes each 4x4 square that the four vectors' quads form.
