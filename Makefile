@@ -51,10 +51,12 @@ link = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS
 
 C_FILES := $(sort $(shell find $(wildcard src include tests bench examples) -name '*.[ch]'))
 KERNELS := $(wildcard src/raster/kernels/*.c)
+sources_in = $(filter-out $(KERNELS),$(filter %.c,$(filter $(1:=/%),$(C_FILES))))
+objects_in = $(call objects,$(call sources_in,$(1)))
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/obj/%.$(isa).o))
 PROGRAM_FOLDERS := $(patsubst %/main.c,%,$(wildcard src/*/main.c))
 PROGRAMS := $(filter-out $(if $(SDL_LIBS),,rasterd-preview),$(notdir $(PROGRAM_FOLDERS)))
-BOX_SOURCES := $(filter-out $(PROGRAM_FOLDERS:=/%),$(wildcard src/*/*.c))
+BOX_SOURCES := $(filter-out $(PROGRAM_FOLDERS:=/%),$(call sources_in,src))
 MAN_PAGES := $(patsubst docs/%.scd,%,$(wildcard docs/*.scd))
 
 all: $(PROGRAMS:%=$(BUILD)/%) $(BUILD)/$(LIBRARY) $(MAN_PAGES:%=$(BUILD)/man/%)
@@ -91,7 +93,7 @@ $(BUILD)/%.a: $(LINK_SETTINGS)
 
 $(BUILD)/libboxes.a: $(call objects,$(BOX_SOURCES)) $(KERNEL_OBJECTS)
 
-$(foreach program,$(PROGRAMS),$(eval $(BUILD)/$(program): $(call objects,src/$(program)/*.c)))
+$(foreach program,$(PROGRAMS),$(eval $(BUILD)/$(program): $(call objects_in,src/$(program))))
 $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/libboxes.a
 	$(link)
 # assimp is slow to load, so images have a decoder without it.
@@ -122,8 +124,8 @@ OTHER_TESTS := $(filter-out $(RASTER_TESTS),$(UNIT_TESTS)) $(BUILD)/tests/vm/uin
 TIMERS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 BENCH_PROGRAMS := $(BUILD)/bench/oracle $(BUILD)/bench/cairo $(TIMERS)
 
-$(BUILD)/librig.a: $(call objects,tests/support/*.c src/raster/*.c src/vector/*.c src/geometry/*.c \
-	$(addprefix src/base/,error.c pool.c thread.c array.c)) $(KERNEL_OBJECTS)
+$(BUILD)/librig.a: $(call objects_in,tests/support src/raster src/vector src/geometry) \
+	$(call objects,$(addprefix src/base/,error.c pool.c thread.c array.c)) $(KERNEL_OBJECTS)
 $(RASTER_TESTS): $(BUILD)/librig.a
 $(OTHER_TESTS): $(BUILD)/libboxes.a $(BUILD)/obj/tests/support/random.o
 $(BUILD)/obj/tests/%.o: OWN_CFLAGS := $(TEST_CFLAGS)
@@ -135,12 +137,12 @@ $(RASTER_TESTS) $(OTHER_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o
 	$(link) -lcmocka
 
 STARVED := $(ALLOCATORS) strdup memory_allows memory_map memory_waive decoder_run
-$(BUILD)/starved-rasterd: $(call objects,src/rasterd/*.c tests/starve.c) $(BUILD)/libboxes.a
+$(BUILD)/starved-rasterd: $(call objects_in,src/rasterd) $(call objects,tests/starve.c) $(BUILD)/libboxes.a
 	$(link) $(STARVED:%=-Wl,--wrap=%)
 
 # The daemon, with displays that tests can look at. It is beside the decoders, which it runs.
 $(BUILD)/rasterd-watched: OWN_LDFLAGS := -Wl,--wrap=display_acquire,--wrap=display_present,--wrap=frame_draw,--wrap=pthread_sigmask
-$(BUILD)/rasterd-watched: $(call objects,src/rasterd/*.c tests/watched.c) $(BUILD)/libboxes.a
+$(BUILD)/rasterd-watched: $(call objects_in,src/rasterd) $(call objects,tests/watched.c) $(BUILD)/libboxes.a
 	$(link)
 
 $(BUILD)/obj/tests/vm/faults.o: OWN_CFLAGS := -fPIC
@@ -167,7 +169,7 @@ test: test-programs
 	RASTERD_BUILD=$(BUILD) $(PYTEST) $(ARGS)
 
 bench: all $(BENCH_PROGRAMS)
-	RASTERD_BUILD=$(BUILD) PYTHONPATH=src/python $(PYTHON) -m bench $(ARGS)
+	RASTERD_BUILD=$(BUILD) $(PYTHON) -m bench $(ARGS)
 
 clean:
 	rm -rf $(BUILD)

@@ -11,7 +11,7 @@
 #include "base/parse.h"
 #include "rasterctl/picture.h"
 #include "rasterctl/stage.h"
-#include "scene/file.h"
+#include "scene/file/file.h"
 #include "scene/scene.h"
 
 enum { BUFFER_COUNT = 2, WARM_UP_FRAMES = 10 };

@@ -8,10 +8,10 @@
 
 #include "base/clock.h"
 #include "base/parse.h"
-#include "frame/hit.h"
+#include "frame/hit/hit.h"
 #include "rasterctl/picture.h"
 #include "rasterctl/stage.h"
-#include "scene/file.h"
+#include "scene/file/file.h"
 
 enum { PICKS_PER_ROUND = 100 };
 

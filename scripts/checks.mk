@@ -8,11 +8,11 @@ THREADED := BUILD=build/threaded CC=clang $(FEWER_ISAS) CFLAGS="-O1 -g1 -Werror 
 SECONDS ?= 600
 
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-$(addprefix $(BUILD)/obj/src/,$(addsuffix /%.o,socket protocol scene frame vector rasterd-decode)): \
-	OWN_CFLAGS += $(PARSER_CFLAGS)
-$(BUILD)/tests/fuzz/svg: $(call objects,src/rasterd-decode/svg_*.c src/rasterd-decode/output.c)
+$(addprefix $(BUILD)/obj/src/,$(addsuffix /%.o,socket protocol scene frame vector rasterd-decode) \
+	base/color.o): OWN_CFLAGS += $(PARSER_CFLAGS)
+$(BUILD)/tests/fuzz/svg: $(call objects,src/rasterd-decode/svg/*.c src/rasterd-decode/output.c)
 $(BUILD)/tests/fuzz/svg: OWN_LDFLAGS := -Wl,--wrap=_exit,--wrap=output_drawing
-$(BUILD)/tests/fuzz/framing: $(filter-out %/main.o,$(call objects,src/rasterd/*.c)) $(BUILD)/obj/daemon_main.o
+$(BUILD)/tests/fuzz/framing: $(filter-out %/main.o,$(call objects_in,src/rasterd)) $(BUILD)/obj/daemon_main.o
 $(BUILD)/obj/daemon_main.o: $(BUILD)/obj/src/rasterd/main.o
 	objcopy --redefine-sym main=daemon_main $< $@
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libboxes.a

@@ -13,7 +13,7 @@ from support.service import reload
 
 pytest_plugins = ["support.daemon"]
 SHIPPED = (ROOT / "systemd/rasterd.conf").read_text()
-KEYS = re.findall(r'^\t\{ "(\w+)", "(\w+)",', (ROOT / "src/rasterd/config_keys.c").read_text(), re.M)
+KEYS = re.findall(r'^\t\{ "(\w+)", "(\w+)",', (ROOT / "src/rasterd/config/keys.c").read_text(), re.M)
 PLAIN = """\
 [daemon]
 scene = boot #1.json

@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 #include "protocol/blob.h"
-#include "scene/file.h"
+#include "scene/file/file.h"
 
 #define SAVED_FORMAT "rasterd boot scene 1\n"
 #define SAVED_SUFFIX ".scene"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frame/frame.h"
-#include "frame/listing.h"
+#include "frame/page/listing.h"
 
 // Zeroed is hidden.
 struct cursor {

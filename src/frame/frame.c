@@ -8,7 +8,7 @@
 #include "base/pool.h"
 #include "frame/passes.h"
 #include "scene/layer.h"
-#include "scene/wording.h"
+#include "scene/reading/wording.h"
 
 enum { WALL_JITTER_NS = 1000000 };
 #define LAST_WALL_SECOND INT64_C(7000000000) // leaves room in nanoseconds for any frame's time

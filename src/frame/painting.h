@@ -2,8 +2,8 @@
 #pragma once
 
 #include "frame/cursor.h"
-#include "frame/listing.h"
-#include "frame/page.h"
+#include "frame/page/listing.h"
+#include "frame/page/page.h"
 
 // A layer has more than one while it fades, for its scene may be replaced again before a fade ends.
 enum { PAINTING_LAYER_PAGES = 3, PAINTING_MAX_PAGES = PAINTING_LAYER_PAGES * SCENE_MAX_LAYERS };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "frame/viewport.h"
+#include "frame/page/viewport.h"
 
 enum { CACHE_LINE = 64 };
 

@@ -1,8 +1,8 @@
 #include "gesture/kind.h"
 
-#include "frame/hit_shape.h"
-#include "frame/layout.h"
-#include "frame/orbit.h"
+#include "frame/hit/hit_shape.h"
+#include "frame/page/layout.h"
+#include "frame/world/orbit.h"
 
 #define GIVE 0.5 // of the room that the content moves in
 #define DEGREES_PER_VIEW 180.0 // for a drag across its shorter side

@@ -1,7 +1,7 @@
 // What tells scrolling, panning and orbiting apart. Each moves a property of two numbers, and may zoom.
 #pragma once
 
-#include "frame/spot.h"
+#include "frame/hit/spot.h"
 #include "gesture/glide.h"
 
 struct gesture_kind {

@@ -4,7 +4,7 @@
 //     IDLE --wheel--> GLIDING --grab--> HELD
 #pragma once
 
-#include "frame/bookmark.h"
+#include "frame/hit/bookmark.h"
 #include "gesture/kind.h"
 #include "gesture/news.h"
 

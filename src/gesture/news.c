@@ -1,7 +1,7 @@
 #include "gesture/news.h"
 
-#include "frame/bookmark.h"
-#include "frame/hit_shape.h"
+#include "frame/hit/bookmark.h"
+#include "frame/hit/hit_shape.h"
 
 void news_add(struct array *news, enum news_kind kind, json_t *params) {
 	struct news_item *item = array_push(news, sizeof(*item));

@@ -1,9 +1,9 @@
 // What clients are told of hits and gestures. It is put into JSON at once, while the nodes are there.
 #pragma once
 
-#include "frame/hit.h"
+#include "frame/hit/hit.h"
 #include "gesture/gestures.h"
-#include "scene/describe.h"
+#include "scene/query/describe.h"
 
 // Adds a news_item. Takes over `params`.
 void news_add(struct array *news, enum news_kind kind, json_t *params);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/input_idle.h"
+#include "protocol/methods/input_idle.h"
 
 static const char *const names[EVENT_KIND_COUNT] = { "touch", "pointer", "key", "axis", "scan", "press",
 	"drag", "release", "tap", "cancel", "gesture", "idle", "active", "frame", "output", "animation",

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "base/util.h"
 #include "protocol/events.h"
-#include "protocol/input_idle.h"
+#include "protocol/methods/input_idle.h"
 
 static const struct {
 	enum event_kind kind;

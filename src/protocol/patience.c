@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "protocol/methods.h"
+#include "protocol/methods/methods.h"
 #include "protocol/session.h"
 
 // Ordinary requests are over sooner than these, and so succeed even when they race, or their client is hasty.

@@ -5,7 +5,7 @@
 
 #include "base/worker.h"
 #include "protocol/events.h"
-#include "protocol/output_methods.h"
+#include "protocol/methods/output_methods.h"
 #include "protocol/reply.h"
 #include "protocol/session.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "protocol/message.h"
-#include "protocol/methods.h"
+#include "protocol/methods/methods.h"
 
 enum { MAX_UNREAD_MESSAGES = 4096 };
 

@@ -5,7 +5,7 @@
 
 #include "base/shared.h"
 #include "base/util.h"
-#include "protocol/methods.h"
+#include "protocol/methods/methods.h"
 #include "protocol/syntax.h"
 #include "protocol/upload.h"
 

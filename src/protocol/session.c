@@ -6,8 +6,8 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/worker.h"
-#include "protocol/methods.h"
-#include "protocol/output_methods.h"
+#include "protocol/methods/methods.h"
+#include "protocol/methods/output_methods.h"
 #include "protocol/reply.h"
 #include "protocol/sources.h"
 

@@ -4,7 +4,7 @@
 #include <sys/queue.h>
 #include <systemd/sd-id128.h>
 
-#include "protocol/input_idle.h"
+#include "protocol/methods/input_idle.h"
 #include "protocol/patience.h"
 #include "protocol/protocol.h"
 #include "protocol/request.h"

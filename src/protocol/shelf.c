@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/shared.h"
-#include "protocol/params.h"
-#include "scene/wording.h"
+#include "protocol/methods/params.h"
+#include "scene/reading/wording.h"
 
 struct entry {
 	json_t *name;

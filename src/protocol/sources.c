@@ -8,7 +8,7 @@
 
 #include "base/util.h"
 #include "protocol/assets.h"
-#include "protocol/streams.h"
+#include "protocol/methods/streams.h"
 
 enum { READ_SIZE = 4 << 20 };
 

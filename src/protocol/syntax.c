@@ -9,7 +9,7 @@
 #include "base/json_read.h"
 #include "base/util.h"
 #include "protocol/fault.h"
-#include "scene/file.h"
+#include "scene/file/file.h"
 
 enum { MAX_PATH_DEPTH = 64, MAX_KEY_SHOWN = 64 };
 

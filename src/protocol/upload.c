@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "protocol/methods.h"
+#include "protocol/methods/methods.h"
 #include "protocol/session.h"
 
 static bool read_size(const json_t *value, uint64_t *size) {

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "raster/image.h"
+#include "raster/page/image.h"
 #include "raster/pass.h"
 
 // Best first. A CPU that runs one runs all after it.

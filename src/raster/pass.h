@@ -3,13 +3,13 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "raster/brush.h"
-#include "raster/entry.h"
-#include "raster/layer.h"
-#include "raster/mesh.h"
+#include "raster/mesh/mesh.h"
+#include "raster/page/brush.h"
+#include "raster/page/entry.h"
+#include "raster/page/layer.h"
+#include "raster/page/trace.h"
 #include "raster/sort.h"
-#include "raster/trace.h"
-#include "raster/view.h"
+#include "raster/view/view.h"
 
 // A cluster in a tile's bin. Bins hold no geometry: transforming it again costs less than fetching it.
 struct visit {

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "base/pool.h"
-#include "raster/effects.h"
 #include "raster/isa.h"
+#include "raster/page/effects.h"
 #include "raster/target.h"
-#include "raster/views.h"
+#include "raster/view/views.h"
 #include "raster/worker.h"
 
 enum {

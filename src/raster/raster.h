@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #include "raster/material.h"
-#include "raster/paint.h"
+#include "raster/page/paint.h"
 #include "vector/outline.h"
 
 struct pool;

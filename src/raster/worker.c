@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "raster/stack.h"
+#include "raster/view/stack.h"
 
 enum {
 	MAX_TILES = (RASTER_MAX_SURFACE_SIZE / TILE_SIZE) * (RASTER_MAX_SURFACE_SIZE / TILE_SIZE),

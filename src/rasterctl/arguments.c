@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/util.h"
-#include "scene/file.h"
+#include "scene/file/file.h"
 
 enum { STRICT = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES };
 

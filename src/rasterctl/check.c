@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "rasterctl/commands.h"
 #include "rasterctl/print.h"
-#include "scene/file.h"
-#include "scene/query.h"
+#include "scene/file/file.h"
+#include "scene/query/query.h"
 
 static bool check_file(const char *path, struct error *error) {
 	struct scene *scene = scene_create();

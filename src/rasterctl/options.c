@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/color.h"
 #include "base/parse.h"
 #include "raster/raster.h"
-#include "scene/color.h"
 
 enum { DEFAULT_FRAMES = 240, MAX_FRAMES = 10000000, MAX_SECONDS = 1000000000 };
 enum { GETOPT_WORD = 1 }; // what getopt returns for an argument that is not an option

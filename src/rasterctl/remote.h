@@ -5,7 +5,7 @@
 #include <rasterd.h>
 
 #include "rasterctl/options.h"
-#include "scene/file.h"
+#include "scene/file/file.h"
 
 struct rasterd *remote_connect(const struct options *options, struct error *error);
 // After a lost connection, says so and waits for the daemon to come back.

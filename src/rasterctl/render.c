@@ -3,7 +3,7 @@
 #include "rasterctl/commands.h"
 #include "rasterctl/picture.h"
 #include "rasterctl/stage.h"
-#include "scene/file.h"
+#include "scene/file/file.h"
 
 // The backdrop of a bare model is only a default.
 static bool load_without_backdrop(struct scene *scene, const char *path, struct error *error) {

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "rasterctl/commands.h"
-#include "scene/query.h"
+#include "scene/query/query.h"
 
 bool command_schema(const struct options *options, struct error *error) {
 	(void)options;

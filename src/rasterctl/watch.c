@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "scene/file.h"
+#include "scene/file/file.h"
 
 enum { LOOKS_PER_SEARCH = 5 };
 

@@ -7,8 +7,8 @@
 #include "decode/sandbox.h"
 #include "decode/wire.h"
 #include "rasterd-decode/formats.h"
+#include "rasterd-decode/image/picture.h"
 #include "rasterd-decode/output.h"
-#include "rasterd-decode/picture.h"
 
 enum { WORKING_MEMORY = 64 << 20 };
 

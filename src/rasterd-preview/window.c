@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "protocol/mirror.h"
+#include "protocol/methods/mirror.h"
 
 enum { FIRST_WIDTH = 640, FIRST_HEIGHT = 360, PIXEL_SIZE = 4, DIMMED = 80, MARGIN_GREY = 40 };
 #define MOST_OF_THE_DESKTOP 0.9

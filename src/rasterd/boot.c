@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "boot/saved.h"
 #include "protocol/sources.h"
-#include "rasterd/config_values.h"
+#include "rasterd/config/values.h"
 #include "scene/scene.h"
 
 enum { MAX_ATTEMPTS = 3 };

@@ -1,7 +1,7 @@
 // What is shown before any client connects.
 #pragma once
 
-#include "rasterd/options.h"
+#include "rasterd/config/options.h"
 
 struct scene;
 

@@ -8,9 +8,9 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "protocol/status.h"
+#include "protocol/methods/status.h"
 #include "rasterd/boot.h"
-#include "rasterd/screen.h"
+#include "rasterd/screen/screen.h"
 
 enum { LOOK_DELAY_US = 250000, FEEDS_PER_PERIOD = 8, ACCURACY_US = 10000 };
 

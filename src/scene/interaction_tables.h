@@ -1,7 +1,7 @@
 // The rows of the properties in interaction.h, for the tables of whatever embeds its structs.
 #pragma once
 
-#include "scene/property.h"
+#include "scene/reading/property.h"
 
 property_reader read_pressed_element, read_pressed_node, read_range, read_orbit_target;
 

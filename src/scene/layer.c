@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
-#include "scene/build.h"
-#include "scene/drawing.h"
-#include "scene/edges.h"
-#include "scene/feedback.h"
-#include "scene/font_set.h"
-#include "scene/library.h"
-#include "scene/lineage.h"
-#include "scene/parts.h"
-#include "scene/relink.h"
+#include "scene/edit/build.h"
+#include "scene/edit/feedback.h"
+#include "scene/edit/library.h"
+#include "scene/edit/lineage.h"
+#include "scene/edit/parts.h"
+#include "scene/edit/relink.h"
+#include "scene/page/drawing.h"
+#include "scene/page/font_set.h"
+#include "scene/resource/edges.h"
 
 static const struct property page_properties[] = {
 	{ .name = "$schema", .takes = TAKES_STRING },

@@ -1,8 +1,8 @@
 // One scene document, built: its tree, and what later transactions need in order to change it.
 #pragma once
 
-#include "scene/names.h"
-#include "scene/resources.h"
+#include "scene/edit/names.h"
+#include "scene/resource/resources.h"
 
 enum { LAYER_OUTPUT_SIZE = 32 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "scene/interaction_tables.h"
-#include "scene/node.h"
+#include "scene/world/node.h"
 
 struct pressed {
 	struct shared shared;

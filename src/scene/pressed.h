@@ -1,7 +1,7 @@
 // The values that a node has while it is pressed. They change places with its own, and back again.
 #pragma once
 
-#include "scene/change.h"
+#include "scene/edit/change.h"
 
 // Each does nothing if it is so already, or has no `pressed`. Only the frame's thread may call them, and
 // whatever is pressed must be let go before the next delivery.

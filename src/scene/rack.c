@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "scene/query.h"
-#include "scene/transaction.h"
+#include "scene/edit/transaction.h"
+#include "scene/query/query.h"
 
 #define SETTING(member) FIELD(struct layer_settings, member)
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/thread.h"
-#include "scene/transaction.h"
+#include "scene/edit/transaction.h"
 
 static bool has_garbage(const struct scene *scene) {
 	return !STAILQ_EMPTY(&scene->garbage) || !STAILQ_EMPTY(&scene->discarded);

@@ -6,9 +6,9 @@
 
 #include "base/array.h"
 #include "raster/raster.h"
-#include "scene/element.h"
 #include "scene/limits.h"
-#include "scene/spatial.h"
+#include "scene/page/element.h"
+#include "scene/world/spatial.h"
 
 struct tree {
 	float background[4];

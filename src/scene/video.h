@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/shared.h"
-#include "raster/video.h"
+#include "raster/page/video.h"
 
 // Its pixels must stay as they are until it is destroyed, which any thread may do. An image node holds it
 // until another `src` has been delivered, and a texture only while it is prepared.

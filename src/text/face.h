@@ -4,7 +4,7 @@
 #include <hb.h>
 
 #include "base/shared.h"
-#include "raster/paint.h"
+#include "raster/page/paint.h"
 #include "vector/path.h"
 
 struct glyph_layer {

@@ -1,5 +1,5 @@
 // Whatever is taken for a colour is in range.
-#include "scene/color.h"
+#include "base/color.h"
 
 #include <string.h>
 

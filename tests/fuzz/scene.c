@@ -5,7 +5,7 @@
 
 #include "frame/frame.h"
 #include "fuzz.h"
-#include "scene/file_text.h"
+#include "scene/file/file_text.h"
 
 enum { WIDTH = 72, HEIGHT = 40 };
 

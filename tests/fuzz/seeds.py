@@ -9,11 +9,11 @@ from oracle.classic_scenes import random_scene
 from support.programs import ROOT
 
 SOURCES = {
-    "color": ["scene/color*"],
+    "color": ["base/color*"],
     "path": ["vector/path_parse.c"],
-    "svg": ["rasterd-decode/svg_*"],
-    "scene": ["scene/*.c", "gesture/*.c"],
-    "framing": ["protocol/*.c", "scene/*.c", "gesture/*.c"],
+    "svg": ["rasterd-decode/svg/*"],
+    "scene": ["scene/**/*.c", "gesture/*.c"],
+    "framing": ["protocol/**/*.c", "scene/**/*.c", "gesture/*.c"],
 }
 NUMBERS = ["0", "-1", "0.5", "1e38", "-1e38", "1e-38", "4194304", "2147483648", "null", "true", "[]", "{}"]
 

@@ -1,6 +1,6 @@
 // World matrices, lights and cameras, as the rasterizer gets them.
-#include "frame/framing.h"
-#include "scene/transform.h"
+#include "frame/world/framing.h"
+#include "scene/world/transform.h"
 #include "scene_fixture.h"
 
 // The formatter would take JSON for C.

@@ -1,6 +1,6 @@
 // Random edits, drawn as damage, against a new scene of what they should have made of the document.
 #include "page_fixture.h"
-#include "scene/query.h"
+#include "scene/query/query.h"
 #include "support/random.h"
 
 enum { WIDTH = 200, HEIGHT = 140, MOST_NODES = 512, EDITS = 40 };

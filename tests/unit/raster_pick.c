@@ -1,6 +1,6 @@
 // A pick finds what a brute-force ray caster finds, and what the picture shows.
 #include "geometry/vec3.h"
-#include "raster/pick.h"
+#include "raster/view/pick.h"
 #include "support/shapes.h"
 
 enum { DRAWS = 5 };

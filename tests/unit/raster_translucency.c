@@ -1,7 +1,7 @@
 // Translucent faces blend from the back at every sample, as a brute-force ray caster has them.
 #include <math.h>
 
-#include "raster/bsp.h"
+#include "raster/mesh/bsp.h"
 #include "support/raycast.h"
 
 static struct shape translucent(struct shape shape) {

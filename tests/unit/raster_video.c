@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "raster/video.h"
+#include "raster/page/video.h"
 #include "support/paints.h"
 
 // Each plane is allocated to the byte, so that a sanitizer sees a read past it.

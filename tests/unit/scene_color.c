@@ -1,7 +1,7 @@
 #include <math.h>
 
+#include "base/color.h"
 #include "base/util.h"
-#include "scene/color.h"
 #include "support/check.h"
 
 static void every_spelling_is_read(void **state) {

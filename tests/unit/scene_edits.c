@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include "scene/transaction.h"
+#include "scene/edit/transaction.h"
 #include "scene_fixture.h"
 
 // clang-format off

@@ -1,7 +1,7 @@
 // Transactions are whole or nothing, in whatever order they are prepared and committed.
 #include <pthread.h>
 
-#include "scene/file.h"
+#include "scene/file/file.h"
 #include "scene_fixture.h"
 
 // The formatter would take JSON for C.

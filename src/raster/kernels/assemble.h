@@ -1,8 +1,8 @@
 // Turns a cluster's primitives into shapes on the surface: transformed, clipped, snapped and culled.
 #pragma once
 
-#include "raster/clip.h"
 #include "raster/kernels/kernel.h"
+#include "raster/view/clip.h"
 
 enum { MAX_SHAPES = CLUSTER_SIZE * (CLIP_MAX_VERTICES - 2), SHAPE_ROOM = MAX_SHAPES + MAX_LANES };
 

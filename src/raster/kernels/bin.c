@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "raster/kernels/tile.h"
-#include "raster/order.h"
+#include "raster/view/order.h"
 
 enum {
 	FEW_CLUSTERS = 4, // are binned at once, rather than shared out

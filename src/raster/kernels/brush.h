@@ -5,8 +5,8 @@
 // pixels to its left and right are lost. What a pixel gets does not depend on the area.
 #pragma once
 
-#include "raster/brush.h"
 #include "raster/kernels/kernel.h"
+#include "raster/page/brush.h"
 
 // Premultiplied ARGB8888.
 void brush_fill(const struct brush *brush, struct area area, int32_t *tile) PER_ISA(brush_fill);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "raster/kernels/kernel.h"
-#include "raster/patch.h"
+#include "raster/view/patch.h"
 
 // The share of a depth that bounds allow for rounding.
 #define DEPTH_SLACK 0x1p-14f

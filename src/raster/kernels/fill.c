@@ -1,6 +1,6 @@
 #include "raster/kernels/fill.h"
 
-#include "raster/mask.h"
+#include "raster/page/mask.h"
 
 // Goes down a strip, adding up its cells and clearing them.
 struct sweep {

@@ -1,6 +1,6 @@
 #include "raster/kernels/glyphs.h"
 
-#include "raster/mask.h"
+#include "raster/page/mask.h"
 
 INLINE void draw_glyph(const struct raster_glyph *glyph, int x, int y, const struct ink *ink) {
 	struct area whole = area_move(glyph_area(glyph), -x, -y), area = area_intersect(whole, ink->area);

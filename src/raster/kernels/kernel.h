@@ -1,7 +1,7 @@
 // What every kernel file needs. Each is compiled once for each instruction set, with ISA naming it.
 #pragma once
 
-#include "raster/mesh.h"
+#include "raster/mesh/mesh.h"
 #include "raster/pass.h"
 #include "raster/simd/simd.h"
 #include "raster/tables.h"

@@ -1,8 +1,8 @@
 // What the kernels of paints share.
 #pragma once
 
-#include "raster/brush.h"
 #include "raster/kernels/color.h"
+#include "raster/page/brush.h"
 
 // The part of a tile that is being filled.
 struct window {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "raster/kernels/batch.h"
-#include "raster/translucency.h"
+#include "raster/view/translucency.h"
 
 enum { MAP_COLOR = RASTER_MAP_COUNT, MAP_COUNT }; // extends enum raster_map_kind
 

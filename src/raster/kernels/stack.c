@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "raster/stack.h"
+#include "raster/view/stack.h"
 
 INLINE struct stacked_patch *stacked(const struct tile *tile, size_t index) {
 	return (struct stacked_patch *)tile->worker->arrays[WORKER_STACK].items + index;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "raster/kernels/kernel.h"
-#include "raster/video.h"
+#include "raster/page/video.h"
 
 enum { VIDEO_RUN = 4 * LANES }; // pixels that are converted at once
 

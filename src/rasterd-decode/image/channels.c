@@ -1,0 +1,34 @@
+#include "rasterd-decode/image/channels.h"
+
+uint32_t little_endian(const uint8_t *bytes, size_t size) {
+	uint32_t value = 0;
+	for (size_t i = 0; i < size; i++) {
+		value |= (uint32_t)bytes[i] << (8 * i);
+	}
+	return value;
+}
+
+struct channels channels_usual(unsigned bits) {
+	return bits <= 16 ? (struct channels){ { 0x7c00, 0x3e0, 0x1f, 0x8000 } }
+					  : (struct channels){ { 0xff0000, 0xff00, 0xff, 0xff000000 } };
+}
+
+void channels_unpack(const struct channels *channels, uint32_t pixel, uint8_t rgba[4]) {
+	for (int i = 0; i < 4; i++) {
+		const uint32_t mask = channels->masks[i];
+		const int shift = mask ? __builtin_ctz(mask) : 0;
+		const uint64_t value = (pixel & mask) >> shift, most = mask >> shift;
+		rgba[i] = (uint8_t)(most == 0 || most == UINT8_MAX ? value : (value * UINT8_MAX + most / 2) / most);
+	}
+}
+
+void channels_mend_alpha(uint8_t *rgba, size_t count) {
+	for (size_t i = 0; i < count; i++) {
+		if (rgba[4 * i + 3] != 0) {
+			return;
+		}
+	}
+	for (size_t i = 0; i < count; i++) {
+		rgba[4 * i + 3] = UINT8_MAX;
+	}
+}
