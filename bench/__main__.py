@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import interfaces, page_reports, reports
+from bench import interfaces, page_reports, reports, survey
 from bench.model import model_scene
 from bench.scene import SAMPLES
 from bench.scenes import CASES, COASTS, FEATURES, FINE_DETAIL, PAGES, Case, PageCase
@@ -38,6 +38,7 @@ COMMANDS: dict[str, tuple[Callable[[reports.Run], None], int, int, list[str]]] =
     "threads": (reports.threads, 30, 5, ["product", "scan", "warehouse", "swarm", "hierarchy", "smoke"]),
     "floor": (reports.floor, 300, 5, []),
     "growth": (reports.growth, 10, 2, []),
+    "survey": (survey.report, 5, 2, []),
 }
 
 
@@ -74,6 +75,8 @@ def parse(words: list[str]) -> argparse.Namespace:
         parser.add_argument(
             "cases", nargs="*", type=named_case, metavar="SCENE", help="a name, a model file or an SVG map"
         )
+    if command == "survey":
+        parser.add_argument("only", nargs="?", metavar="TABLE/ROW", help="two patterns, as in files/JPEG")
     parser.add_argument("--seed", type=count, default=1)
     parser.add_argument(
         "--size", type=size, metavar="WxH", help="default: each scene's own, mostly 1920x1080"
@@ -107,6 +110,7 @@ def main() -> None:
             options.rounds,
             folder,
             options.pages,
+            vars(options).get("only") or "",
         )
         try:
             options.report(run)

@@ -9,12 +9,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 import rasterd
 from bench import programs
+from bench.daemon import Daemon, start_daemon
 from bench.reports import Run, heading, row
 
 TIMER = programs.BUILD / "bench/interfaces"
@@ -24,36 +24,6 @@ PROPERTIES = ("position", "rotation", "scale")
 FLOATS = TRANSFORMS * 9
 
 DOT = {"children": [{"type": "rect", "id": "dot", "size": [16, 16]}]}
-
-
-@dataclass
-class Daemon:
-    path: Path
-    pid: int
-    client: rasterd.Client
-
-    def control(self, *arguments: object) -> None:
-        programs.run(programs.BUILD / "rasterctl", "--socket", self.path, *arguments)
-
-    def cpu_seconds(self) -> float:
-        return time.clock_gettime(~self.pid << 3 | 2)  # what clock_getcpuclockid() gives
-
-
-@contextmanager
-def start_daemon(run: Run) -> Iterator[Daemon]:
-    run.folder.mkdir(parents=True, exist_ok=True)
-    path = run.folder / "socket"
-    size = "{}x{}".format(*run.size or (1920, 1080))
-    command = [str(programs.BUILD / "rasterd"), "--socket", str(path), "--headless", size]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stderr
-            if not any("listening" in line for line in process.stderr):
-                sys.exit("bench: the daemon did not start")
-            with rasterd.connect(path) as client:
-                yield Daemon(path, process.pid, client)
-        finally:
-            process.terminate()
 
 
 def endless_work() -> rasterd.Json:
@@ -200,11 +170,8 @@ def intake(run: Run, daemon: Daemon) -> None:
             "rasterctl": lambda: at_60_hz(run.frames, lambda: daemon.control(*command)),
         }
         for name, send in senders.items():
-            before = daemon.cpu_seconds()
-            send()
-            daemon.client.wait()
-            seconds = (daemon.cpu_seconds() - before) / run.frames
-            row(name, seconds * 1e3, f"{seconds * 60:.1%}")
+            ms = daemon.cpu_ms(send) / run.frames
+            row(name, ms, f"{ms * 60 / 1e3:.1%}")
 
 
 def report(run: Run) -> None:

@@ -31,6 +31,7 @@ class Run:
     rounds: int
     folder: Path
     pages: dict[str, PageCase] = field(default_factory=dict)
+    only: str = ""  # which tables and rows of the survey
     wrong: list[str] = field(default_factory=list)
 
     def jobs(self, name: str, case: Case) -> dict[int, Job]:
