@@ -156,7 +156,7 @@ $(BUILD)/obj/tests/cairo/%.o: OWN_CFLAGS = $(TEST_CFLAGS) $(CAIRO_CFLAGS)
 $(BUILD)/bench/cairo: $(call objects,tests/cairo/*.c tests/oracle/values.c) $(BUILD)/libboxes.a
 $(BUILD)/bench/cairo: OWN_LDFLAGS := -lpangocairo-1.0 -lcairo
 $(TIMERS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libboxes.a
-$(BUILD)/bench/label $(BUILD)/bench/video $(BUILD)/bench/pick: $(call objects,$(addprefix src/rasterctl/,picture.c save.c stage.c))
+$(BUILD)/bench/label $(BUILD)/bench/video $(BUILD)/bench/pick: $(call objects,$(addprefix src/rasterctl-local/,picture.c save.c stage.c))
 $(BUILD)/bench/video: OWN_LDFLAGS := -lswscale
 $(BENCH_PROGRAMS): $(LINK_SETTINGS)
 	@mkdir -p $(@D)

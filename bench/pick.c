@@ -9,8 +9,8 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "frame/hit/hit.h"
-#include "rasterctl/picture.h"
-#include "rasterctl/stage.h"
+#include "rasterctl-local/picture.h"
+#include "rasterctl-local/stage.h"
 #include "scene/file/file.h"
 
 enum { PICKS_PER_ROUND = 100 };

@@ -10,8 +10,8 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "base/util.h"
-#include "rasterctl/picture.h"
-#include "rasterctl/stage.h"
+#include "rasterctl-local/picture.h"
+#include "rasterctl-local/stage.h"
 #include "scene/scene.h"
 #include "scene/video.h"
 

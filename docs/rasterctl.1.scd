@@ -290,6 +290,14 @@ are beside them; the whole suite's are under *scenes*, by name.
 *RASTERD_SIMD*, *RASTERD_THREADS*, *RASTERD_KMS*
 	Apply to *render* and *bench* as they do to *rasterd*(1).
 
+# FILES
+
+_rasterctl-local_
+	Is in the same folder as *rasterctl*, which runs it for the commands that need
+	large libraries: *render*, *bench*, *check*, *schema*, *doctor*, *screenshot*,
+	*key*, *forget* and *show --persist*. So the others start quickly. To profile
+	one of these, run *rasterctl-local* with the same arguments.
+
 # EXIT STATUS
 
 0 on success, 2 for a mistake in the command line, and 1 for any other failure.

@@ -21,7 +21,7 @@ man_path = $(MANDIR)/man$(subst .,,$(suffix $(1)))/$(1)
 fill_in = sed $(foreach name,VERSION CONFIG BINDIR INCLUDEDIR LIBDIR,-e 's|@$(name)@|$($(name))|g') $(1) | \
 	install -Dm644 /dev/stdin
 
-# The programs stay side by side, because the others look for rasterd-decode next to themselves.
+# The programs stay side by side, because they look for the decoders and rasterctl-local next to themselves.
 install: all
 	install -Dm755 -t "$(DESTDIR)$(BINDIR)" $(PROGRAMS:%=$(BUILD)/%)
 	install -Dm644 -t "$(DESTDIR)$(INCLUDEDIR)" include/rasterd.h
@@ -31,6 +31,7 @@ install: all
 	$(call fill_in,src/librasterd/rasterd.pc.in) "$(DESTDIR)$(LIBDIR)/pkgconfig/rasterd.pc"
 	install -Dm644 -t "$(DESTDIR)$(PYTHONDIR)/rasterd" $(PYTHON_FILES:%=src/python/rasterd/%)
 	$(foreach page,$(MAN_PAGES),install -Dm644 $(BUILD)/man/$(page) "$(DESTDIR)$(call man_path,$(page))" &&) true
+	ln -sf rasterctl.1 "$(DESTDIR)$(call man_path,rasterctl-local.1)"
 	ln -sf rasterd-decode.1 "$(DESTDIR)$(call man_path,rasterd-decode-model.1)"
 	$(call fill_in,systemd/rasterd.service.in) "$(DESTDIR)$(UNITDIR)/rasterd.service"
 	install -Dm644 -t "$(DESTDIR)$(UNITDIR)" systemd/rasterd.socket
@@ -51,7 +52,7 @@ uninstall:
 	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") "$(DESTDIR)$(INCLUDEDIR)/rasterd.h"
 	rm -f $(patsubst %,"$(DESTDIR)$(LIBDIR)/%",$(LIBRARY) $(SONAME) librasterd.so pkgconfig/rasterd.pc)
 	rm -rf "$(DESTDIR)$(PYTHONDIR)/rasterd"
-	rm -f $(foreach page,$(MAN_PAGES) rasterd-decode-model.1,"$(DESTDIR)$(call man_path,$(page))")
+	rm -f $(foreach page,$(MAN_PAGES) rasterctl-local.1 rasterd-decode-model.1,"$(DESTDIR)$(call man_path,$(page))")
 	rm -f "$(DESTDIR)$(UNITDIR)/rasterd.service" "$(DESTDIR)$(UNITDIR)/rasterd.socket"
 	rm -f "$(DESTDIR)$(SYSUSERSDIR)/rasterd.conf" "$(DESTDIR)$(TMPFILESDIR)/rasterd.conf"
 	rm -f "$(DESTDIR)$(UDEVDIR)/70-rasterd.rules" "$(DESTDIR)$(ZSHDIR)/_rasterd"

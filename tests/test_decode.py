@@ -173,9 +173,9 @@ def test_bad_decoder(tmp_path, name):
     decoder = tmp_path / "rasterd-decode"
     decoder.write_text(f"#!/bin/sh\nulimit -c 0\n{script}\n")
     decoder.chmod(0o755)
-    assert failure(tmp_path, GOOD, shutil.copy(BUILD / "rasterctl", tmp_path)).endswith(f": {cause}")
+    assert failure(tmp_path, GOOD, shutil.copy(BUILD / "rasterctl-local", tmp_path)).endswith(f": {cause}")
 
 
 def test_missing_decoder(tmp_path):
-    message = failure(tmp_path, GOOD, shutil.copy(BUILD / "rasterctl", tmp_path))
+    message = failure(tmp_path, GOOD, shutil.copy(BUILD / "rasterctl-local", tmp_path))
     assert message.endswith(f"cannot run {tmp_path}/rasterd-decode: No such file or directory")

@@ -59,6 +59,7 @@ def test_everything_is_installed_for_everyone(prefix):
         "share/zsh/site-functions/_rasterd",
         *(f"{package}/{name}" for name in modules),
         "bin/rasterctl",
+        "bin/rasterctl-local",
         "bin/rasterd",
         "bin/rasterd-decode",
         "bin/rasterd-decode-model",
@@ -74,6 +75,7 @@ def test_everything_is_installed_for_everyone(prefix):
         "lib/sysusers.d/rasterd.conf",
         "lib/tmpfiles.d/rasterd.conf",
         "lib/udev/rules.d/70-rasterd.rules",
+        "share/man/man1/rasterctl-local.1",
         "share/man/man1/rasterd-decode-model.1",
     }
     for path in prefix.rglob("*"):

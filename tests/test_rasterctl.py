@@ -3,6 +3,7 @@
 import io
 import re
 import resource
+import shutil
 import subprocess
 import sys
 
@@ -74,6 +75,24 @@ def test_a_full_standard_output_is_a_failure():
         result = subprocess.run([BUILD / "rasterctl", "--help"], stdout=full, stderr=subprocess.PIPE)
     assert result.returncode == 1
     assert result.stderr == b"rasterctl: cannot write to standard output: No space left on device\n"
+
+
+def test_it_loads_no_large_library():
+    needed = re.findall(
+        r"NEEDED.*\[lib(.+?)\.so", execute("readelf", "--dynamic", BUILD / "rasterctl").stdout
+    )
+    for_sanitizers = {"gcc_s", "resolv"}
+    assert set(needed) - for_sanitizers == {"c", "m", "jansson"}
+
+
+def test_a_missing_second_program_is_named(tmp_path):
+    message = run_failing(shutil.copy(BUILD / "rasterctl", tmp_path), "schema")
+    assert message == f"rasterctl: cannot run {tmp_path}/rasterctl-local: No such file or directory"
+
+
+@pytest.mark.parametrize("command", ["get", "show"])
+def test_the_second_program_refuses_the_commands_of_the_first(command):
+    assert run_failing("rasterctl-local", command, "a").endswith(f": {command} is run by rasterctl itself")
 
 
 def test_options_go_anywhere(tmp_path):

@@ -50,6 +50,18 @@ def test_values_are_json_but_text_stays_text(client, control):
         assert "a\\u001b[2J\\u009b\\n=é\n" in control(command, "gate")
 
 
+def test_columns_line_up_whatever_the_script(client, control):
+    names = "東京都", "e\u0301", "a\tb"
+    client.call("scene.set", scene={"children": [{"type": "text", "id": id, "text": "x "} for id in names]})
+    assert control("tree", env={"LC_ALL": "C"}).splitlines() == [
+        "type    id      content",
+        "page",
+        "  text  東京都  x",
+        "  text  e\u0301       x",
+        "  text  a\\tb    x",
+    ]
+
+
 def test_editing_a_tree(client, control):
     client.call("scene.set", scene=BOARD, layer="7")
     control(

@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -15,6 +13,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/program.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -29,15 +28,6 @@ struct decoder {
 	size_t complaint_length;
 	size_t claimed; // of the memory that the daemon may use
 };
-
-static bool decoder_locate(const char *program, char path[PATH_MAX], struct error *error) {
-	char self[PATH_MAX] = { 0 };
-	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0) {
-		return error_set(error, "cannot find %s: /proc/self/exe: %m", program);
-	}
-	snprintf(path, PATH_MAX, "%s/%s", dirname(self), program);
-	return true;
-}
 
 // It inherits nothing else: no descriptors, no environment and no blocked signals. Returns 0 or an errno.
 static int spawn_isolated(pid_t *pid, char *const arguments[], const int standard_fds[3]) {
@@ -67,7 +57,7 @@ static int spawn_isolated(pid_t *pid, char *const arguments[], const int standar
 
 static bool decoder_start(struct decoder *decoder, struct error *error) {
 	char path[PATH_MAX];
-	if (!decoder_locate(decoder->kind->program, path, error)) {
+	if (!program_locate(decoder->kind->program, path, error)) {
 		return false;
 	}
 	int ends[2];

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "rasterctl/options.h"
+#include "command/options.h"
 
 // JSON text, or "-" for standard input.
 json_t *argument_json(const char *word, struct error *error);

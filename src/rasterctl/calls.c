@@ -1,12 +1,13 @@
 // The commands that are one call of a method.
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/parse.h"
+#include "command/print.h"
+#include "command/remote.h"
 #include "rasterctl/arguments.h"
 #include "rasterctl/commands.h"
 #include "rasterctl/metrics.h"
-#include "rasterctl/print.h"
-#include "rasterctl/remote.h"
 
 typedef void printer(json_t *result);
 
@@ -163,6 +164,29 @@ bool command_wait(const struct options *options, struct error *error) {
 
 bool command_outputs(const struct options *options, struct error *error) {
 	return run(options, "output.list", name_first(options, NULL, error), print_list, error);
+}
+
+bool command_blank(const struct options *options, struct error *error) {
+	if (options->word_count > 1) {
+		return error_set(error, "blank takes one way: power or black");
+	}
+	return run(options, "output.blank", name_first(options, "by", error), print_warnings, error);
+}
+
+bool command_wake(const struct options *options, struct error *error) {
+	return run(options, "output.wake", name_first(options, NULL, error), print_warnings, error);
+}
+
+bool command_backlight(const struct options *options, struct error *error) {
+	char *end;
+	const json_int_t percent = strtol(options->file, &end, 10);
+	if (end == options->file || end[*end == '%'] != '\0' || options->word_count > 2) {
+		return error_set(error, "backlight takes a percentage, such as 40, and perhaps an output");
+	}
+	const char *output = options->word_count > 1 ? options->words[1] : NULL;
+	error_set(error, "an argument is not UTF-8");
+	json_t *params = json_pack("{s:I, s:s*}", "brightness", percent, "output", output);
+	return run(options, "output.backlight", params, print_warnings, error);
 }
 
 bool command_info(const struct options *options, struct error *error) {

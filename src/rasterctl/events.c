@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "command/print.h"
+#include "command/remote.h"
 #include "rasterctl/arguments.h"
 #include "rasterctl/commands.h"
-#include "rasterctl/print.h"
-#include "rasterctl/remote.h"
 
 // Frames would drown the rest.
 static void name_all_but_frame(struct rasterd *daemon, json_t *names) {
@@ -37,10 +37,7 @@ static bool subscribe(struct rasterd *daemon, const struct options *options, str
 	if (json_array_size(names) == 0) {
 		name_all_but_frame(daemon, names);
 	}
-	struct rasterd_error failure;
-	json_t *result = remote_send(daemon, "subscribe", params, &failure);
-	json_decref(result);
-	return result || error_set(error, "%s", failure.message);
+	return remote_tell(daemon, "subscribe", params, error);
 }
 
 static void print_event(const struct options *options, const char *name, const char *text) {

@@ -1,14 +1,12 @@
-// The commands that stand in for a person: whole taps, drags, pinches and keystrokes.
-#include <ctype.h>
-#include <libevdev/libevdev.h>
+// The commands that stand in for a person: whole taps, drags, pinches and typing.
 #include <math.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/parse.h"
 #include "base/util.h"
+#include "command/remote.h"
 #include "rasterctl/commands.h"
-#include "rasterctl/remote.h"
 
 #define STEP_SECONDS (1.0 / 60)
 #define DEFAULT_SECONDS 0.3
@@ -20,20 +18,8 @@ struct stroke {
 	double from[2], to[2];
 };
 
-// Takes over `params`. Gives the result unless `result` is NULL.
-static bool call(
-	struct rasterd *daemon, const char *method, json_t *params, json_t **result, struct error *error) {
-	struct rasterd_error failure;
-	json_t *reply = remote_send(daemon, method, params, &failure);
-	if (result) {
-		*result = json_incref(reply);
-	}
-	json_decref(reply);
-	return reply || error_set(error, "%s", failure.message);
-}
-
 static bool inject(struct rasterd *daemon, json_t *events, struct error *error) {
-	return call(daemon, "input.inject", json_pack("{s:o}", "events", events), NULL, error);
+	return remote_tell(daemon, "input.inject", json_pack("{s:o}", "events", events), error);
 }
 
 // A word is a point, or else an id.
@@ -42,13 +28,15 @@ static bool find_place(
 	if (parse_point(options->words[word], point)) {
 		return true;
 	}
-	json_t *result;
-	bool ok = call(daemon, "node.locate",
-		json_pack("{s:s, s:s*}", "id", options->words[word], "layer", options->layer), &result, error);
+	json_t *result = remote_ask(daemon, "node.locate",
+		json_pack("{s:s, s:s*}", "id", options->words[word], "layer", options->layer), error);
+	if (!result) {
+		return false;
+	}
 	point[0] = json_number_value(json_object_get(result, "x"));
 	point[1] = json_number_value(json_object_get(result, "y"));
 	json_decref(result);
-	return ok;
+	return true;
 }
 
 static json_t *describe_fingers(
@@ -132,53 +120,6 @@ static bool pinch(struct rasterd *daemon, const struct options *options, struct 
 	return play(daemon, strokes, LENGTH(strokes), duration_of(options, DEFAULT_SECONDS), REST_SECONDS, error);
 }
 
-// The kernel's name, in any case and with or without KEY_. Returns -1 if there is none.
-static int find_key(const char *word, size_t length) {
-	static const char *const patterns[] = { "%.*s", "KEY_%.*s", "KEY_LEFT%.*s" };
-	int code = -1;
-	for (size_t i = 0; i < LENGTH(patterns) && code < 0 && length > 0; i++) {
-		char name[64];
-		snprintf(name, sizeof(name), patterns[i], (int)length, word);
-		for (char *letter = name; *letter; letter++) {
-			*letter = (char)toupper((unsigned char)*letter);
-		}
-		code = libevdev_event_code_from_name(EV_KEY, name);
-	}
-	return code;
-}
-
-// Keys that are joined by + go down in turn, and come up the other way.
-static bool add_chord(json_t *events, const char *chord, struct error *error) {
-	size_t middle = json_array_size(events);
-	for (const char *key = chord;; key++) {
-		const size_t length = strcspn(key, "+");
-		const int code = find_key(key, length);
-		if (code < 0) {
-			return error_set(
-				error, "no key \"%.*s\"; names are as in enter, ctrl+a or BTN_SOUTH", (int)length, key);
-		}
-		json_array_insert_new(
-			events, middle, json_pack("{s:s, s:s, s:i}", "type", "key", "action", "up", "code", code));
-		json_array_insert_new(
-			events, middle++, json_pack("{s:s, s:s, s:i}", "type", "key", "action", "down", "code", code));
-		key += length;
-		if (!*key) {
-			return true;
-		}
-	}
-}
-
-static bool press_keys(struct rasterd *daemon, const struct options *options, struct error *error) {
-	json_t *events = json_array();
-	for (int i = 0; i < options->word_count; i++) {
-		if (!add_chord(events, options->words[i], error)) {
-			json_decref(events);
-			return false;
-		}
-	}
-	return inject(daemon, events, error);
-}
-
 static bool type_text(struct rasterd *daemon, const struct options *options, struct error *error) {
 	return inject(daemon, json_pack("[{s:s, s:s}]", "type", "text", "text", options->words[0]), error);
 }
@@ -187,7 +128,7 @@ bool command_input(const struct options *options, struct error *error) {
 	static const struct act {
 		const char *name;
 		bool (*run)(struct rasterd *daemon, const struct options *options, struct error *error);
-		int words; // 0 for any number
+		int words;
 		const char *takes;
 	} acts[] = {
 		{ "tap", tap, 1, "one id or point, such as 640,360" },
@@ -195,13 +136,12 @@ bool command_input(const struct options *options, struct error *error) {
 		{ "flick", flick, 2, "two ids or points, such as 640,600 640,100" },
 		{ "pinch", pinch, 2, "an id or a point, and a factor, such as 640,360 2" },
 		{ "type", type_text, 1, "one text; put it in quotes" },
-		{ "key", press_keys, 0, NULL },
 	};
 	const struct act *act = acts;
 	while (act < acts + LENGTH(acts) - 1 && strcmp(act->name, options->command) != 0) {
 		act++;
 	}
-	if (act->words && act->words != options->word_count) {
+	if (act->words != options->word_count) {
 		return error_set(error, "%s takes %s", act->name, act->takes);
 	}
 	struct rasterd *daemon = remote_connect(options, error);

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "command/remote.h"
 #include "rasterctl/commands.h"
-#include "rasterctl/remote.h"
 #include "rasterctl/y4m.h"
 
 // Later than this, the source has stalled, and the film carries on from there rather than rushing.

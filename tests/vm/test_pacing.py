@@ -30,7 +30,7 @@ def bare_machine(kernel, tmp_path_factory):
         machine.run(f"mkdir /run/rasterd; mount -t tracefs tracing {TRACING}")
         # A page that had to come from the host in mid-frame would let the host's load in after all.
         machine.run(
-            "cat /build/raster* $(ldd /build/rasterd /build/rasterctl | grep -o '/lib[^ ]*') >/dev/null"
+            "cat /build/raster* $(ldd /build/rasterd /build/*-local | grep -o '/lib[^ ]*') >/dev/null"
         )
         write_scene(machine, scale=[0.3, 0.3, 0.3], animate=SPIN)
         yield machine

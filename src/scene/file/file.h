@@ -24,6 +24,9 @@ struct scene_file {
 bool scene_file_read(struct scene_file *file, const char *path, struct error *error);
 void scene_file_finish(struct scene_file *file);
 
+// Returns false unless `src` is the file's `own_src`. The bytes need no closing.
+bool scene_file_open_own(const struct scene_file *file, const char *src, struct scene_bytes *bytes);
+
 // Opens each `src` relative to the file, which is borrowed, with the process's own rights.
 struct scene_resolver scene_file_resolver(const struct scene_file *file);
 
