@@ -1,15 +1,13 @@
-"""The departure board, the menu board and the dashboard, each run from a copy as an installed one is."""
+"""The departure board, the menu board and the dashboard, run and touched."""
 
 import contextlib
 import json
-import os
-import shutil
-import sys
 
 import pytest
 
-from support.daemon import Daemon, running, wait_until
-from support.programs import BUILD, ROOT, run
+from bench.examples import start_example
+from support.daemon import Daemon, wait_until
+from support.programs import ROOT, run
 
 pytest_plugins = ["support.daemon"]
 
@@ -47,22 +45,17 @@ class Kiosk:
 def start(socket_path, tmp_path):
     with contextlib.ExitStack() as stack:
 
-        def start(name, size, *command):
+        def start(size, *command):
             kiosk = Kiosk(socket_path, size)
             stack.callback(lambda: kiosk.daemon.__exit__())
-            shutil.copytree(ROOT / "examples" / name, tmp_path / name)
-            variables = {"RASTERD_SOCKET": socket_path, "PYTHONPATH": ROOT / "src/python"}
-            variables["PATH"] = f"{tmp_path}:{BUILD}:{os.environ['PATH']}"
-            kiosk.program = stack.enter_context(running(*command, cwd=tmp_path, env=variables))
-            stack.callback(kiosk.program.wait)
-            stack.callback(kiosk.program.terminate)
+            kiosk.program = stack.enter_context(start_example(*command, socket=socket_path, folder=tmp_path))
             return kiosk
 
         yield start
 
 
 def test_the_made_up_timetable_fills_the_departure_board(start):
-    kiosk = start("departures", (128, 72), sys.executable, "departures/departures.py")
+    kiosk = start((128, 72), "departures/departures.py")
     wait_until(lambda: kiosk.get("live").get("visible", True) and kiosk.shows("東京", "flights"))
     kiosk.ctl("drag", "64,60", "64,20", "--time", 0.05)
     wait_until(lambda: kiosk.get("flights").get("scroll_offset", [0, 0])[1] > 100)
@@ -79,7 +72,7 @@ def test_the_departure_board_follows_its_feed_and_says_when_that_dies(start, tmp
         return [row["id"] for row in kiosk.get("flights").get("children", [])]
 
     publish(RD1="Boarding", RD2="On time", RD3="On time")
-    kiosk = start("departures", (128, 72), sys.executable, "departures/departures.py", "feed")
+    kiosk = start((128, 72), "departures/departures.py", "feed")
     wait_until(lambda: kiosk.can_reach("RD2"))
     publish(RD3="Final call", RD4="On time", RD2="Delayed")
     wait_until(lambda: rows() == ["RD3", "RD4", "RD2"])
@@ -100,7 +93,7 @@ def test_the_menu_board_plays_its_film_and_turns_its_pages(start, tmp_path):
     frame = r"YUV4MPEG2 W2 H2 F30:1\nFRAME\n\353\353\353\353\200\200"
     (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\nprintf '{frame}'\n")
     (tmp_path / "ffmpeg").chmod(0o755)
-    kiosk = start("menu", (54, 96), "menu/menu.sh")
+    kiosk = start((54, 96), "menu/menu.sh")
     wait_until(lambda: kiosk.client.screenshot()[16, 38].min() > 250)
     assert kiosk.shows("Margherita", layer="dishes")
     # The script may not be listening yet.
@@ -112,7 +105,7 @@ def test_the_menu_board_plays_its_film_and_turns_its_pages(start, tmp_path):
 
 
 def test_the_dashboard_takes_a_set_point_and_a_second_client_raises_the_alarm(start):
-    kiosk = start("dashboard", (200, 120), "dashboard/dashboard.mjs")
+    kiosk = start((200, 120), "dashboard/dashboard.mjs")
     wait_until(lambda: kiosk.shows("66 °C", "set-point"))
     for key in ("1", "C", "9", "8", "OK"):
         kiosk.ctl("tap", f"key-{key}")

@@ -1,13 +1,10 @@
-"""The product viewer and the wayfinding map, run from a copy of their folders and touched."""
-
-import shutil
-import sys
+"""The product viewer and the wayfinding map, run and touched."""
 
 import pytest
 
-from support.daemon import Daemon, running, wait_until
+from bench.examples import start_example
+from support.daemon import Daemon, wait_until
 from support.fingers import drag, pinch, tap
-from support.programs import BUILD, ROOT
 
 pytest_plugins = ["support.daemon"]
 
@@ -39,29 +36,10 @@ class Visitor:
         wait_until(lambda: self.get(id, property) == value)
 
 
-def copy_of(name, folder):
-    return shutil.copytree(ROOT / "examples" / name, folder / name)
-
-
-@pytest.fixture
-def library(tmp_path):
-    """The environment in which librasterd counts as installed."""
-    (built,) = BUILD.glob("librasterd.so.*.*.*")
-    for name in "librasterd.so", "librasterd.so.0":
-        (tmp_path / name).symlink_to(built)
-    template = (ROOT / "src/librasterd/rasterd.pc.in").read_text()
-    filled = template.replace("@INCLUDEDIR@", str(ROOT / "include")).replace("@LIBDIR@", str(tmp_path))
-    (tmp_path / "rasterd.pc").write_text(filled)
-    is_sanitized = b"__asan_init" in built.read_bytes()
-    return dict.fromkeys(["PKG_CONFIG_PATH", "LD_LIBRARY_PATH", "XDG_CACHE_HOME"], tmp_path) | {
-        "CFLAGS": "-fsanitize=address,undefined" * is_sanitized
-    }
-
-
-def test_the_viewer(tmp_path, library, socket_path):
+def test_the_viewer(tmp_path, socket_path):
     with (
         Daemon(size=SIZE, path=socket_path) as first,
-        running(copy_of("viewer", tmp_path) / "run.sh", 1000, env=library | {"RASTERD_SOCKET": socket_path}),
+        start_example("viewer/run.sh", 1000, socket=socket_path, folder=tmp_path),
     ):
         visitor = Visitor(first)
         assert visitor.get("price", "text") == "€154"
@@ -86,10 +64,10 @@ def test_the_viewer(tmp_path, library, socket_path):
             assert Visitor(second).get("body finish", "text") == "Paprika"
 
 
-def test_the_viewer_goes_back_when_it_is_left_alone(tmp_path, library):
+def test_the_viewer_goes_back_when_it_is_left_alone(tmp_path):
     with (
         Daemon(size=SIZE) as daemon,
-        running(ROOT / "examples/viewer/run.sh", 0.1, env=library | {"RASTERD_SOCKET": daemon.path}),
+        start_example("viewer/run.sh", 0.1, socket=daemon.path, folder=tmp_path),
     ):
         visitor = Visitor(daemon)
         visitor.touch(tap(*visitor.place("body")) + pinch((110, 90), 20, 30))
@@ -98,8 +76,7 @@ def test_the_viewer_goes_back_when_it_is_left_alone(tmp_path, library):
 
 
 def wayfinding(folder, daemon, *arguments):
-    env = {"RASTERD_SOCKET": daemon.path, "PYTHONPATH": ROOT / "src/python"}
-    return running(sys.executable, copy_of("wayfinding", folder) / "wayfinding.py", *arguments, env=env)
+    return start_example("wayfinding/wayfinding.py", *arguments, socket=daemon.path, folder=folder)
 
 
 def test_the_map_shows_the_shortest_way(tmp_path):
