@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """A museum's map. The daemon pans, zooms and scrolls; this finds the way to the room that is tapped.
 
 An argument gives the seconds after which it resets itself when nobody touches it.
