@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import interfaces, page_reports, reports, survey
+from bench import interfaces, kiosks, page_reports, reports, survey
 from bench.model import model_scene
 from bench.scene import SAMPLES
 from bench.scenes import CASES, COASTS, FEATURES, FINE_DETAIL, PAGES, Case, PageCase
@@ -34,6 +34,7 @@ COMMANDS: dict[str, tuple[Callable[[reports.Run], None], int, int, list[str]]] =
     "picks": (reports.picks, 20, 2, ["scan", "swarm", "instances"]),
     "label": (page_reports.label, 200, 5, []),
     "interfaces": (interfaces.report, 200, 1, []),
+    "kiosks": (kiosks.report, 600, 1, []),
     "video": (reports.video, 200, 3, []),
     "threads": (reports.threads, 30, 5, ["product", "scan", "warehouse", "swarm", "hierarchy", "smoke"]),
     "floor": (reports.floor, 300, 5, []),

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 import rasterd
+from bench.daemon import start_daemon
 from bench.examples import ROOT, start_example
-from bench.interfaces import at_60_hz, start_daemon
+from bench.interfaces import at_60_hz
 from bench.reports import Run, heading, row
 from rasterd import Json
 
