@@ -26,7 +26,7 @@ def test_each_command_has_a_row():
 
 @pytest.mark.parametrize(("node", "rows"), [("node2d", pages.CASES), ("node3d", worlds.NODES)])
 def test_each_type_of_node_has_a_row(client, node, rows):
-    types = client.call("schema")["definitions"][node]["properties"]["type"]["enum"]
+    types = client.call("schema")["definitions"][node]["properties"]["type"]["anyOf"][0]["enum"]
     assert len(types) > 5 and set(types) <= {name.partition(",")[0] for name in rows}
 
 

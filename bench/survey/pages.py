@@ -96,7 +96,7 @@ def article(text: object, **properties: Any) -> Json:
 
 
 def spans(rng: Generator, count: int) -> Json:
-    styles = [{"fill": "gold"}, {"font_weight": "bold"}, {"underline": True}]
+    styles: list[Json] = [{"fill": "gold"}, {"font_weight": "bold"}, {"underline": True}]
     return article([{"text": word} | styles[number % 3] for number, word in enumerate(prose(rng, count))])
 
 
