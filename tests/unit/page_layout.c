@@ -231,6 +231,51 @@ static void a_child_that_is_turned_or_scaled_out_of_a_box_casts_its_shadow(void 
 	assert_block(G, 140, 40, 40, 20);
 }
 
+// A panel whose shadow is 100 to the right, in a group "top".
+#define show_panel(...) \
+	show_nodes({"type": "group", "id": "top", "children": [{"type": "rect", "position": [40, 40], "size": [40, 20], \
+		"shadow": {"offset": [100, 0], "color": "lime"}, "children": [__VA_ARGS__]}]})
+
+static void a_stroke_over_the_edge_of_a_box_casts_its_shadow(void **state) {
+	show_panel({"type": "group", "children": [{"type": "rect", "id": "r", "size": [40, 20]}]});
+	update("r": {"stroke": "red", "stroke_width": 4});
+	assert_block(G, 138, 38, 44, 24);
+	update("r": {"stroke": null, "stroke_width": null});
+	assert_block(G, 140, 40, 40, 20);
+	show_panel({"type": "group", "children": [{"type": "line", "from": [0, 19], "to": [40, 19]}]});
+	update("top": {"stroke_width": 6});
+	assert_block(G, 140, 40, 40, 22);
+}
+
+static void text_over_the_edge_of_a_box_casts_its_shadow(void **state) {
+	show_panel({"type": "text", "id": "t", "size": [40, 20], "text": "H", "font_size": 16});
+	update("t": {"text": "H\nH", "font_size": 32});
+	int cast = 0;
+	for (int x = 140; x < 180; x++) {
+		cast += (surface_pixel(screen.surface, x, 110) & 0xffffff) == G;
+	}
+	assert_true(cast > 0);
+}
+
+static void a_child_deep_in_a_row_casts_its_shadow(void **state) {
+	show_panel({"type": "row", "id": "row", "size": [40, 20], "align": "center", "children": [
+		{"type": "rect", "size": [1, 1]}, {"type": "rect", "size": [1, 1]}, {"type": "rect", "size": [1, 1]},
+		{"type": "rect", "size": [1, 1]}, {"type": "rect", "size": [1, 1]}, {"type": "rect", "size": [1, 1]},
+		{"type": "rect", "size": [1, 1]}, {"type": "rect", "size": [1, 1]}, {"type": "rect", "size": [2, 1]},
+		{"type": "rect", "size": [30, 10], "children": [{"type": "rect", "id": "r", "size": [30, 10]}]}]});
+	update("r": {"rotation": 90});
+	assert_pixel(165, 36, G);
+	update("r": {"rotation": 0}, "row": {"gap": 1});
+	assert_pixel(188, 50, G);
+}
+
+static void what_stays_inside_a_box_leaves_it_the_quick_shadow(void **state) {
+	show_panel({"type": "line", "from": [0, 10], "to": [40, 10], "stroke_width": 4},
+		{"type": "row", "padding": [5, 15, 5, 15], "children": [{"type": "rect", "size": [10, 10], "rotation": 45}]},
+		{"type": "group", "size": [40, 20], "clip": [0, 0, 40, 20], "children": [{"type": "rect", "size": [90, 90]}]});
+	assert_int_equal(screen.stats.items_drawn, 5);
+}
+
 static void a_view_turns_and_is_cut_like_any_node(void **state) {
 	show({"scene": {"meshes": {"half": {"positions": [0,-9,0, 9,0,0, 0,9,0]}},
 		"materials": {"red": {"diffuse": "red", "lighting": "none"}},
@@ -275,6 +320,10 @@ int main(void) {
 		PAGE_TEST(clips_and_masks_cut_a_node_and_its_children),
 		PAGE_TEST(a_soft_box_is_the_shadow_that_a_blur_would_give),
 		PAGE_TEST(a_child_that_is_turned_or_scaled_out_of_a_box_casts_its_shadow),
+		PAGE_TEST(a_stroke_over_the_edge_of_a_box_casts_its_shadow),
+		PAGE_TEST(text_over_the_edge_of_a_box_casts_its_shadow),
+		PAGE_TEST(a_child_deep_in_a_row_casts_its_shadow),
+		PAGE_TEST(what_stays_inside_a_box_leaves_it_the_quick_shadow),
 		PAGE_TEST(a_view_turns_and_is_cut_like_any_node),
 		PAGE_TEST(any_float_is_safe),
 	};

@@ -71,13 +71,8 @@ static bool fill(struct draft *draft, struct shape *shape, struct bounds paint_b
 		add_inked(draft, &style->fill, item);
 }
 
-static bool stroke_with(struct draft *draft, struct shape *shape, const struct ink *ink, float opacity,
-	struct bounds paint_bounds) {
-	const struct style *style = &draft->setting.style;
-	if (ink->is_none || !(style->stroke_width > 0)) {
-		return true;
-	}
-	const struct stroke pen = {
+struct stroke artwork_pen(const struct style *style) {
+	return (struct stroke){
 		.width = style->stroke_width,
 		.miter_limit = style->miter_limit,
 		.cap = style->line_cap,
@@ -86,6 +81,15 @@ static bool stroke_with(struct draft *draft, struct shape *shape, const struct i
 		.dash_count = style->dash ? style->dash->count : 0,
 		.dash_offset = style->dash_offset,
 	};
+}
+
+static bool stroke_with(struct draft *draft, struct shape *shape, const struct ink *ink, float opacity,
+	struct bounds paint_bounds) {
+	const struct style *style = &draft->setting.style;
+	if (ink->is_none || !(style->stroke_width > 0)) {
+		return true;
+	}
+	const struct stroke pen = artwork_pen(style);
 	// A level line has no height for a gradient to take shares of.
 	if (paint_bounds.left == paint_bounds.right || paint_bounds.top == paint_bounds.bottom) {
 		paint_bounds = bounds_grow(paint_bounds, pen.width / 2);

@@ -13,3 +13,6 @@ void artwork_finish(struct artwork *artwork);
 
 // The outline of a rect or an ellipse, or of what shows of an image.
 struct shape artwork_outline(const struct draft *draft, struct figure **figure);
+
+// It borrows the style's dashes.
+struct stroke artwork_pen(const struct style *style);

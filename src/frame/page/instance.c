@@ -9,7 +9,7 @@
 enum { MAX_SIBLINGS = 8, TEXT_WEIGHT = 8 };
 
 void instance_mark(struct instance *instance, unsigned marks) {
-	const unsigned on_the_way = MARK_VISIT | MARK_MEASURE | MARK_SPILL | (marks & MARK_GROW);
+	const unsigned on_the_way = MARK_VISIT | MARK_MEASURE | MARK_SPILL | MARK_SWEEP | (marks & MARK_GROW);
 	atomic_fetch_or_explicit(&instance->marks, marks | on_the_way, memory_order_relaxed);
 	for (struct instance *above = instance->parent;
 		 above && (instance_marks(above) & on_the_way) != on_the_way; above = above->parent) {
@@ -35,7 +35,7 @@ static void init(struct instance *instance, enum role role, struct element *elem
 	instance->element = element;
 	instance->period = instance->artwork.period = PERIOD_ALWAYS;
 	instance->still_until = INT64_MAX;
-	instance_add_marks(instance, MARK_VISIT | MARK_MEASURE | MARK_SPILL | MARK_PLACE | MARK_GROW);
+	instance_add_marks(instance, MARK_VISIT | MARK_MEASURE | MARK_SPILL | MARK_SWEEP | MARK_PLACE | MARK_GROW);
 	if (!element) {
 		return;
 	}

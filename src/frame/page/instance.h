@@ -25,6 +25,7 @@ enum mark {
 	MARK_GROW = 1 << 4, // it, or one below it, lacks its children
 	MARK_REWRAPPED = 1 << 5, // its groups have changed, so all its area has, once that is known
 	MARK_SPILL = 1 << 6, // like MARK_MEASURE, for its spill
+	MARK_SWEEP = 1 << 7, // and for its swept bounds
 };
 
 // Where and how things are drawn.
@@ -63,7 +64,7 @@ struct setting {
 struct layout {
 	struct bounds box; // zeros where it makes no difference
 	struct flow flow;
-	int holds_children; // they are inside its box; only known if it has a shadow
+	int has_overhang; // its children draw outside its box; only known if it is a panel with a shadow
 };
 
 // On the tree's clock: from <= time < until.
@@ -123,7 +124,7 @@ struct instance {
 	struct instance *next_twin, **twin_link; // among those of its element
 
 	struct bounds box; // of a bundle, that of its members together
-	struct bounds swept; // the box, but in a group or a bundle its children count as turned and scaled
+	struct bounds swept; // all that it draws, in its parent's coordinates; see overhang.h
 	uint32_t members; // visible ones, in a bundle
 	struct point pin;
 	float spill; // how far outside its box it may draw; see culling.h
@@ -133,9 +134,16 @@ struct instance {
 	struct wrapping *wrapping;
 };
 
+// All that the swept bounds of children take from above.
+struct sweep_terms {
+	uint32_t is_unstroked, cap, join;
+	float stroke_width, miter_limit, gap, side, room, share;
+};
+
 struct brood {
 	struct setting setting;
 	struct layout layout;
+	struct sweep_terms sweep_terms;
 	struct drawing *drawing; // kept alive, since instances are linked to its elements
 	float fade; // of its next slide
 	size_t count;

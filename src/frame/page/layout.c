@@ -169,19 +169,6 @@ static struct matrix own_matrix(const struct element *element, struct bounds box
 	return own;
 }
 
-// Widens `all` to its children as they are drawn, once they have been measured.
-static struct bounds sweep_children(const struct instance *instance, struct bounds all) {
-	FOR_EACH_CHILD(child, instance) {
-		if (child->role == ROLE_BUNDLE && child->members > 0) {
-			all = bounds_union(all, child->swept);
-		} else if (child->role == ROLE_CHILD && child->element->visible) {
-			all =
-				bounds_union(all, matrix_apply_bounds(own_matrix(child->element, child->box), child->swept));
-		}
-	}
-	return all;
-}
-
 // `direction` is that of the row or column that it is in.
 static void measure(struct instance *instance, int direction, struct point page_size) {
 	if (!(instance_marks(instance) & MARK_MEASURE)) {
@@ -192,7 +179,6 @@ static void measure(struct instance *instance, int direction, struct point page_
 		struct extent members = measure_children(instance, direction, page_size);
 		instance->box = members.box;
 		instance->members = members.members;
-		instance->swept = direction == FLOW_NONE ? sweep_children(instance, members.box) : members.box;
 		return;
 	}
 	const struct element *element = instance->element;
@@ -205,9 +191,6 @@ static void measure(struct instance *instance, int direction, struct point page_
 	if (element->type == ELEMENT_IMAGE) {
 		aspect_follow(element, &instance->box);
 	}
-	bool is_loose =
-		element_is_container(element) && !is_stack(element) && size[2] > 0 && !element_is_clipped(element);
-	instance->swept = is_loose ? sweep_children(instance, instance->box) : instance->box;
 }
 
 static struct flow flow_of(struct instance *instance, struct point page_size) {
@@ -267,10 +250,6 @@ struct layout layout_measure(struct instance *instance, struct point page_size) 
 	if (is_stack(element)) {
 		measure(instance, FLOW_NONE, page_size);
 		layout.flow = flow_of(instance, page_size);
-	} else if (element->shadow.color[3] > 0) {
-		measure_children(instance, FLOW_NONE, page_size);
-		struct bounds all = sweep_children(instance, layout.box);
-		layout.holds_children = same_bytes(&all, &layout.box, sizeof(all));
 	}
 	if (element_is_container(element)) {
 		const float *offset = element->scroll_offset;
@@ -317,6 +296,11 @@ struct bounds layout_bundle_bounds(struct instance *bundle, struct point page_si
 	return (struct bounds){ box.left - by.x, box.top - by.y, box.right - by.x, box.bottom - by.y };
 }
 
+float layout_advance(const struct instance *child, const struct flow *flow) {
+	const struct extent extent = extent_of(child, flow->direction);
+	return extent.box.right + flow->gap * (float)extent.members;
+}
+
 void layout_line_up(struct instance *instance) {
 	const bool is_bundle = instance->role == ROLE_BUNDLE;
 	const struct flow *flow = is_bundle ? &instance->from->flow : &instance->brood->setting.flow;
@@ -329,22 +313,26 @@ void layout_line_up(struct instance *instance) {
 			child->cursor = cursor;
 			instance_add_marks(child, child->role == ROLE_BUNDLE ? MARK_VISIT : MARK_VISIT | MARK_PLACE);
 		}
-		struct extent extent = extent_of(child, flow->direction);
-		cursor += extent.box.right + flow->gap * (float)extent.members;
+		cursor += layout_advance(child, flow);
 	}
 }
 
 // How far its row or column moves it.
-static struct point slot_of(const struct instance *instance, struct bounds box) {
-	const struct flow *flow = &instance->from->flow;
+static struct point slot_of(
+	const struct instance *instance, struct bounds box, const struct flow *flow, float cursor) {
 	if (flow->direction == FLOW_NONE || instance->role != ROLE_CHILD) {
 		return (struct point){ 0 };
 	}
 	box = transformed_box(instance->element, box);
 	float across = flow->side + (flow->room - extent_of(instance, flow->direction).box.bottom) * flow->share;
 	bool is_row = flow->direction == FLOW_ROW;
-	return (struct point){ (is_row ? instance->cursor : across) - box.left,
-		(is_row ? across : instance->cursor) - box.top };
+	return (struct point){ (is_row ? cursor : across) - box.left,
+		(is_row ? across : cursor) - box.top };
+}
+
+struct matrix layout_matrix_in_flow(const struct instance *child, const struct flow *flow) {
+	const struct point slot = slot_of(child, child->box, flow, 0);
+	return matrix_multiply(matrix_translation(slot.x, slot.y), own_matrix(child->element, child->box));
 }
 
 struct matrix layout_matrix(const struct instance *instance, struct bounds box) {
@@ -359,7 +347,7 @@ struct matrix layout_matrix(const struct instance *instance, struct bounds box) 
 		pinned.f = instance->pin.y;
 		return matrix_multiply(pinned, own);
 	}
-	struct point slot = slot_of(instance, box);
+	struct point slot = slot_of(instance, box, &instance->from->flow, instance->cursor);
 	struct point scroll = instance->role == ROLE_CHILD ? instance->from->flow.scroll : (struct point){ 0 };
 	own.e += (double)slot.x - scroll.x;
 	own.f += (double)slot.y - scroll.y;

@@ -4,6 +4,7 @@
 #include "frame/page/artwork.h"
 #include "frame/page/culling.h"
 #include "frame/page/layout.h"
+#include "frame/page/overhang.h"
 #include "frame/page/slides.h"
 #include "frame/page/viewport.h"
 #include "frame/page/wrapping.h"
@@ -89,11 +90,24 @@ static void apply_tint(struct draft *draft) {
 	}
 }
 
+static const struct style *inherited_style(const struct instance *instance) {
+	return instance->role == ROLE_CHILD && instance->parent ? &instance->from->style
+		: &instance->element->drawing->root->style;
+}
+
+static struct layout lay_out(struct instance *instance, struct point page_size) {
+	const struct element *element = instance->element;
+	struct layout layout = layout_measure(instance, page_size);
+	layout.has_overhang = element->shadow.color[3] > 0 && element->clip.kind == CLIP_NONE &&
+		(element->type == ELEMENT_RECT || element->type == ELEMENT_ELLIPSE) &&
+		overhang_exists(instance, inherited_style(instance), page_size);
+	return layout;
+}
+
 static bool place(const struct scenery *scenery, struct instance *instance, const struct layout *layout) {
 	const struct element *element = instance->element;
 	const struct setting *from = instance->from;
-	const struct style *inherited =
-		instance->role == ROLE_CHILD && instance->parent ? &from->style : &element->drawing->root->style;
+	const struct style *inherited = inherited_style(instance);
 	struct draft draft = {
 		.scenery = scenery,
 		.instance = instance,
@@ -164,7 +178,7 @@ static bool enter(struct walk *walk, struct instance *instance) {
 		instance->period.until = instance->still_until;
 		return false;
 	} else {
-		struct layout layout = layout_measure(instance, scenery->page_size);
+		struct layout layout = lay_out(instance, scenery->page_size);
 		// Any change below may be one of which slides are visible.
 		if ((marks & MARK_PLACE) || !instance->is_shown || element_has_slides(element) ||
 			!period_holds(instance->artwork.period, scenery->time_ns) ||

@@ -99,7 +99,7 @@ static bool find_soft_box(
 	const struct draft *draft, const struct raster_group *group, struct raster_item *item) {
 	const struct element *element = draft->element;
 	bool is_within =
-		element->clip.kind == CLIP_NONE ? draft->layout.holds_children : element->clip.kind == CLIP_BOX;
+		element->clip.kind == CLIP_NONE ? !draft->layout.has_overhang : element->clip.kind == CLIP_BOX;
 	float margin = stroke_margin(draft);
 	if (!is_within || group->blur > 0 || element->mask || margin < 0 || !is_solid(draft)) {
 		return false;
@@ -161,8 +161,7 @@ static struct shape clip_of(const struct draft *draft, struct figure **figure) {
 	if (element->clip.kind == CLIP_NONE && marquee_runs(element)) {
 		shape.bounds = marquee_window(element);
 	} else if (element->clip.kind == CLIP_RECT) {
-		const float *rect = element->clip.rect;
-		shape.bounds = (struct bounds){ rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3] };
+		shape.bounds = clip_rectangle(&element->clip);
 		memset(shape.radii, 0, sizeof(shape.radii));
 	} else if (element->clip.kind == CLIP_PATH) {
 		shape.kind = SHAPE_PATH;

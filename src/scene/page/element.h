@@ -59,6 +59,11 @@ struct clip {
 	enum { CLIP_NONE, CLIP_BOX, CLIP_RECT, CLIP_PATH } kind;
 };
 
+static inline struct bounds clip_rectangle(const struct clip *clip) {
+	const float *rect = clip->rect;
+	return (struct bounds){ rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3] };
+}
+
 // There is none if its alpha is 0.
 struct shadow {
 	float offset[2], blur, color[4];
