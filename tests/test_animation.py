@@ -109,3 +109,5 @@ def test_a_mistake_is_named(node, message, tmp_path):
 def test_an_unknown_font_gets_a_warning(client):
     assert "warnings" not in client.call("scene.set", scene=page(text(font="Nope, 'noto sans'")))
     assert 'no font "Nope"' in client.call("scene.set", scene=page(text(font="Nope")))["warnings"][0]
+    spans = ["Gate ", {"text": "B12", "font": "Nope"}]
+    assert 'no font "Nope"' in client.call("scene.set", scene=page(text() | {"text": spans}))["warnings"][0]

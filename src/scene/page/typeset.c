@@ -137,8 +137,13 @@ bool typeset_follow_move(
 			lay_out_all(edit, place, entry, NULL));
 }
 
+// Of a node or a span; NULL if it sets none.
+static const char *font_of(const json_t *json) {
+	return json_string_value(json_object_get(json, "font"));
+}
+
 static bool names_font(const json_t *json, const char *name) {
-	const char *list = json_string_value(json_object_get(json, "font"));
+	const char *list = font_of(json);
 	return list && text_fonts_list_has(list, name);
 }
 
@@ -199,7 +204,7 @@ static json_t *merge(json_t *old, json_t *json, const struct property_table *tab
 
 // The fonts of an imported file are its maker's, and most are missing.
 static bool check_font(const struct edit *edit, const json_t *json) {
-	const char *font = json_string_value(json_object_get(json, "font"));
+	const char *font = font_of(json);
 	if (!font || edit->reader->importing) {
 		return true;
 	}
@@ -207,6 +212,15 @@ static bool check_font(const struct edit *edit, const json_t *json) {
 	return font_set_find(edit, &fonts) &&
 		(text_fonts_know(fonts, font) ||
 			reader_warn(edit->reader, NULL, "no font %s, so another stands in for it", quote(font).text));
+}
+
+static bool check_fonts(const struct edit *edit, const json_t *json) {
+	const json_t *spans = json_object_get(json, "text");
+	bool ok = check_font(edit, json);
+	for (size_t i = 0; ok && i < json_array_size(spans); i++) {
+		ok = check_font(edit, json_array_get(spans, i));
+	}
+	return ok;
 }
 
 // Has the frame run a clock, as it runs animations.
@@ -236,7 +250,7 @@ bool typeset_edit(const struct edit *edit, const struct place *place, json_t *js
 	}
 	bool ok = is_text ? lay_out(edit, place, element, own) : keep_for_children(edit, element, own);
 	json_decref(own);
-	ok = ok && check_font(edit, json) && (!is_text || follow_clock(edit, json, element));
+	ok = ok && check_fonts(edit, json) && (!is_text || follow_clock(edit, json, element));
 	// New descendants have their turn later.
 	return ok &&
 		(!sets_font || !edit->transaction || lay_out_all(edit, place, element->entry, element->entry));
