@@ -35,6 +35,8 @@ CASES = [
     (LINE | {"points": [4, 4, 40, 4]}, "points", [4, 4, 40, 4, 60, 44], [4, 4, 40, 4, 50, 24]),
     (TEXT, "font_size", 24, 20),
     (TEXT | {"clock": {"format": "Noon"}}, "font_size", 24, 20),
+    (TEXT | {"size": [30, 0]}, "size", [90, 0], [60, 0]),
+    (TEXT | {"size": [64, 44], "vertical_align": "bottom"}, "size", [64, 64], [64, 54]),
     (TEXT, "letter_spacing", 4, 2),
     (TEXT, "font_weight", 1000, 700),
     (TEXT | {"line_height": 1}, "line_height", 2, 1.5),
@@ -73,6 +75,16 @@ def test_it_goes_through_the_values_between(client, node, name, end, middle):
     show(client, node | {"transition": HALF_WAY})
     assert_alike(update(client, **{name: end}), expected, 1)
     assert_alike(update(client, **{name: end}), expected, 1)
+
+
+def test_a_side_that_follows_the_text_never_passes_through_small_sizes():
+    def drawn(size, to=None):
+        animate = {"size": {"to": to, "duration": 1}} if to else {}
+        return render({"children": [TEXT | {"size": size, "animate": animate}]}, time=0.01)
+
+    unwrapped = drawn([0, 0])
+    assert_alike(drawn([0, 0], to=[300, 0]), unwrapped)
+    assert_alike(drawn([30, 0], to=[0, 0]), unwrapped)
 
 
 def test_keyframes_may_mix_colours_and_gradients():

@@ -99,7 +99,7 @@ NODES = [
         animated("rect", "stroke", {"type": "image", "src": "red.png"}),
         ".animate.stroke.to: must be a colour or a gradient, since only those animate, not an object",
     ),
-    (animated("text", "size", [1, 1]), '.animate.size: "size" cannot be animated'),
+    (animated("text", "max_lines", 1), '.animate.max_lines: "max_lines" cannot be animated'),
     (node("path"), '.d: a path needs "d"'),
     (node("path", d=[]), ".d: must be a string of SVG path data, not an array of 0"),
     (node("polygon"), '.points: a polygon needs "points" or "sides"'),

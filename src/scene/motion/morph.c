@@ -55,7 +55,7 @@ static void *create_list(const struct property *property, size_t count) {
 
 struct animation *morph_create(const struct property *property, const union value *model, const char *id) {
 	const bool is_text = property->flags & PROPERTY_TEXT;
-	const size_t count = is_text ? 1 : numbers_of(property, model->shared).count;
+	const size_t count = is_text ? property->size / sizeof(float) : numbers_of(property, model->shared).count;
 	struct animation *morph = animation_create_sized(ANIMATION_MORPH, property, id, count);
 	if (!morph || is_text) {
 		return morph;
@@ -100,7 +100,7 @@ static bool take_list(const struct animation *morph, struct numbers list, float 
 
 bool morph_take(const struct animation *morph, const union value *value, float *floats) {
 	if (!morph->made) {
-		*floats = value->floats[0];
+		memcpy(floats, value->floats, morph->property->size);
 		return true;
 	}
 	return morph->property->read == read_ink
@@ -114,10 +114,7 @@ void morph_start(struct animation *morph, const struct element *owner) {
 	if (morph->made) {
 		memcpy(&shown, (const char *)owner + property->offset, property->size);
 	} else if (owner->text) {
-		// No number stands for the font's own line height, so that is cut short.
-		shown.floats[0] = *lettering_number(owner->text, property);
-		const bool is_automatic = shown.floats[0] == 0 && (property->flags & PROPERTY_ABOVE_MIN);
-		shown.floats[0] = is_automatic ? *morph->to : shown.floats[0];
+		lettering_start(owner->text, property, morph->to, shown.floats);
 	}
 	// A new element gets its text or its points later, and the first run comes here again.
 	const bool has_content = morph->made ? shown.shared || property->read : owner->text != NULL;
@@ -164,7 +161,7 @@ int64_t morph_run(struct animation *morph, int64_t time_ns, struct element *elem
 		morph->has_morphed = remake(morph, floats);
 		morph->has_morphed |= install(morph, element);
 	} else {
-		morph->has_morphed = lettering_move(element->text, morph->property, *floats);
+		morph->has_morphed = lettering_move(element->text, morph->property, floats);
 	}
 	return until_ns;
 }

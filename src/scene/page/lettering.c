@@ -28,8 +28,8 @@ static float *number_at(const struct shared_text *text, size_t offset) {
 	return (float *)((char *)&text->lettering->settings + offset);
 }
 
-static uint64_t bit_of(const struct property *property) {
-	return UINT64_C(1) << property->offset / sizeof(float);
+static uint64_t bits_of(const struct property *property) {
+	return ((UINT64_C(1) << property->size / sizeof(float)) - 1) << property->offset / sizeof(float);
 }
 
 // With no memory for another layout, it keeps the one that it has.
@@ -46,24 +46,38 @@ static bool lay_out_again(struct shared_text *text) {
 	return layout;
 }
 
-float *lettering_number(const struct shared_text *text, const struct property *property) {
+float *lettering_numbers(const struct shared_text *text, const struct property *property) {
 	return number_at(text, property->offset);
 }
 
-bool lettering_has_moved(const struct shared_text *text, const struct property *property) {
-	return text->lettering->moved & bit_of(property);
+void lettering_start(
+	const struct shared_text *text, const struct property *property, const float *to, float *from) {
+	memcpy(from, lettering_numbers(text, property), property->size);
+	if (property->offset == offsetof(struct text_settings, request.line_height) && *from == 0) {
+		*from = *to;
+	} else if (property->offset == offsetof(struct text_settings, size)) {
+		const struct bounds box = text_layout_box(text->layout);
+		const float needed[2] = { box.right - box.left, box.bottom - box.top };
+		for (int i = 0; i < 2; i++) {
+			from[i] = to[i] == 0 ? 0 : from[i] == 0 ? needed[i] : from[i];
+		}
+	}
 }
 
-bool lettering_move(struct shared_text *text, const struct property *property, float number) {
-	float *field = lettering_number(text, property);
-	const bool differs = *field != number;
-	*field = number;
-	text->lettering->moved |= bit_of(property);
+bool lettering_has_moved(const struct shared_text *text, const struct property *property) {
+	return text->lettering->moved & bits_of(property);
+}
+
+bool lettering_move(struct shared_text *text, const struct property *property, const float *numbers) {
+	float *field = lettering_numbers(text, property);
+	const bool differs = memcmp(field, numbers, property->size) != 0;
+	memcpy(field, numbers, property->size);
+	text->lettering->moved |= bits_of(property);
 	return differs && lay_out_again(text);
 }
 
 void lettering_release(struct shared_text *text, const struct property *property) {
-	text->lettering->moved &= ~bit_of(property);
+	text->lettering->moved &= ~bits_of(property);
 }
 
 void lettering_carry_over(const struct shared_text *old, struct shared_text *text) {

@@ -16,10 +16,14 @@ void lettering_finish(struct lettering *lettering);
 
 // These are for the properties of text that animate.
 
-float *lettering_number(const struct shared_text *text, const struct property *property);
+float *lettering_numbers(const struct shared_text *text, const struct property *property);
+// Gives the start of a move towards `to`. Where a 0 stands for "as the text needs", `to` may not be reached
+// by degrees, and the start is then the end.
+void lettering_start(
+	const struct shared_text *text, const struct property *property, const float *to, float *from);
 bool lettering_has_moved(const struct shared_text *text, const struct property *property);
 // Returns whether the text has a new layout.
-bool lettering_move(struct shared_text *text, const struct property *property, float number);
+bool lettering_move(struct shared_text *text, const struct property *property, const float *numbers);
 // Leaves the property to the next text's own settings.
 void lettering_release(struct shared_text *text, const struct property *property);
 // Gives a text what animations have made of the one that it replaces.

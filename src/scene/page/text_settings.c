@@ -73,7 +73,7 @@ static const struct property_table font_table = { PROPERTIES(font_properties) };
 
 const struct property text_properties[] = {
 	{ "text", read_text, SETTING(text) },
-	{ "size", read_floats, SETTING(size), .max = MAX_PIXELS },
+	{ "size", read_floats, MOVING(size, 0), .max = MAX_PIXELS },
 	{ "text_align", read_choice, SETTING(request.align),
 		CHOICES("start", "end", "left", "center", "right", "justify") },
 	{ "vertical_align", read_choice, SETTING(request.vertical_align),

@@ -141,7 +141,8 @@ static json_t *property_write(
 	if (property->flags & PROPERTY_TEXT) {
 		const struct element *element = entry_element(entry);
 		return element && element->type == ELEMENT_TEXT && lettering_has_moved(element->text, property)
-			? float_write(*lettering_number(element->text, property))
+			? numbers_write(
+				  property, lettering_numbers(element->text, property), property->size / sizeof(float))
 			: spelt(entry, property);
 	}
 	if (entry && strcmp(property->name, "animate") == 0) {

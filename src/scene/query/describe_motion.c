@@ -49,7 +49,8 @@ static json_t *start_write(const struct animation *animation) {
 	if (animation->property->read == read_ink) {
 		return describe_gradient(animation->made, (const struct gradient_numbers *)animation->from);
 	}
-	return animation->made ? floats_write(animation->from, animation->count) : float_write(*animation->from);
+	return animation->made || animation->count > 1 ? floats_write(animation->from, animation->count)
+												   : float_write(*animation->from);
 }
 
 // It gets a `from`, since the node's own value has moved on.
