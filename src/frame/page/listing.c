@@ -74,11 +74,15 @@ static void add_artwork(
 	}
 }
 
+// Slides that are not showing have no area, and nor have their bundles.
+// NOLINTNEXTLINE(misc-no-recursion): bundles are only a few deep.
 static void add_slide(struct listing *listing, const struct instance *group, const struct element *slide,
 	const struct tile_choice *choice) {
-	FOR_EACH_INSTANCE(instance, slide) {
-		if (instance->from == &group->brood->setting && instance->role == ROLE_CHILD) {
-			listing_add_tree(listing, instance, choice);
+	FOR_EACH_CHILD(child, group) {
+		if (child->role == ROLE_BUNDLE && !area_is_empty(child->area)) {
+			add_slide(listing, child, slide, choice);
+		} else if (child->role == ROLE_CHILD && child->element == slide) {
+			listing_add_tree(listing, child, choice);
 		}
 	}
 }
