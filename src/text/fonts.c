@@ -10,6 +10,7 @@
 
 #include "base/util.h"
 #include "text/font_file.h"
+#include "text/installed.h"
 
 #define OWN_FOLDER "/proc/self/fd/"
 
@@ -224,32 +225,12 @@ bool text_fonts_list_has(const char *list, const char *name) {
 	return has;
 }
 
-static bool is_installed(const char *family) {
-	static const char *const generic[] = { "sans-serif", "sans", "serif", "monospace", "mono", "system-ui",
-		"cursive", "fantasy", "emoji", "math" };
-	for (size_t i = 0; i < LENGTH(generic); i++) {
-		if (g_ascii_strcasecmp(family, generic[i]) == 0) {
-			return true;
-		}
-	}
-	const FcFontSet *set = FcConfigGetFonts(NULL, FcSetSystem);
-	for (int i = 0; set && i < set->nfont; i++) {
-		FcChar8 *name;
-		for (int j = 0; FcPatternGetString(set->fonts[i], FC_FAMILY, j, &name) == FcResultMatch; j++) {
-			if (FcStrCmpIgnoreCase(name, (const FcChar8 *)family) == 0) {
-				return true;
-			}
-		}
-	}
-	return false;
-}
-
 bool text_fonts_know(struct text_fonts *fonts, const char *list) {
 	g_auto(GStrv) names = g_strsplit(list, ",", MAX_FAMILIES);
 	bool is_known = !*names;
 	for (size_t i = 0; !is_known && names[i]; i++) {
 		const char *family = find_family(fonts ? fonts : fonts_of_system(), names[i]);
-		is_known = g_str_has_prefix(family, OWN_FOLDER) || is_installed(family);
+		is_known = g_str_has_prefix(family, OWN_FOLDER) || installed_has(family);
 	}
 	return is_known;
 }
