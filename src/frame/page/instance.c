@@ -35,7 +35,8 @@ static void init(struct instance *instance, enum role role, struct element *elem
 	instance->element = element;
 	instance->period = instance->artwork.period = PERIOD_ALWAYS;
 	instance->still_until = INT64_MAX;
-	instance_add_marks(instance, MARK_VISIT | MARK_MEASURE | MARK_SPILL | MARK_SWEEP | MARK_PLACE | MARK_GROW);
+	instance_add_marks(
+		instance, MARK_VISIT | MARK_MEASURE | MARK_SPILL | MARK_SWEEP | MARK_PLACE | MARK_GROW);
 	if (!element) {
 		return;
 	}

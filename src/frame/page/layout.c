@@ -326,8 +326,7 @@ static struct point slot_of(
 	box = transformed_box(instance->element, box);
 	float across = flow->side + (flow->room - extent_of(instance, flow->direction).box.bottom) * flow->share;
 	bool is_row = flow->direction == FLOW_ROW;
-	return (struct point){ (is_row ? cursor : across) - box.left,
-		(is_row ? across : cursor) - box.top };
+	return (struct point){ (is_row ? cursor : across) - box.left, (is_row ? across : cursor) - box.top };
 }
 
 struct matrix layout_matrix_in_flow(const struct instance *child, const struct flow *flow) {

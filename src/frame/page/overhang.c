@@ -42,7 +42,8 @@ static struct bounds sweep_artwork(
 	case ELEMENT_POLYLINE:
 		return bounds_grow(layout_content(instance, page_size), stroke_reach(&pen));
 	case ELEMENT_POLYGON:
-		return bounds_grow(element->points.sides ? instance->box : layout_content(instance, page_size), reach);
+		return bounds_grow(
+			element->points.sides ? instance->box : layout_content(instance, page_size), reach);
 	case ELEMENT_PATH:
 		return bounds_grow(element->path->bounds, reach);
 	case ELEMENT_TEXT:

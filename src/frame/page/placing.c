@@ -92,7 +92,7 @@ static void apply_tint(struct draft *draft) {
 
 static const struct style *inherited_style(const struct instance *instance) {
 	return instance->role == ROLE_CHILD && instance->parent ? &instance->from->style
-		: &instance->element->drawing->root->style;
+															: &instance->element->drawing->root->style;
 }
 
 static struct layout lay_out(struct instance *instance, struct point page_size) {
