@@ -7,6 +7,7 @@
 #include "raster/isa.h"
 #include "raster/page/blur.h"
 #include "raster/page/move.h"
+#include "raster/rect.h"
 
 // The job is started again with more scratch memory.
 enum { SCRATCH_FULL = -ENOSPC };
@@ -55,14 +56,6 @@ static bool has_effect(const struct raster_item *item) {
 	return item->kind == RASTER_ITEM_BEGIN_GROUP && (item->group.blur > 0 || item->group.shadow.color[3] > 0);
 }
 
-static struct area area_of(struct raster_rect rect) {
-	return (struct area){ rect.x, rect.y, rect.x + rect.width, rect.y + rect.height };
-}
-
-static struct raster_rect rect_of(struct area area) {
-	return (struct raster_rect){ area.left, area.top, area.right - area.left, area.bottom - area.top };
-}
-
 static int add_item(struct effects *effects, struct raster_item item) {
 	struct raster_item *added = array_push(&effects->items, sizeof(item));
 	if (!added) {
@@ -84,7 +77,7 @@ static struct blurred_group scan_group(const struct raster_item *begin, const st
 		}
 		group.has_mask |= depth == 0 && kind == RASTER_ITEM_BEGIN_MASK;
 		if (depth == 0 && !group.has_mask) {
-			group.content = area_union(group.content, area_of(group.end->rect));
+			group.content = area_union(group.content, rect_area(group.end->rect));
 		}
 		depth += (kind == RASTER_ITEM_BEGIN_GROUP) - (kind == RASTER_ITEM_END_GROUP);
 	}
@@ -110,7 +103,7 @@ static struct area drawable_area(const struct raster_surface *surface) {
 // Leaves out the layers that nothing demands.
 static void plan_layers(struct blurred_group *group, const struct demand *demand, struct area drawable) {
 	const struct raster_group *style = &group->begin->group;
-	struct area clip = area_intersect(area_of(group->begin->rect), demand->area);
+	struct area clip = area_intersect(rect_area(group->begin->rect), demand->area);
 	struct blur own = { .deviation = tame_blur(style->blur), .clip = clip, .demand = demand }, shadow = own;
 	shadow.deviation = tame_blur(hypotf(own.deviation, tame_blur(style->shadow.blur)));
 	shadow.offset =
@@ -184,7 +177,7 @@ static int draw_content(
 	struct effects *effects, const struct blurred_group *group, const struct sheet *sheet) {
 	size_t first = effects->items.count, used = effects->tools.scratch.used;
 	struct demand demand = { group->frame, mark_tiles(effects, group) };
-	struct raster_item masked = { RASTER_ITEM_BEGIN_GROUP, rect_of(group->content), .group.opacity = 1 };
+	struct raster_item masked = { RASTER_ITEM_BEGIN_GROUP, area_rect(group->content), .group.opacity = 1 };
 	int error = !demand.tiles ? SCRATCH_FULL : group->has_mask ? add_item(effects, masked) : 0;
 	error = error ?: add_items(effects, group->begin + 1, group->end, &demand);
 	masked.kind = RASTER_ITEM_END_GROUP;
@@ -249,14 +242,14 @@ static int add_layer(struct effects *effects, const struct layer *layer) {
 		.image.source = image,
 	};
 	return add_item(effects,
-		(struct raster_item){ RASTER_ITEM_BOX, rect_of(shown), .color[3] = 1, .paint = paint,
+		(struct raster_item){ RASTER_ITEM_BOX, area_rect(shown), .color[3] = 1, .paint = paint,
 			.box.bounds = { shown.left, shown.top, shown.right, shown.bottom } });
 }
 
 static int add_group(struct effects *effects, struct blurred_group *group, const struct demand *demand) {
 	struct raster_item plain = *group->begin;
 	plain.group = (struct raster_group){ .opacity = plain.group.opacity, .grayscale = plain.group.grayscale };
-	if (!(plain.group.opacity > 0) || !demand_touches(demand, area_of(plain.rect))) {
+	if (!(plain.group.opacity > 0) || !demand_touches(demand, rect_area(plain.rect))) {
 		return 0;
 	}
 	plan_layers(group, demand, drawable_area(&effects->job->surface));
