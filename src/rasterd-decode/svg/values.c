@@ -11,10 +11,6 @@ struct unit {
 	double size;
 };
 
-bool svg_is_blank(const char *text) {
-	return !text[strspn(text, SVG_SPACES)];
-}
-
 char *svg_trim(char *text) {
 	text += strspn(text, SVG_SPACES);
 	size_t length = strlen(text);

@@ -15,7 +15,6 @@ struct svg_scale {
 
 enum svg_axis { SVG_ACROSS, SVG_DOWN, SVG_DIAGONAL };
 
-bool svg_is_blank(const char *text);
 // Cuts the white space off both ends, in place.
 char *svg_trim(char *text);
 // Whether `word` is one of the space-separated `words`.
