@@ -7,7 +7,7 @@ rasterd - draw scenes from a socket on a DRM/KMS display, with the CPU
 # SYNOPSIS
 
 *rasterd* [*--socket* _PATH_] [*--headless* _WxH_] [*--scene* _FILE_]
-\[*--assets* _DIR_] [*--state* _DIR_] [*--config* _FILE_] [*--check*]
+\[*--assets* _DIR_] [*--state* _DIR_] [*--config* _FILE_] [*--lenient*] [*--check*]
 
 # DESCRIPTION
 
@@ -50,6 +50,11 @@ to _/dev/dri_ and _/dev/input_, which the groups *video* and *input* usually giv
 *--config* _FILE_
 	Reads further settings from an INI file; see *rasterd.conf*(5). The command
 	line and *$RASTERD_SOCKET* win over it.
+
+*--lenient*
+	Starts despite a missing asset folder, or mistakes in that file. It leaves out
+	the lines at fault, and takes no input devices until a valid file is loaded.
+	The service has this option. A reload and *--check* stay strict.
 
 *--check*
 	Only checks the options and that file. It prints nothing if they are valid.

@@ -9,7 +9,8 @@ rasterd.conf - the settings of rasterd
 The service reads _/etc/rasterd/rasterd.conf_, and any other *rasterd*(1) the file
 that *--config* names. *rasterd --check --config* _FILE_ checks one, and *SIGHUP* or
 *systemctl reload rasterd* applies it. A file with a mistake is refused whole, with
-its line, and the old settings stay.
+its line, and the old settings stay. At the start, a mistake ends the daemon; but
+the service has *--lenient*, and runs on the valid lines with no input devices.
 
 The file is UTF-8 text with _key_ = _value_ lines under [_section_] headings. A line
 that starts with # or ; is a comment. After a value and a space, so is ; or a #

@@ -7,9 +7,9 @@ import signal
 
 import pytest
 
-from support.daemon import TIMEOUT, Daemon, colour, running, wait_until
+from support.daemon import TIMEOUT, Daemon, colour, png, running, textured, wait_until
 from support.programs import BUILD, ROOT, run, run_failing
-from support.service import reload
+from support.service import control, reload
 
 pytest_plugins = ["support.daemon"]
 SHIPPED = (ROOT / "systemd/rasterd.conf").read_text()
@@ -120,6 +120,62 @@ def test_a_bad_file_at_the_start_has_an_exit_status_of_its_own(config, socket_pa
     config.write_text("[input]\ndevices = tuoch\n")
     result = run("rasterd", "--config", config, "--socket", socket_path, "--headless", "8x8", check=False)
     assert (result.returncode, socket_path.exists()) == (os.EX_CONFIG, False)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        "[input]\ndevcies = touch",
+        "[input]\ndevices = all\nkeyboard_layout = elvish",
+        "[output]\nmode = 16x16\n[output headless]\nmode = 8x8@",
+        "[output headless]\n[output headless-2\nmode = 8x8",
+    ],
+)
+def test_a_lenient_start_keeps_the_picture_and_takes_no_input_until_mended(config, mistake):
+    valid = "[daemon]\nscene = boot.json\n[output headless]\nrotation = 90\n"
+    config.with_name("boot.json").write_text('{"background": "lime"}')
+    config.write_text(f"{mistake}\n{valid}")
+    cause = run_failing("rasterd", "--lenient", "--check", "--config", config).removeprefix("rasterd: ")
+    warning = f"taking no input until the settings are mended: {cause.strip()}"
+    with Daemon("--lenient", "--config", config, size=(30, 20)) as daemon:
+        client = daemon.connect()
+        assert colour(client.screenshot()) == (0, 255, 0)
+        assert (size(client), accepted(client)) == ((16, 16) if "16x16" in mistake else (20, 30), [])
+        assert warning in client.call("stats")["status"]
+        assert warning in daemon.log()
+        assert warning in control(daemon, "doctor", check=False).stdout
+        assert "kept the old settings" in reload(daemon)
+        config.write_text(f"{valid}[input]\ndevices = touch\n")
+        assert ";" not in reload(daemon)
+        assert accepted(client) == ["touch"]
+
+
+def test_a_screen_that_no_input_could_wake_does_not_blank(config):
+    config.write_text("[display]\nblank_after = 1\nnonsense\n")
+    with Daemon("--lenient", "--config", config) as daemon:
+        client = daemon.connect()
+        client.call("subscribe", events=["idle"], idle_after=1.1)
+        assert client.event()["method"] == "idle"
+        assert not client.call("stats")["blanked"]
+
+
+def test_a_lenient_start_needs_no_file(config):
+    with Daemon("--lenient", "--config", config) as daemon:
+        client = daemon.connect()
+        assert f"cannot read {config}" in client.call("stats")["faults"]["config"]
+        assert accepted(client) == []
+
+
+def test_a_lenient_start_uses_an_asset_folder_that_comes_later(config):
+    config.write_text("[daemon]\nassets = late\n[input]\ndevices = touch\n")
+    with Daemon("--lenient", "--config", config) as daemon:
+        client = daemon.connect()
+        assert "cannot use the asset folder" in client.call("stats")["faults"]["config"]
+        assert accepted(client) == ["touch"]
+        config.with_name("late").mkdir()
+        (config.with_name("late") / "red.png").write_bytes(png("red"))
+        client.call("scene.set", scene=textured("red.png"))
+        assert colour(client.screenshot()) == (255, 0, 0)
 
 
 def test_the_shipped_file_has_every_key_and_each_is_valid(config, socket_path):

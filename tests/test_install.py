@@ -88,7 +88,7 @@ def test_everything_is_installed_for_everyone(prefix):
 
 def test_the_service_starts_the_installed_daemon(prefix):
     unit = (prefix / "lib/systemd/system/rasterd.service").read_text()
-    assert f"\nExecStart={prefix}/bin/rasterd --config {prefix}/etc/rasterd/rasterd.conf\n" in unit
+    assert f"\nExecStart={prefix}/bin/rasterd --lenient --config {prefix}/etc/rasterd/rasterd.conf\n" in unit
 
 
 def test_the_installed_programs_show_shapes_text_images_and_models(prefix, tmp_path):

@@ -11,6 +11,8 @@ enum input_kind {
 	INPUT_KIND_COUNT,
 };
 
+enum { INPUT_ALL_KINDS = (1 << INPUT_KIND_COUNT) - 1 };
+
 #define INPUT_KIND_NAMES "touch", "pointer", "keyboard", "control"
 
 // What is said of one output's touchscreen.

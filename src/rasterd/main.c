@@ -38,7 +38,7 @@ struct daemon {
 static void reload(struct daemon *daemon) {
 	struct error *note = &daemon->notes.reload;
 	struct options fresh;
-	if (!options_init(&fresh, daemon->argc, daemon->argv, note)) {
+	if (!options_init(&fresh, daemon->argc, daemon->argv, true, note)) {
 		error_set(note, "kept the old settings: %s", note->message);
 		log_error("%s", note->message);
 		options_finish(&fresh);
@@ -183,7 +183,7 @@ static void daemon_finish(struct daemon *daemon) {
 
 static int run(struct daemon *daemon, struct error *error) {
 	struct options *options = &daemon->first_options;
-	if (!options_init(options, daemon->argc, daemon->argv, error)) {
+	if (!options_init(options, daemon->argc, daemon->argv, false, error)) {
 		return EX_CONFIG;
 	}
 	if (options->answered || options->only_checks) {
@@ -192,7 +192,10 @@ static int run(struct daemon *daemon, struct error *error) {
 	daemon->options = *options;
 	daemon->options.owned = (struct array){ 0 };
 	daemon->notes = (struct status_notes){ options->config, options->state, &daemon->options.input,
-		.started_ns = clock_now_ns() };
+		.started_ns = clock_now_ns(), .reload = options->forgiven };
+	if (*options->forgiven.message) {
+		log_error("%s", options->forgiven.message);
+	}
 	return daemon_start(daemon, error) && daemon_run(daemon, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

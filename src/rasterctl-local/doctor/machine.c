@@ -25,7 +25,8 @@ static bool try_config(struct doctor *doctor, const char *path) {
 		doctor_note(doctor, "config", DOCTOR_OK, NULL, "%s is valid", path);
 	} else {
 		doctor_note(doctor, "config", doctor->daemon ? DOCTOR_WARNING : DOCTOR_PROBLEM,
-			"Mend the configuration file: the daemon will not start with it.", "%s", g_strchomp(complaint));
+			"Mend the configuration file, or the next start will fail or take no input.", "%s",
+			g_strchomp(complaint));
 	}
 	return true;
 }
@@ -43,7 +44,7 @@ void doctor_check_config(struct doctor *doctor) {
 		json_string_value(json_object_get(json_object_get(doctor->stats, "faults"), "config"));
 	if (fault) {
 		doctor_note(doctor, "config", DOCTOR_WARNING, "Restart the daemon once its configuration is valid.",
-			"at the last reload: %s", fault);
+			"the daemon says: %s", fault);
 	}
 }
 

@@ -109,11 +109,11 @@ static bool set_key(struct config *config, const char *name, const char *text, s
 		return earlier == key ? error_set(error, "already set")
 							  : error_set(error, "give this or %s, not both", earlier->name);
 	}
-	*config->seen |= UINT64_C(1) << (key - config_keys);
 	struct config_value value = { text, config->options, config->path, error };
 	if (!config_key_set(key, config->output ?: (void *)config->options, &value)) {
 		return false;
 	}
+	*config->seen |= UINT64_C(1) << (key - config_keys);
 	if (config->output == &config->options->any_output) {
 		hand_down(config, key);
 	}
@@ -138,14 +138,18 @@ static bool check_keyboard(const struct config *config, struct error *error) {
 	bool ok = keyboard_configure(&keyboard, config->options->input.keyboard, error) ||
 		error_set(error, "%s:%d: %s", config->path, config->keyboard_line, error->message);
 	keyboard_finish(&keyboard);
+	if (!ok) {
+		config->options->input.keyboard = (struct keyboard_layout){ 0 };
+	}
 	return ok;
 }
 
 bool config_read(struct options *options, const char *path, struct error *error) {
 	struct config config = { .options = options, .path = path, .section = "" };
 	config.seen = &config.seen_globally;
-	return config_file_read(path, handle_entry, &config, error) &&
-		(!config.keyboard_line || check_keyboard(&config, error));
+	const bool ok = config_file_read(path, handle_entry, &config, error);
+	struct error later;
+	return (!config.keyboard_line || check_keyboard(&config, ok ? error : &later)) && ok;
 }
 
 static bool keep_key(const struct config_key *key, void *fresh, const void *running) {

@@ -54,14 +54,17 @@ static int note_entry(void *context, const char *section, const char *name, cons
 	return true;
 }
 
+static char *tidy(char *line) {
+	static const char mark[] = "\xef\xbb\xbf";
+	line += strncmp(line, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+	replace_no_break_spaces(line);
+	return line + strspn(line, blanks);
+}
+
 // inih would split a long line, and join an indented one to the one before, so it gets the start of one line
 // at a time. It reports a section only along with a key, so a heading is given an empty one.
 static bool read_line(char *line, struct config_entry *entry, config_file_handler *handler, void *context,
 	struct error *error) {
-	static const char mark[] = "\xef\xbb\xbf";
-	line += strncmp(line, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-	replace_no_break_spaces(line);
-	line += strspn(line, blanks);
 	bool is_heading = *line == '[';
 	char start[SIZE_OF_START + sizeof("\n=")];
 	snprintf(start, sizeof(start), "%.*s%s", SIZE_OF_START, line, is_heading ? "\n=" : "");
@@ -104,18 +107,27 @@ static bool read_text(const char *path, char *text, struct error *error) {
 	return strlen(text) == size || error_set(error, "%s: not UTF-8 text; save it as UTF-8", path);
 }
 
+static bool read_lines(
+	const char *path, char *text, config_file_handler *handler, void *context, struct error *error) {
+	bool ok = true, is_in_bad_section = false;
+	for (struct config_entry entry = { .line = 1 }; *text; entry.line++) {
+		char *line = tidy(cut_line(&text));
+		is_in_bad_section &= *line != '[';
+		struct error mistake;
+		if (!is_in_bad_section && !read_line(line, &entry, handler, context, &mistake)) {
+			is_in_bad_section = *line == '[';
+			ok = ok && error_set(error, "%s:%d: %s", path, entry.line, mistake.message);
+		}
+	}
+	return ok;
+}
+
 bool config_file_read(const char *path, config_file_handler *handler, void *context, struct error *error) {
 	char *text = calloc(MAX_FILE_SIZE + 2, 1);
 	if (!text) {
 		return error_set(error, "out of memory");
 	}
-	bool ok = read_text(path, text, error);
-	char *rest = text;
-	struct config_entry entry = { 0 };
-	for (entry.line = 1; ok && *rest; entry.line++) {
-		ok = read_line(cut_line(&rest), &entry, handler, context, error) ||
-			error_set(error, "%s:%d: %s", path, entry.line, error->message);
-	}
+	bool ok = read_text(path, text, error) && read_lines(path, text, handler, context, error);
 	free(text);
 	return ok;
 }

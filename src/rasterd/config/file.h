@@ -11,5 +11,6 @@ struct config_entry {
 
 typedef bool config_file_handler(void *context, const struct config_entry *entry, struct error *error);
 
-// Stops at the first mistake. The error starts with the path and the line.
+// Leaves out each line that has a mistake, and the keys under a heading that has one. The error is the first
+// of them, and starts with the path and the line.
 bool config_file_read(const char *path, config_file_handler *handler, void *context, struct error *error);

@@ -68,7 +68,13 @@ bool config_key_is_for_output(const struct config_key *key) {
 
 bool config_key_set(const struct config_key *key, void *owner, const struct config_value *value) {
 	void *field = (char *)owner + key->offset;
-	return key->choices ? config_parse_choice(value, key->choices, field) : key->parse(value, field);
+	struct options before; // the largest owner
+	config_key_copy(key, &before, owner);
+	if (key->choices ? config_parse_choice(value, key->choices, field) : key->parse(value, field)) {
+		return true;
+	}
+	config_key_copy(key, owner, &before);
+	return false;
 }
 
 void config_key_copy(const struct config_key *key, void *owner, const void *from) {

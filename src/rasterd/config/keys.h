@@ -24,6 +24,7 @@ extern const struct config_key config_keys[];
 // NULL if there is none. A name that two sections share gives the first.
 const struct config_key *config_key_find(const char *name);
 bool config_key_is_for_output(const struct config_key *key);
+// A failure changes nothing.
 bool config_key_set(const struct config_key *key, void *owner, const struct config_value *value);
 void config_key_copy(const struct config_key *key, void *owner, const void *from);
 bool config_key_differs(const struct config_key *key, const void *owner, const void *other);

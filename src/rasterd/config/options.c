@@ -30,6 +30,7 @@ static const char usage[] =
 	"  --state DIR      where rasterctl show --persist saves the boot scene\n"
 	"                   (default: " SYSTEM_STATE " on the system's socket)\n"
 	"  --config FILE    read further settings from an INI file; SIGHUP reloads it\n"
+	"  --lenient        start despite mistakes in that file, with no input devices\n"
 	"  --check          only check the settings\n"
 	"  --help           print this help\n"
 	"  --version        print the version\n";
@@ -44,6 +45,7 @@ static const struct option long_options[] = {
 	{ "state", required_argument, NULL, ARGUMENT_STATE },
 	{ "headless", required_argument, NULL, ARGUMENT_HEADLESS },
 	{ "config", required_argument, NULL, 'c' },
+	{ "lenient", no_argument, NULL, 'L' },
 	{ "check", no_argument, NULL, 'C' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, 'V' },
@@ -59,6 +61,9 @@ static bool take_argument(
 	switch (option) {
 	case 'c':
 		options->config = optarg;
+		return true;
+	case 'L':
+		options->is_lenient = true;
 		return true;
 	case 'C':
 		options->only_checks = true;
@@ -105,10 +110,30 @@ static bool apply_arguments(struct options *options, const char **values, struct
 	return true;
 }
 
-static bool check_folder(const char *path, const char *role, struct error *error) {
-	int folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+// Returns whether the daemon may start anyway.
+static bool forgive(struct options *options, const char *outcome, const struct error *mistake) {
+	if (options->is_lenient && !*options->forgiven.message) {
+		error_set(&options->forgiven, "%s: %s", outcome, mistake->message);
+	}
+	return options->is_lenient;
+}
+
+// The line at fault may be the one that was to refuse devices. With none, nothing would end a blanking.
+static bool read_file(struct options *options, struct error *error) {
+	if (!options->config || config_read(options, options->config, error)) {
+		return true;
+	}
+	options->input.refused_kinds = INPUT_ALL_KINDS;
+	options->blank_after = 0;
+	return forgive(options, "taking no input until the settings are mended", error);
+}
+
+// It may be on a disk that is mounted later.
+static bool check_assets(struct options *options, struct error *error) {
+	int folder = open(options->assets, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	if (folder < 0) {
-		return error_set(error, "cannot use the %s folder %s: %s", role, path, strerror(errno));
+		error_set(error, "cannot use the asset folder %s: %s", options->assets, strerror(errno));
+		return forgive(options, "at the start", error);
 	}
 	close(folder);
 	return true;
@@ -128,7 +153,7 @@ static bool make_absolute(struct options *options, char **path) {
 }
 
 static bool choose_paths(struct options *options, struct error *error) {
-	if (options->assets && !check_folder(options->assets, "asset", error)) {
+	if (options->assets && !check_assets(options, error)) {
 		return false;
 	}
 	if (!options->assets) {
@@ -166,7 +191,7 @@ static bool list_outputs(struct options *options, struct error *error) {
 	return true;
 }
 
-bool options_init(struct options *options, int argc, char **argv, struct error *error) {
+bool options_init(struct options *options, int argc, char **argv, bool is_reload, struct error *error) {
 	*options = (struct options){
 		.max_clients = DEFAULT_MAX_CLIENTS,
 		.any_output = { .rotation = OPTIONS_ROTATION_AUTO, .brightness = -1 },
@@ -175,10 +200,10 @@ bool options_init(struct options *options, int argc, char **argv, struct error *
 	if (!read_arguments(options, argc, argv, values, error)) {
 		return false;
 	}
+	options->is_lenient &= !is_reload && !options->only_checks;
 	return options->answered ||
-		((!options->config || config_read(options, options->config, error)) &&
-			apply_arguments(options, values, error) && choose_paths(options, error) &&
-			list_outputs(options, error));
+		(read_file(options, error) && apply_arguments(options, values, error) &&
+			choose_paths(options, error) && list_outputs(options, error));
 }
 
 void options_finish(struct options *options) {

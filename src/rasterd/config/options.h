@@ -47,11 +47,13 @@ struct options {
 
 	bool answered; // --help or --version has been printed, and that is all
 	bool only_checks;
+	bool is_lenient;
+	struct error forgiven; // the first mistake that this let pass, and what came of it; or empty
 	struct array owned; // all that the members point to
 };
 
-// Fills in every default. Call options_finish() even after a failure.
-bool options_init(struct options *options, int argc, char **argv, struct error *error);
+// Fills in every default. A reload forgives nothing. Call options_finish() even after a failure.
+bool options_init(struct options *options, int argc, char **argv, bool is_reload, struct error *error);
 void options_finish(struct options *options);
 
 // Takes over memory from malloc() and returns it, or NULL if memory ran out, now or before.

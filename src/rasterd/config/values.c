@@ -117,12 +117,11 @@ static bool is_word(const char *text, size_t length, const char *word) {
 
 bool config_parse_kinds(const struct config_value *value, void *field) {
 	static const char *const names[] = { INPUT_KIND_NAMES };
-	const unsigned all = (1U << LENGTH(names)) - 1;
 	unsigned listed = 0;
 	const char *text = value->text;
 	do {
 		size_t length = strcspn(text, separators);
-		unsigned kinds = is_word(text, length, "all") ? all : 0;
+		unsigned kinds = is_word(text, length, "all") ? INPUT_ALL_KINDS : 0;
 		for (size_t i = 0; i < LENGTH(names); i++) {
 			kinds |= (unsigned)is_word(text, length, names[i]) << i;
 		}
@@ -133,7 +132,7 @@ bool config_parse_kinds(const struct config_value *value, void *field) {
 		listed |= kinds;
 		text += length + strspn(text + length, separators);
 	} while (*text);
-	*(unsigned *)field = all & ~listed;
+	*(unsigned *)field = INPUT_ALL_KINDS & ~listed;
 	return true;
 }
 
