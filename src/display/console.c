@@ -67,8 +67,11 @@ void console_take(struct console *console) {
 	if (console->keyboard_mode == K_OFF) { // left by a process that was killed
 		console->keyboard_mode = K_UNICODE;
 	}
-	if (!is_foreground_job(console->fd) && ioctl(console->fd, KDSKBMODE, K_OFF) < 0) {
-		log_warning("cannot turn the console's keyboard off: %s", strerror(errno));
+	if (!is_foreground_job(console->fd)) {
+		console->is_deaf = ioctl(console->fd, KDSKBMODE, K_OFF) == 0;
+		if (!console->is_deaf) {
+			log_warning("cannot turn the console's keyboard off: %s", strerror(errno));
+		}
 	}
 	bring_to_front(console);
 }

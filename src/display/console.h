@@ -6,6 +6,7 @@
 // Zeroed is not taken.
 struct console {
 	bool tried, taken;
+	bool is_deaf; // its keyboard is off
 	int fd;
 	int keyboard_mode; // to restore
 	int previous; // the number of the console to switch back to, or 0

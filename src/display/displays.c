@@ -111,6 +111,20 @@ static bool should_take_console(const struct displays *displays, bool is_another
 		(roll_has_picture(&displays->roll) || (!is_another_master && !console_started_us()));
 }
 
+static void announce_seat(const struct displays *displays) {
+	if (displays->listener.seat_changed) {
+		displays->listener.seat_changed(displays->listener.context);
+	}
+}
+
+static void take_console(struct displays *displays) {
+	console_take(&displays->console);
+	if (displays->console.is_deaf) {
+		seat_claim_keyboards(displays->seat);
+		announce_seat(displays);
+	}
+}
+
 static void search_cards(struct displays *displays) {
 	bool is_another_master = cards_update(&displays->cards, displays->config.card, &displays->verdicts);
 	struct card *card;
@@ -123,7 +137,7 @@ static void search_cards(struct displays *displays) {
 		seat_is_active(displays->seat) ? "it is unplugged or turned off" : "the seat was taken away";
 	roll_end(&displays->roll, why, &displays->verdicts);
 	if (should_take_console(displays, is_another_master)) {
-		console_take(&displays->console);
+		take_console(displays);
 	}
 }
 
@@ -183,13 +197,11 @@ static int on_reprobe(sd_event_source *source, uint64_t time_us, void *context) 
 	return on_search(source, time_us, context);
 }
 
-static void on_seat(void *context, bool is_active) {
+static void on_seat(void *context) {
 	struct displays *displays = context;
 	cards_give_up(&displays->cards);
 	display_timer_set(displays->search, 0);
-	if (displays->listener.seat_changed) {
-		displays->listener.seat_changed(displays->listener.context, is_active);
-	}
+	announce_seat(displays);
 }
 
 static bool displays_init(struct displays *displays, struct error *error) {

@@ -15,9 +15,9 @@ struct displays_listener {
 	void (*added)(void *context, struct display *display);
 	// Optional. displays_problem() or displays_are_stuck() may have changed, or the first search is over.
 	void (*status_changed)(void *context);
-	// Optional. The seat was taken away (close the input devices) or given (open them). It starts as
-	// seat_is_active() says.
-	void (*seat_changed)(void *context, bool is_active);
+	// Optional. The seat was taken away (close the input devices) or given (open them), or has come to own
+	// the keyboards.
+	void (*seat_changed)(void *context);
 	void *context;
 };
 

@@ -25,6 +25,7 @@ struct seat {
 	seat_handler *handler;
 	void *context;
 	bool is_active; // as the handler knows it
+	bool has_claimed_keyboards;
 	sd_event_source *timer;
 	int tries_left; // to reach a manager that has gone away
 
@@ -53,7 +54,7 @@ static void on_disable(struct libseat *manager, void *context) {
 static void set_active(struct seat *seat, bool is_active) {
 	if (seat->is_active != is_active) {
 		seat->is_active = is_active;
-		seat->handler(seat->context, is_active);
+		seat->handler(seat->context);
 	}
 }
 
@@ -183,6 +184,14 @@ bool seat_is_active(const struct seat *seat) {
 
 bool seat_is_managed(const struct seat *seat) {
 	return seat && (seat->manager || seat->tries_left > 0);
+}
+
+void seat_claim_keyboards(struct seat *seat) {
+	seat->has_claimed_keyboards = true;
+}
+
+bool seat_owns_keyboards(const struct seat *seat) {
+	return seat && (seat->manager || seat->has_claimed_keyboards);
 }
 
 int seat_open_device(struct seat *seat, const char *path) {

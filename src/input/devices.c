@@ -18,6 +18,7 @@ struct device {
 	struct udev_device *node;
 	struct input_device facts;
 	int fd; // or negative
+	bool is_grabbed;
 	struct libinput_device *desktop;
 	struct control *control;
 };
@@ -42,9 +43,20 @@ static struct device *find_device(const struct devices *devices, struct udev_dev
 }
 
 // The kernel and logind act on some keys by themselves, such as SysRq and Power, unless a device is grabbed.
-static bool needs_grabbing(const struct input_device *facts) {
-	return input_device_is(facts, INPUT_KIND_KEYBOARD) &&
-		!input_device_may_send(facts, INPUT_KIND_KEYBOARD) && !facts->is_built_in;
+static bool needs_grabbing(const struct devices *devices, const struct input_device *facts) {
+	return input_device_is(facts, INPUT_KIND_KEYBOARD) && !facts->is_built_in &&
+		(seat_owns_keyboards(devices->seat) || !input_device_may_send(facts, INPUT_KIND_KEYBOARD));
+}
+
+static void grab_device(const struct devices *devices, struct device *device) {
+	if (device->is_grabbed || !needs_grabbing(devices, &device->facts)) {
+		return;
+	}
+	device->is_grabbed = ioctl(device->fd, EVIOCGRAB, 1UL) == 0;
+	if (!device->is_grabbed) {
+		log_warning(
+			"cannot keep the keys of %s from other programs: %s", device->facts.path, strerror(errno));
+	}
 }
 
 static bool open_device(struct devices *devices, struct device *device) {
@@ -55,9 +67,7 @@ static bool open_device(struct devices *devices, struct device *device) {
 			device->fd == -EACCES ? "; join the group \"input\" and log in again" : "");
 		return false;
 	}
-	if (needs_grabbing(&device->facts) && ioctl(device->fd, EVIOCGRAB, 1UL) < 0) {
-		log_warning("cannot keep the keys of %s from other programs: %s", path, strerror(errno));
-	}
+	grab_device(devices, device);
 	return true;
 }
 
@@ -65,7 +75,7 @@ static bool open_device(struct devices *devices, struct device *device) {
 static bool start_device(struct devices *devices, struct device *device) {
 	struct input_device *facts = &device->facts;
 	if (input_device_is_refused(facts)) {
-		return !needs_grabbing(facts) || open_device(devices, device);
+		return !needs_grabbing(devices, facts) || open_device(devices, device);
 	}
 	if (!open_device(devices, device)) {
 		return false;
@@ -169,6 +179,13 @@ void devices_reopen(struct devices *devices) {
 		}
 	}
 	input_nodes_visit(devices->udev, add_device, devices);
+}
+
+void devices_grab(struct devices *devices) {
+	struct device *device;
+	LIST_FOREACH(device, &devices->list, link) {
+		grab_device(devices, device);
+	}
 }
 
 void devices_destroy(struct devices *devices) {

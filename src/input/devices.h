@@ -8,6 +8,8 @@ struct seat;
 
 // Having no devices is not an error. With no seat they are opened directly. Returns NULL with `error` set.
 struct devices *devices_create(sd_event *loop, struct input *input, struct seat *seat, struct error *error);
+// Follows a change in seat_owns_keyboards().
+void devices_grab(struct devices *devices);
 
 // These take NULL.
 

@@ -15,13 +15,15 @@ CAPABILITIES = {
     " ABS_MT_POSITION_X ABS_MT_POSITION_Y ABS_MT_TOOL_TYPE",
     "mouse": "REL_X REL_Y REL_WHEEL REL_HWHEEL BTN_LEFT BTN_RIGHT",
     "tablet": "ABS_X ABS_Y BTN_LEFT BTN_RIGHT",
-    "keyboard": "KEY_LEFTALT KEY_DELETE KEY_ESC KEY_A KEY_B KEY_C KEY_ENTER KEY_LEFTCTRL KEY_LEFTSHIFT KEY_1",
+    "keyboard": "KEY_LEFTALT KEY_DELETE KEY_ESC KEY_A KEY_B KEY_C KEY_ENTER KEY_LEFTCTRL KEY_LEFTSHIFT KEY_1"
+    " KEY_SYSRQ KEY_H",
     "gamepad": "BTN_SOUTH BTN_EAST BTN_START ABS_X ABS_Y",
     "arcade": "BTN_0 BTN_TRIGGER_HAPPY1",
     "encoder": "REL_X",
     "knob": "REL_DIAL KEY_ENTER",
 }
 AXIS_RANGE = 4096
+SYSRQ_HELP = "KEY_LEFTALT", "KEY_SYSRQ", "KEY_H"
 
 
 class Process:
@@ -84,6 +86,10 @@ class Daemon(Process):
 
 def stats(machine):
     return json.loads(machine.run("rasterctl stats --json"))
+
+
+def count_sysrq_help(machine):
+    return machine.run("dmesg").count("sysrq: HELP")
 
 
 @contextlib.contextmanager

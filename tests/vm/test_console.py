@@ -2,7 +2,7 @@
 
 import pytest
 
-from vm.guest import Daemon, Device, Process, Subscriber, disconnected
+from vm.guest import SYSRQ_HELP, Daemon, Device, Process, Subscriber, count_sysrq_help, disconnected
 from vm.machine import SCREENS, eventually
 from vm.scenes import (
     assert_comes_to_show_scene,
@@ -66,17 +66,21 @@ def test_a_foreground_job_ends_on_ctrl_c_and_leaves_no_keys_for_the_shell(machin
             assert_console_hears_only_new_keys(reader, keyboard)
 
 
-def test_row_19_ctrl_alt_del_does_nothing_even_with_no_screen(machine, keyboard):
+def test_row_19_ctrl_alt_del_and_sysrq_do_nothing_even_with_no_screen(machine, keyboard):
     """The guest would reboot, which ends QEMU."""
     assert machine.run("cat /proc/sys/kernel/ctrl-alt-del") == "1"
+    helped = count_sysrq_help(machine)
     with Process(machine, "cat /dev/tty1") as reader:
         with disconnected(machine, "card0", "card1"), Daemon(machine), Subscriber(machine) as client:
-            keys = "KEY_LEFTCTRL", "KEY_LEFTALT", "KEY_DELETE"
+            keys = "KEY_LEFTCTRL", "KEY_LEFTALT", "KEY_DELETE", "KEY_SYSRQ", "KEY_H"
             keyboard.type(*keys)
             for key in keys:
                 client.expect("key", "down", name=key)
+            assert count_sysrq_help(machine) == helped
             keyboard.type("KEY_A", "KEY_ENTER")
         assert_console_hears_only_new_keys(reader, keyboard)
+    keyboard.type(*SYSRQ_HELP)
+    eventually(lambda: count_sysrq_help(machine) > helped)
 
 
 def test_row_20_the_cursor_and_text_do_not_show_through(machine):

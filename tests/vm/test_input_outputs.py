@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from vm.guest import AXIS_RANGE, CAPABILITIES, Daemon, Device, Subscriber
+from vm.guest import AXIS_RANGE, CAPABILITIES, SYSRQ_HELP, Daemon, Device, Subscriber, count_sysrq_help
 from vm.machine import Machine, eventually
 
 pytestmark = pytest.mark.emulated
@@ -14,7 +14,6 @@ pytestmark = pytest.mark.emulated
 CORNERS = {"red": (255, 0, 0), "lime": (0, 255, 0), "blue": (0, 0, 255), "white": (255, 255, 255)}
 SHARES = [(0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98)]
 SMALL = "[output]\nmode = 640x480\n"
-CAPABILITIES["keyboard with SysRq"] = f"{CAPABILITIES['keyboard']} KEY_LEFTALT KEY_SYSRQ KEY_H"
 CAPABILITIES["touchscreen with keys"] = f"{CAPABILITIES['touchscreen']} KEY_A"
 
 
@@ -139,22 +138,19 @@ def test_udev_and_then_the_settings_place_and_calibrate_a_touchscreen(machine, k
 
 
 def test_row_21_only_the_kinds_that_are_allowed_count(machine, kiosk):
-    def kernel_helped():
-        return machine.run("dmesg").count("sysrq: HELP")
-
     kiosk.reload(f"{SMALL}[input]\ndevices = touch\n")
     with (
-        kiosk.plug("keyboard with SysRq", "refused") as keyboard,
+        kiosk.plug("keyboard", "refused") as keyboard,
         kiosk.plug("mouse", "refused") as mouse,
         kiosk.plug("touchscreen with keys") as screen,
         Subscriber(machine) as client,
     ):
-        before = kernel_helped()
-        keyboard.type("KEY_LEFTALT", "KEY_SYSRQ", "KEY_H")
+        before = count_sysrq_help(machine)
+        keyboard.type(*SYSRQ_HELP)
         mouse.send(REL_X=5)
         screen.type("KEY_A")
         assert_lands(client, screen, (0.5, 0.25), 320, 120)
-        assert kernel_helped() == before
+        assert count_sysrq_help(machine) == before
 
         kiosk.reload(SMALL)
         keyboard.type("KEY_H")
@@ -162,5 +158,8 @@ def test_row_21_only_the_kinds_that_are_allowed_count(machine, kiosk):
         screen.type("KEY_A")
         client.expect("key", "up", name="KEY_H")
         client.expect("key", "down", name="KEY_A")
-        keyboard.type("KEY_LEFTALT", "KEY_SYSRQ", "KEY_H")
-        eventually(lambda: kernel_helped() > before)
+        keyboard.type(*SYSRQ_HELP)
+        client.expect("key", "up", name="KEY_A")
+        for key in SYSRQ_HELP:
+            client.expect("key", "down", name=key)
+        assert count_sysrq_help(machine) == before

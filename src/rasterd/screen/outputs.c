@@ -121,9 +121,9 @@ static int handle_news(sd_event_source *source, void *context) {
 	return 0;
 }
 
-static void handle_seat(void *context, bool is_active) {
+static void handle_seat(void *context) {
 	const struct outputs *outputs = context;
-	outputs->listener.seat_changed(outputs->listener.context, is_active);
+	outputs->listener.seat_changed(outputs->listener.context);
 }
 
 struct outputs *outputs_create(sd_event *loop, const struct options *options,

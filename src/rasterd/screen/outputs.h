@@ -11,7 +11,7 @@ struct outputs_listener {
 	void (*shown)(void *context, const struct display_flip *flip);
 	// Which outputs there are, or what one of them is like.
 	void (*changed)(void *context);
-	void (*seat_changed)(void *context, bool is_active);
+	void (*seat_changed)(void *context);
 	void *context;
 };
 

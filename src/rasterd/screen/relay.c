@@ -140,9 +140,13 @@ void relay_start(struct relay *relay, struct protocol *protocol, struct seat *se
 }
 
 void relay_follow_seat(struct relay *relay) {
-	devices_destroy(relay->devices);
-	relay->devices = NULL;
 	if (!relay->seat || !seat_is_active(relay->seat)) {
+		devices_destroy(relay->devices);
+		relay->devices = NULL;
+		return;
+	}
+	if (relay->devices) {
+		devices_grab(relay->devices);
 		return;
 	}
 	// A picture with no input is better than none.

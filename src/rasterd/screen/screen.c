@@ -26,8 +26,7 @@ static void handle_outputs(void *context) {
 	screen_outdate(screen);
 }
 
-static void handle_seat(void *context, bool is_active) {
-	(void)is_active;
+static void handle_seat(void *context) {
 	struct screen *screen = context;
 	relay_follow_seat(screen->relay);
 }
