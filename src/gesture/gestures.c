@@ -20,7 +20,7 @@ struct gestures {
 static bool is_any_touched(const struct painting *painting) {
 	bool is_touched = false;
 	for (size_t i = 0; i < painting->count; i++) {
-		is_touched |= !SLIST_EMPTY(&painting->pages[i]->tree->touched);
+		is_touched |= !LIST_EMPTY(&painting->pages[i]->tree->touched);
 	}
 	return is_touched;
 }

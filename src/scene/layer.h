@@ -23,7 +23,6 @@ struct layer {
 	struct layer *faded; // a reference, while its tree is fading out
 	char output[LAYER_OUTPUT_SIZE]; // as in its settings
 	int64_t lifetime_ns; // from each refresh, or 0
-	bool has_departures; // the tree's touched elements include some that have left
 	STAILQ_ENTRY(layer) link; // on its way to being freed
 };
 

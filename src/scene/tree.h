@@ -21,7 +21,7 @@ struct tree {
 	LIST_HEAD(, animation) awaited;
 	const char *layer; // its name
 	// Elements that have changed since the frame took them off. What they held before may be freed already.
-	SLIST_HEAD(, element) touched;
+	LIST_HEAD(, element) touched;
 	uint64_t serial; // from 1, and never the same for two trees of a scene, as their addresses may be
 	struct element *views[SCENE_MAX_VIEWS]; // in document order; each has its place as its view.number
 	size_t view_count;
@@ -47,9 +47,9 @@ static inline bool tree_has_expired(const struct tree *tree, int64_t time_ns) {
 
 // Returns NULL once there are no more.
 static inline struct element *tree_take_touched(struct tree *tree, unsigned *touches) {
-	struct element *element = SLIST_FIRST(&tree->touched);
+	struct element *element = LIST_FIRST(&tree->touched);
 	if (element) {
-		SLIST_REMOVE_HEAD(&tree->touched, touched_link);
+		LIST_REMOVE(element, touched_link);
 		*touches = element->touches;
 		element->touches = 0;
 	}
@@ -62,6 +62,9 @@ static inline void tree_unlist_animated(struct element *element) {
 		element->is_animated = false;
 	}
 }
+
+// Tells the frame, whose function this is, that an element gains or loses a neighbour.
+void element_break_bundles(const struct element *element);
 
 // The trees of all layers, from the bottom up.
 struct tree_stack {

@@ -107,6 +107,8 @@ struct instance {
 
 	atomic_uchar marks;
 	uint8_t role;
+	uint8_t height; // of a bundle: more than that of any bundle in it
+	bool is_broken; // a bundle whose members may no longer be neighbours
 	bool is_shown, is_grown, is_wrapped;
 	bool is_running; // its element has an animation that is moving
 	bool is_at_home; // where its element is in the page, rather than where something brings it
@@ -146,7 +148,7 @@ struct brood {
 	struct sweep_terms sweep_terms;
 	struct drawing *drawing; // kept alive, since instances are linked to its elements
 	float fade; // of its next slide
-	size_t count;
+	uint32_t count, capacity;
 	struct instance children[];
 };
 
@@ -176,12 +178,13 @@ static inline void instance_clear_marks(struct instance *instance, unsigned mark
 void instance_mark(struct instance *instance, unsigned marks);
 void element_mark(const struct element *element, unsigned marks);
 
+// It has to be zeroed.
+void instance_init(struct instance *instance, enum role role, struct element *element);
 void instance_init_root(struct instance *root, struct element *element, const struct setting *from);
+// Leaves a zeroed one behind.
+void instance_move(struct instance *to, struct instance *from);
 // Makes the children that MARK_GROW asks for. `first_view` may be NULL. Returns false when out of memory.
 bool instance_grow(struct instance *instance, const struct element *first_view);
-// For one whose element has other children now. Those that stay keep their places, and do no damage.
-void instance_regrow(
-	struct instance *instance, const struct element *first_view, const struct scenery *scenery);
 // Drops all below it, to be grown again.
 void instance_prune(struct instance *instance);
 // `has_elements` is false once the tree has been freed.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "frame/page/anchors.h"
+#include "frame/page/brood.h"
 #include "frame/page/layout.h"
 
 enum { MAX_ANCHOR_ROUNDS = 4 };
@@ -112,14 +113,15 @@ static void take_touch(struct page *page, struct element *element, unsigned touc
 		worlds_touch(&page->worlds, element);
 	}
 	FOR_EACH_INSTANCE(instance, element) {
-		if (touches & TOUCH_STRUCTURE) {
+		const bool rearranges = (touches & TOUCH_CHILDREN) && instance->is_grown;
+		if ((touches & TOUCH_STRUCTURE) ||
+			(rearranges && !brood_arrange(instance, first_view(page->tree), &page->scenery))) {
 			placing_erase(&page->scenery, instance);
 			instance_prune(instance);
-		} else if ((touches & TOUCH_CHILDREN) && instance->is_grown) {
-			instance_regrow(instance, first_view(page->tree), &page->scenery);
 		}
-		instance_mark(instance,
-			MARK_PLACE | (touches & TOUCH_STYLE ? MARK_RESTYLE : 0) | (instance->is_grown ? 0 : MARK_GROW));
+		const bool may_grow = rearranges || !instance->is_grown;
+		instance_mark(
+			instance, MARK_PLACE | (touches & TOUCH_STYLE ? MARK_RESTYLE : 0) | (may_grow ? MARK_GROW : 0));
 	}
 }
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "scene/edit/relink.h"
+#include "scene/edit/change.h"
 #include "scene/edit/transaction.h"
 
 enum { MAX_FADING = 2 };
@@ -59,10 +59,8 @@ static void deliver(struct scene_transaction *transaction, uint64_t time_ns) {
 		if (layer) {
 			layer->tree.expires_ns =
 				layer->lifetime_ns > 0 ? tree_time(&layer->tree, time_ns) + layer->lifetime_ns : INT64_MAX;
-			relink_settle(&layer->tree);
 		}
 		if (target->base && target->base != layer) {
-			relink_settle(&target->base->tree);
 			tree_settle(&target->base->tree);
 		}
 	}

@@ -39,6 +39,7 @@ struct kin {
 	struct entry *parent, *first_child, *last_child, *previous, *next;
 	struct reference *references;
 	struct bulk imported; // by an image, with its drawing, or by a mesh, with its instances
+	uint32_t own_children; // all but the parts of its model
 	uint32_t drawers; // references to it that draw it
 };
 

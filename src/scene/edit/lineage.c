@@ -206,6 +206,7 @@ void lineage_link(struct reader *reader, struct entry *entry, struct entry *pare
 	struct entry **backward = before ? &lineage_write(reader, before)->previous : &family->last_child;
 	struct entry *previous = *backward;
 	*backward = entry;
+	family->own_children += !entry->is_imported;
 	*(previous ? &lineage_write(reader, previous)->next : &family->first_child) = entry;
 	struct kin *kin = lineage_write(reader, entry);
 	kin->parent = parent;
@@ -216,6 +217,7 @@ void lineage_link(struct reader *reader, struct entry *entry, struct entry *pare
 void lineage_unlink(struct reader *reader, struct entry *entry) {
 	const struct kin kin = *lineage_read(reader, entry);
 	struct kin *family = lineage_write(reader, kin.parent);
+	family->own_children -= !entry->is_imported;
 	*(kin.previous ? &lineage_write(reader, kin.previous)->next : &family->first_child) = kin.next;
 	*(kin.next ? &lineage_write(reader, kin.next)->previous : &family->last_child) = kin.previous;
 }

@@ -1,11 +1,11 @@
 #include "scene/edit/relink.h"
 
-#include "scene/layer.h"
 #include "scene/motion/animate.h"
 
 // Indices are spread out, so that new elements can nearly always be numbered without moving the others.
 #define WIDE_STEP (UINT64_C(1) << 40)
 #define NARROW_STEP (UINT64_C(1) << 20)
+#define END_INDEX (UINT64_C(1) << 62)
 
 // Goes through `top` and all below it in document order. With no `top`, it goes on to the end of the page.
 #define NEXT_BELOW(item, top) \
@@ -83,10 +83,10 @@ static void unlist_view(struct tree *tree, const struct element *view) {
 
 // Document order
 
-static void number(struct element *top, uint64_t first, uint64_t step) {
-	FOR_EACH_ELEMENT(element, top) {
-		element->index = first;
-		first += step;
+// With no `end`, to that of the page.
+static void number(struct element *element, const struct element *end, uint64_t index, uint64_t step) {
+	for (; element != end; element = next_element(element, NULL), index += step) {
+		element->index = index;
 	}
 }
 
@@ -98,26 +98,42 @@ static uint64_t index_before(const struct element *element) {
 	return (last ?: element->parent)->index;
 }
 
-static uint64_t index_after(const struct element *element) {
-	while (element && !element->next_sibling) {
-		element = element->parent;
+static struct element *element_after(const struct element *top) {
+	while (top && !top->next_sibling) {
+		top = top->parent;
 	}
-	return element ? element->next_sibling->index : UINT64_C(1) << 62;
+	return top ? top->next_sibling : NULL;
 }
 
-// The room is left on the side where a list that is growing will want it.
+static uint64_t index_of(const struct element *element) {
+	return element ? element->index : END_INDEX;
+}
+
+// Where there is no room, those that follow make way. Taking them in until each gets a step as large as their
+// number (Dietz and Sleator's rule) moves only a logarithmic number for each that is added, on average.
 static void number_between(struct tree *tree, struct element *top) {
 	uint64_t count = 0;
 	FOR_EACH_ELEMENT(element, top) {
 		count++;
 	}
 	const uint64_t low = index_before(top);
-	const uint64_t high = index_after(top);
-	const uint64_t step = MIN((high - low) / (count + 1), NARROW_STEP);
-	if (step == 0) {
-		number(tree->page->root, 0, WIDE_STEP);
+	struct element *end = element_after(top);
+	uint64_t step = MIN((index_of(end) - low) / (count + 1), NARROW_STEP);
+	// The room is left on the side where a list that is growing will want it.
+	if (step > 0) {
+		const bool is_at_front = !top->previous_sibling && top->next_sibling;
+		number(top, end, is_at_front ? end->index - count * step : low + step, step);
+		return;
+	}
+	while (end && step < count) {
+		end = next_element(end, NULL);
+		count++;
+		step = MIN((index_of(end) - low) / (count + 1), WIDE_STEP);
+	}
+	if (step < count) {
+		number(tree->page->root, NULL, 0, WIDE_STEP);
 	} else {
-		number(top, top->previous_sibling || !top->next_sibling ? low + step : high - count * step, step);
+		number(top, end, low + step, step);
 	}
 }
 
@@ -130,7 +146,7 @@ static void list_views(struct tree *tree, struct element *top) {
 }
 
 void relink_begin(struct tree *tree) {
-	number(tree->page->root, 0, WIDE_STEP);
+	number(tree->page->root, NULL, 0, WIDE_STEP);
 	list_views(tree, tree->page->root);
 }
 
@@ -145,48 +161,44 @@ static void forget_nodes(struct node *top) {
 	}
 }
 
-static void forget_element(struct tree *tree, struct element *element) {
+static void forget_element(struct element *element) {
 	animations_end(&element->animations, element, NULL, 0);
 	tree_unlist_animated(element);
+	if (element->touches && !element->entry->has_left) {
+		LIST_REMOVE(element, touched_link);
+	}
+	element->touches = TOUCH_SELF; // so that no later touch lists it again
 	element->entry->has_left = true;
-	layer_of(tree)->has_departures |= element->touches != 0;
 }
 
-void relink_forget_drawing(struct tree *tree, const struct drawing *drawing) {
+void relink_forget_drawing(const struct drawing *drawing) {
 	// Other images may share one whose parts nobody can name.
 	FOR_EACH_ELEMENT(element, drawing && drawing->has_parts ? drawing->root : NULL) {
-		forget_element(tree, element);
+		forget_element(element);
 	}
 }
 
-static void forget_elements(struct tree *tree, struct element *top) {
+static void forget_elements(struct element *top) {
 	FOR_EACH_ELEMENT(element, top) {
-		forget_element(tree, element);
+		forget_element(element);
 		element_orphan_instances(element);
 		if (element->type == ELEMENT_VIEW) {
 			forget_nodes(element->view.root);
 		} else if (element->type == ELEMENT_IMAGE) {
-			relink_forget_drawing(tree, element->image.picture->drawing);
+			relink_forget_drawing(element->image.picture->drawing);
 		}
 	}
-}
-
-void relink_settle(struct tree *tree) {
-	for (struct element **link = &SLIST_FIRST(&tree->touched); layer_of(tree)->has_departures && *link;) {
-		if ((*link)->entry->has_left) {
-			*link = SLIST_NEXT(*link, touched_link);
-		} else {
-			link = &SLIST_NEXT(*link, touched_link);
-		}
-	}
-	layer_of(tree)->has_departures = false;
 }
 
 // Changes
 
-static void touch_parent(struct tree *tree, struct element *parent, int64_t time_ns) {
-	element_touch(tree, parent, TOUCH_CHILDREN);
-	element_refresh(tree, parent, time_ns);
+// Comes before an element is detached, and after it is attached.
+static void touch_family(struct tree *tree, const struct element *element, int64_t time_ns) {
+	element_break_bundles(element->previous_sibling ?: element);
+	element_break_bundles(element);
+	element_break_bundles(element->next_sibling ?: element);
+	element_touch(tree, element->parent, TOUCH_CHILDREN);
+	element_refresh(tree, element->parent, time_ns);
 }
 
 static void relink_element(struct change *change, int64_t time_ns) {
@@ -202,17 +214,17 @@ static void relink_element(struct change *change, int64_t time_ns) {
 		}
 	}
 	if (change->kind != CHANGE_ADD) {
-		touch_parent(tree, top->parent, time_ns);
+		touch_family(tree, top, time_ns);
 		detach_element(top);
 	}
 	if (change->kind == CHANGE_REMOVE) {
-		forget_elements(tree, top);
+		forget_elements(top);
 		return;
 	}
 	relink_attach(change->entry, change->link.parent, change->link.before);
 	number_between(tree, top);
 	list_views(tree, top);
-	touch_parent(tree, top->parent, time_ns);
+	touch_family(tree, top, time_ns);
 	element_touch(tree, top, TOUCH_STRUCTURE | TOUCH_STYLE);
 	element_refresh(tree, top, time_ns);
 }

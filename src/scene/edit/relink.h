@@ -11,6 +11,4 @@ void relink_begin(struct tree *tree);
 
 void relink_change(struct change *change, int64_t time_ns);
 // Takes a drawing that is no longer shown off the tree's lists.
-void relink_forget_drawing(struct tree *tree, const struct drawing *drawing);
-// Comes after a transaction's changes, before what they removed may be freed.
-void relink_settle(struct tree *tree);
+void relink_forget_drawing(const struct drawing *drawing);

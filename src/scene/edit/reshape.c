@@ -37,25 +37,37 @@ static bool find_parent(const struct edit *edit, const json_t *params, struct sp
 	return spot->parent;
 }
 
-// `moved` does not count, and may be NULL.
-static bool find_index(
-	struct reader *reader, const json_t *json, const struct entry *moved, struct spot *spot) {
+// The child that has so many before it, or after it. Parts do not count, nor does `moved`.
+static struct entry *count_children(struct reader *reader, const struct kin *family,
+	const struct entry *moved, bool from_end, uint32_t count) {
+	struct entry *child = from_end ? family->last_child : family->first_child;
+	while (child && (child == moved || child->is_imported || count-- > 0)) {
+		const struct kin *kin = lineage_read(reader, child);
+		child = from_end ? kin->previous : kin->next;
+	}
+	return child;
+}
+
+// `moved` may be NULL.
+static bool find_index(struct reader *reader, const json_t *json, struct entry *moved, struct spot *spot) {
 	static const struct property whole = { .max = UINT32_MAX };
 	const struct place *place = PLACE_KEY(NULL, "index");
 	union value wanted;
 	if (!read_count(reader, place, json, &whole, &wanted)) {
 		return false;
 	}
-	uint32_t count = 0;
-	for (spot->before = lineage_read(reader, spot->parent)->first_child; spot->before;
-		 spot->before = lineage_read(reader, spot->before)->next) {
-		if (spot->before != moved && !spot->before->is_imported && count++ == wanted.index) {
-			return true;
-		}
-	}
-	return count == wanted.index ||
-		reader_invalid(
+	const struct kin *family = lineage_read(reader, spot->parent);
+	const uint32_t count = family->own_children - (lineage_read(reader, moved)->parent == spot->parent);
+	if (wanted.index > count) {
+		return reader_invalid(
 			reader, place, "must be at most %u, the number of other children, not %u", count, wanted.index);
+	}
+	if (wanted.index < count) {
+		const bool from_end = wanted.index > count / 2;
+		spot->before = count_children(
+			reader, family, moved, from_end, from_end ? count - 1 - wanted.index : wanted.index);
+	}
+	return true;
 }
 
 static bool find_sibling(
@@ -78,8 +90,7 @@ static bool find_sibling(
 }
 
 // The spot starts with the default parent.
-static bool find_spot(
-	const struct edit *edit, const json_t *params, const struct entry *moved, struct spot *spot) {
+static bool find_spot(const struct edit *edit, const json_t *params, struct entry *moved, struct spot *spot) {
 	const json_t *index = member_of(params, "index");
 	int siblings = (member_of(params, "before") != NULL) + (member_of(params, "after") != NULL);
 	if (siblings + (index != NULL) > 1) {

@@ -81,7 +81,7 @@ struct style style_cascade(const struct style *inherited, const struct element *
 
 void element_touch(struct tree *tree, struct element *element, unsigned touches) {
 	if (!element->touches) {
-		SLIST_INSERT_HEAD(&tree->touched, element, touched_link);
+		LIST_INSERT_HEAD(&tree->touched, element, touched_link);
 	}
 	element->touches |= TOUCH_SELF | touches;
 }
@@ -100,7 +100,7 @@ void element_store(struct change *change) {
 static unsigned replace_picture(struct change *change, int64_t time_ns) {
 	const struct picture *old = change->value.shared;
 	change->element->image.start_ns = time_ns;
-	relink_forget_drawing(change->tree, old->drawing);
+	relink_forget_drawing(old->drawing);
 	return old->drawing || change->element->image.picture->drawing ? TOUCH_STRUCTURE : 0;
 }
 

@@ -142,7 +142,7 @@ struct element {
 
 	struct animation *animations; // for animation_run(), with the element as the node
 	LIST_ENTRY(element) animated_link;
-	SLIST_ENTRY(element) touched_link;
+	LIST_ENTRY(element) touched_link;
 	bool is_animated; // whether it is on that list, or on the rested one
 	uint8_t touches; // of enum touch; not 0 while it is on that list
 
