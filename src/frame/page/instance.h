@@ -127,10 +127,12 @@ struct instance {
 
 	struct bounds box; // of a bundle, that of its members together
 	struct bounds swept; // all that it draws, in its parent's coordinates; see overhang.h
-	uint32_t members; // visible ones, in a bundle
+	double length; // with the next two, the rest of a bundle's extent; see measure.h
+	float breadth;
+	uint32_t members;
 	struct point pin;
 	float spill; // how far outside its box it may draw; see culling.h
-	float cursor; // where it starts along a row or column
+	double cursor; // where it starts along a row or column
 
 	struct artwork artwork;
 	struct wrapping *wrapping;

@@ -10,7 +10,7 @@ struct matrix layout_matrix(const struct instance *instance, struct bounds box);
 // Gives each child of a row, a column or one of their bundles its cursor, and marks those that shift.
 void layout_line_up(struct instance *instance);
 // For a child that has been measured: how far it moves the cursor on, and its matrix with the cursor at 0.
-float layout_advance(const struct instance *child, const struct flow *flow);
+double layout_advance(const struct instance *child, const struct flow *flow);
 struct matrix layout_matrix_in_flow(const struct instance *child, const struct flow *flow);
 
 // All that it holds, in its own coordinates, whatever its size. This measures it, like the next two.
