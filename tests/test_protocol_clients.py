@@ -154,13 +154,17 @@ def test_dead_clients_leave_nothing_behind(daemon, client):
         encode(request("screenshot", 1)) * 3,
         encode(request("blob.put", 1, name="a", size=1 << 24)) + b"half",
         encode(request("blob.put", 1, name="a", size=1 << 21)) + bytes(1 << 21),
-        encode(request("scene.set", 1, layer="other", scene=sheet({}), wait=True)),
     ]
-    for words in last_words * 10:
+    scenes = [encode(request("scene.set", 1, layer=f"other{n}", scene=sheet({}), wait=True)) for n in range(10)]
+    for words in last_words * 10 + scenes:
         dying = daemon.connect()
         dying.send(words)
         dying.close()
     wait_until(lambda: client.call("stats")["revision"] == 11)
+    wait_until(lambda: client.call("stats")["clients"] == 1 and resources() == before)
+    last = daemon.connect()
+    last.put("a", bytes(1 << 21))  # so large that another thread frees it
+    last.close()
     wait_until(lambda: client.call("stats")["clients"] == 1 and resources() == before)
 
 

@@ -132,6 +132,14 @@ def test_a_bad_stream_is_refused(client, memory, settings, expected):
     assert brief(client.fail("stream.close", stream="s")) == (-32602, "not_found", "stream")
 
 
+def test_only_an_image_shows_video(client, memory):
+    client.call("scene.set", scene={"children": [{"type": "text", "id": "title"}]})
+    open_stream(client, memory)
+    error = client.fail("stream.present", stream="s", buffer=0, node="title")
+    assert brief(error) == (-32602, "invalid_value", "node")
+    assert error["message"] == 'node: "title" is not an image, so it cannot show video'
+
+
 def test_a_bad_frame_is_refused(client, memory):
     client.call("scene.set", scene=FILM)
     open_stream(client, memory)

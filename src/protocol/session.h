@@ -78,6 +78,8 @@ struct protocol {
 bool session_create(struct protocol *protocol, int fd);
 // Waits for its slow work, which setting `cancel` cuts short.
 void session_destroy(struct session *session);
+// Takes the session as far as it can go without waiting.
+void session_advance(void *context);
 // Runs the `act` of each call, and moves on to the next state.
 void session_act(struct session *session);
 // Ends a wait for a frame or a picture. The session carries on from the loop.

@@ -9,6 +9,7 @@
 #include "protocol/reply.h"
 #include "protocol/ring.h"
 #include "raster/raster.h"
+#include "scene/reading/wording.h"
 #include "scene/scene.h"
 
 enum { DEFAULT_BUFFERS = 4, TALLEST_BT601 = 576 };
@@ -162,6 +163,16 @@ bool stream_present_add(struct session *session, struct call *call) {
 	}
 	request->frames[request->frame_count++] = call;
 	return add_update(session, call, id, is_texture);
+}
+
+json_t *stream_present_fault(const struct call *call, const struct scene_error *error) {
+	const bool refuses_src =
+		error->code == SCENE_ERROR_UNKNOWN_PROPERTY || error->code == SCENE_ERROR_INVALID_VALUE;
+	if (!refuses_src || strncmp(error->path, "nodes", strlen("nodes")) != 0) {
+		return fault_from_scene(error);
+	}
+	return fault_create(FAULT_INVALID_VALUE, "node", "%s is not an image, so it cannot show video",
+		quote(json_string_value(json_object_get(call->params, "node"))).text);
 }
 
 json_t *stream_present(struct session *session, struct call *call) {

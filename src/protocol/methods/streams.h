@@ -8,6 +8,8 @@ json_t *stream_open(struct session *session, struct call *call);
 
 // Rewrites the call's params as an update whose `src` names the frame.
 bool stream_present_add(struct session *session, struct call *call);
+// Puts an error of that update in the terms of the call.
+json_t *stream_present_fault(const struct call *call, const struct scene_error *error);
 json_t *stream_present(struct session *session, struct call *call);
 
 bool stream_close_receive(struct session *session, struct call *call);
