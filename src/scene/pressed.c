@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scene/interaction_tables.h"
+#include "scene/page/edit.h"
 #include "scene/world/node.h"
 
 struct pressed {

@@ -4,6 +4,7 @@
 #include "scene/edit/naming.h"
 #include "scene/edit/parts.h"
 #include "scene/edit/relink.h"
+#include "scene/page/edit.h"
 #include "scene/reading/spelling.h"
 #include "scene/world/node.h"
 

@@ -1,7 +1,7 @@
 // Builds new nodes, 2D and 3D, with all that is below them.
 #pragma once
 
-#include "scene/page/edit.h"
+#include "scene/edit/edit.h"
 #include "scene/reading/batch.h"
 
 // Gives a drawing its root, in the reader's scope, and that the document's `children`.

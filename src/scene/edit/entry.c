@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/node.h"
 #include "scene/reading/spelling.h"
-#include "scene/world/node.h"
 
 static void release(enum entry_kind kind, void *object) {
 	if (kind == ENTRY_ELEMENT) {

@@ -1,7 +1,7 @@
 // The names of the resources of a layer, or of a model file: adding, replacing, updating and dropping.
 #pragma once
 
-#include "scene/page/edit.h"
+#include "scene/edit/edit.h"
 
 // Makes an empty resource, in the reader's scope, for each name in `meshes`, `textures` and `materials`.
 bool library_name(struct reader *reader, const json_t *document);

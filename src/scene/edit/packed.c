@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "scene/edit/naming.h"
+#include "scene/page/edit.h"
 #include "scene/world/node.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are copied as they are");

@@ -1,7 +1,7 @@
 // Sets the same few numeric properties of many nodes at once, from bytes.
 #pragma once
 
-#include "scene/page/edit.h"
+#include "scene/edit/edit.h"
 
 // node.bind and node.update_packed.
 bool packed_bind(const struct edit *edit, json_t *params);

@@ -1,7 +1,7 @@
 // The nodes inside an SVG file or a model, which are found through the node that shows it.
 #pragma once
 
-#include "scene/page/edit.h"
+#include "scene/edit/edit.h"
 
 // Finds the image whose id, and a slash, begin `id`; or returns NULL. Any id may have slashes of its own.
 struct entry *parts_find_image(struct reader *reader, const char *id, const char **part);

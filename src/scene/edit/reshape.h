@@ -1,7 +1,7 @@
 // Reads node.add, node.remove, node.move and node.set_children into edits of the lineage, and changes.
 #pragma once
 
-#include "scene/page/edit.h"
+#include "scene/edit/edit.h"
 
 bool nodes_add(const struct edit *edit, json_t *params);
 bool nodes_remove(const struct edit *edit, json_t *params);

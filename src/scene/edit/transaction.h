@@ -8,9 +8,9 @@
 #include <pthread.h>
 #include <sys/queue.h>
 
+#include "scene/edit/edit.h"
 #include "scene/edit/lineage.h"
 #include "scene/edit/target.h"
-#include "scene/page/edit.h"
 #include "scene/scene.h"
 
 enum { MAX_QUICK_WEIGHT = 256 };

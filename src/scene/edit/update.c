@@ -5,6 +5,7 @@
 #include "scene/edit/bulk.h"
 #include "scene/edit/naming.h"
 #include "scene/edit/parts.h"
+#include "scene/page/edit.h"
 #include "scene/reading/spelling.h"
 #include "scene/world/node.h"
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "scene/edit/transaction.h"
+#include "scene/node.h"
 
 // Numbers in an array, or bytes of path data, that take as long to read as one plain update.
 enum { ITEMS_PER_WEIGHT = 64 };

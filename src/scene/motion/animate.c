@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "scene/motion/morph.h"
+#include "scene/page/edit.h"
 #include "scene/resource/material.h"
 #include "scene/world/node.h"
 

@@ -5,6 +5,7 @@
 #include "scene/edit/change.h"
 #include "scene/motion/animate.h"
 #include "scene/motion/morph.h"
+#include "scene/page/edit.h"
 #include "scene/world/node.h"
 
 const struct property transition_property = { .name = "transition" };

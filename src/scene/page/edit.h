@@ -1,21 +1,12 @@
 // Reads the properties of elements. The same code fills in a new element and updates a committed one.
 #pragma once
 
-#include "scene/layer.h"
-
-struct edit {
-	struct reader *reader;
-	struct tree *tree;
-	struct scene_transaction *transaction; // NULL for new elements, which are written to at once
-};
+#include "scene/node.h"
 
 #define NO_TRANSFORM .initial.floats = { 1, 0, 0, 1, 0, 0 }
 #define FIT_CHOICES CHOICES("contain", "cover", "fill", "none")
 #define FILTER_CHOICES CHOICES("smooth", "nearest")
 
-// By enum element_type.
-extern const struct property_table element_tables[];
-extern const struct property element_type_property;
 // The inherited properties. Each has the bit of its index in an element's own_style. `fill` is first.
 extern const struct property_table style_table;
 // By enum raster_paint_kind.
@@ -25,16 +16,6 @@ extern const struct property_table shadow_table;
 // What all elements with a rounded box have.
 extern const struct property_table box_table;
 
-// What a slot holds, as far as this edit has come. Whoever replaces that releases it. Returns NULL when out
-// of memory.
-void **edit_slot(const struct edit *edit, void **slot);
-// Takes over the change, even when it fails.
-bool edit_change(const struct edit *edit, struct change *change);
-// Puts off the expiry of a node, and of all around it.
-bool edit_refresh(const struct edit *edit, const struct entry *entry);
-// Adds a change like `change` for each property that `json` names.
-bool update_properties(const struct edit *edit, const struct place *place, json_t *json,
-	const struct property_table *table, struct change change);
 // Takes over a reference, and puts it in the element's slot and in the field of `property`.
 bool edit_content(
 	const struct edit *edit, struct element *element, const struct property *property, void *content);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "scene/edit/naming.h"
+#include "scene/page/edit.h"
 #include "scene/page/lettering.h"
 #include "scene/reading/each_property.h"
 #include "scene/reading/spelling.h"

@@ -1,6 +1,7 @@
 // The schemas of the values of properties.
 #include <string.h>
 
+#include "scene/page/edit.h"
 #include "scene/query/schema.h"
 #include "scene/reading/spelling.h"
 #include "scene/world/node.h"

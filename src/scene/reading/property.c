@@ -60,6 +60,17 @@ void property_store(const struct property *property, const union value *value, v
 	}
 }
 
+const struct property *property_set(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property_table *table, void *object) {
+	const struct property *property = property_find(reader, place, table);
+	union value value;
+	if (!property || !property_read(reader, place, json, property, &value)) {
+		return NULL;
+	}
+	property_store(property, &value, object);
+	return property;
+}
+
 void property_copy(const struct property *property, const void *from, void *to) {
 	memcpy((char *)to + property->offset, (const char *)from + property->offset, property->size);
 }
@@ -105,13 +116,9 @@ bool properties_update(struct reader *reader, const struct place *place, json_t 
 	const char *key;
 	json_t *member;
 	json_object_foreach(json, key, member) {
-		const struct place *here = PLACE_KEY(place, key);
-		const struct property *property = property_find(reader, here, table);
-		union value value;
-		if (!property || !property_read(reader, here, member, property, &value)) {
+		if (!property_set(reader, PLACE_KEY(place, key), member, table, object)) {
 			return false;
 		}
-		property_store(property, &value, object);
 	}
 	return true;
 }

@@ -122,6 +122,10 @@ bool property_read(struct reader *reader, const struct place *place, const json_
 bool property_check_updatable(
 	struct reader *reader, const struct place *place, const struct property *property);
 void property_store(const struct property *property, const union value *value, void *object);
+// Finds the property that the place names, then reads and stores it. Returns NULL with the reader's error
+// set.
+const struct property *property_set(struct reader *reader, const struct place *place, const json_t *json,
+	const struct property_table *table, void *object);
 void property_copy(const struct property *property, const void *from, void *to);
 // Leaves the old value in `value`. Returns whether the property now refers to something else.
 bool property_swap(const struct property *property, union value *value, void *object);

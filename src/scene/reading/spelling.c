@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/page/edit.h"
+
 bool property_is_plain(const struct property *property) {
 	property_reader *read = property->read;
 	return !(property->flags & PROPERTY_TEXT) &&

@@ -1,7 +1,7 @@
 // The JSON that properties were given as, kept for reading back where their fields cannot tell.
 #pragma once
 
-#include "scene/page/edit.h"
+#include "scene/edit/edit.h"
 
 struct spelling {
 	struct spelling *next;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "scene/edit/naming.h"
+#include "scene/edit/update.h"
 #include "scene/resource/material.h"
 #include "scene/resource/mesh.h"
 #include "scene/resource/texture.h"

@@ -1,17 +1,7 @@
-// What all nodes have in common, and the reading of 3D ones.
+// Reads 3D nodes, and the views that hold them.
 #pragma once
 
-#include "scene/page/edit.h"
-
-// The members that every node has, 2D or 3D.
-extern const struct property_table node_table;
-// By enum node_type.
-extern const struct property_table node_tables[];
-extern const struct property node_type_property;
-
-// Gives an enum node_type inside a view, and an enum element_type outside.
-bool node_read_type(
-	struct reader *reader, const struct place *place, const json_t *json, bool is_in_view, uint32_t *type);
+#include "scene/node.h"
 
 #define IDENTITY_MATRIX .initial.floats = { [0] = 1, [5] = 1, [10] = 1, [15] = 1 }
 
@@ -32,11 +22,3 @@ bool node_read_properties(
 	const struct edit *edit, const struct place *place, json_t *json, const char *id, struct node *node);
 // For whoever writes to a node's field.
 void node_notice(struct node *node, const struct property *property);
-
-// Reads a node's `animate` and `expires`, and a new node's `transition`, into changes of the element or the
-// 3D node that `change` names. `id` may be NULL.
-bool animate_read(const struct edit *edit, const struct place *node_place, const json_t *node_json,
-	const char *id, struct change change);
-// The same for the `transition` of an update, which has to come before its values.
-bool transition_read(const struct edit *edit, const struct place *node_place, const json_t *node_json,
-	const char *id, struct change change);

@@ -1,6 +1,7 @@
 // Reads the properties of 3D nodes, new and committed alike.
 #include <stdlib.h>
 
+#include "scene/edit/update.h"
 #include "scene/model/model.h"
 #include "scene/world/instances.h"
 #include "scene/world/node.h"
@@ -64,13 +65,10 @@ static bool store_properties(
 	const char *key;
 	json_t *member;
 	json_object_foreach(json, key, member) {
-		const struct place *here = PLACE_KEY(place, key);
-		const struct property *property = property_find(reader, here, table);
-		union value value;
-		if (!property || !property_read(reader, here, member, property, &value)) {
+		const struct property *property = property_set(reader, PLACE_KEY(place, key), member, table, node);
+		if (!property) {
 			return false;
 		}
-		property_store(property, &value, node);
 		node_notice(node, property);
 	}
 	return properties_check_required(reader, place, json, table);

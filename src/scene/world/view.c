@@ -1,6 +1,7 @@
 #include "scene/world/view.h"
 
 #include "scene/interaction_tables.h"
+#include "scene/page/edit.h"
 #include "scene/world/node.h"
 
 #define VIEW(member) FIELD(struct element, view.member)
