@@ -33,19 +33,22 @@ def offers(request):
     return complete
 
 
-def in_source(program, pattern):
-    source = "".join(path.read_text() for path in (ROOT / "src" / program).glob("*.c"))
+def in_source(folder, pattern):
+    source = "".join(path.read_text() for path in (ROOT / "src" / folder).rglob("*.c"))
     names = set(re.findall(pattern, source))
     assert names
     return names
 
 
 def options_of(program):
-    return {f"--{name}" for name in in_source(program, r'\{ "([a-z-]+)", (?:no|required|optional)_argument')}
+    folder = "command" if program == "rasterctl" else program
+    return {f"--{name}" for name in in_source(folder, r'\{ "([a-z-]+)", (?:no|required|optional)_argument')}
 
 
 def commands():
-    return in_source("rasterctl", r'\{ "([a-z-]+)", command_')
+    """Those that one program or the other runs."""
+    route = r'\{ "([a-z-]+)", (?:command_\w+|show) \}'
+    return in_source("rasterctl", route) | in_source("rasterctl-local", route)
 
 
 def test_every_command(offers):
