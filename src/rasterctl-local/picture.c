@@ -1,7 +1,9 @@
 #include "rasterctl-local/picture.h"
 
 #include <png.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "base/util.h"
 #include "rasterctl-local/save.h"
@@ -20,36 +22,49 @@ void picture_finish(struct raster_surface *picture) {
 	picture->pixels = NULL;
 }
 
-static void pack_rgb(const struct raster_surface *picture, uint8_t *rgb) {
-	for (int y = 0; y < picture->height; y++) {
-		const uint32_t *row = (const uint32_t *)((const char *)picture->pixels + y * picture->pitch);
-		for (int x = 0; x < picture->width; x++) {
-			*rgb++ = (uint8_t)(row[x] >> 16);
-			*rgb++ = (uint8_t)(row[x] >> 8);
-			*rgb++ = (uint8_t)row[x];
-		}
+// Only memory can run out, and the caller says so.
+static void give_up(png_struct *png, const char *message) {
+	(void)message;
+	png_longjmp(png, 1);
+}
+
+static bool write_png(const struct raster_surface *picture, png_struct *png, png_info *info, FILE *file) {
+	if (setjmp(png_jmpbuf(png))) {
+		return false;
 	}
+	png_init_io(png, file);
+	png_set_IHDR(png, info, picture->width, picture->height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+		PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+	png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+	// A quarter of the work of libpng's defaults, for a file that is a fifth larger.
+	png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_UP);
+	png_set_compression_level(png, 3);
+	png_set_compression_strategy(png, Z_DEFAULT_STRATEGY);
+	png_write_info(png, info);
+	png_set_bgr(png);
+	png_set_filler(png, 0, PNG_FILLER_AFTER);
+	for (int y = 0; y < picture->height; y++) {
+		png_write_row(png, (const png_byte *)picture->pixels + y * picture->pitch);
+	}
+	png_write_end(png, info);
+	return true;
 }
 
 void *picture_encode(const struct raster_surface *picture, size_t *size) {
-	png_image image = {
-		.version = PNG_IMAGE_VERSION,
-		.width = picture->width,
-		.height = picture->height,
-		.format = PNG_FORMAT_RGB,
-	};
-	*size = PNG_IMAGE_PNG_SIZE_MAX(image);
-	void *file = malloc(*size);
-	uint8_t *rgb = malloc((size_t)picture->width * picture->height * 3);
-	if (rgb) {
-		pack_rgb(picture, rgb);
+	char *bytes = NULL;
+	FILE *file = open_memstream(&bytes, size);
+	if (!file) {
+		return NULL;
 	}
-	if (!file || !rgb || !png_image_write_to_memory(&image, file, size, false, rgb, 0, NULL)) {
-		free(file);
-		file = NULL;
+	png_struct *png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
+	png_info *info = png_create_info_struct(png);
+	const bool is_written = info && write_png(picture, png, info, file);
+	png_destroy_write_struct(&png, &info);
+	if (fclose(file) != 0 || !is_written) {
+		free(bytes);
+		return NULL;
 	}
-	free(rgb);
-	return file;
+	return bytes;
 }
 
 bool picture_save(const struct raster_surface *picture, const char *path, struct error *error) {
