@@ -214,6 +214,29 @@ def test_stream_takes_any_layout(client, control, fields, frame, expected):
     assert np.abs(client.screenshot() - expected).max() <= 2
 
 
+@pytest.mark.parametrize(("layout", "depth"), [("420", 10), ("422", 8), ("422", 12), ("444", 16)])
+def test_stream_puts_each_sample_in_its_place(client, control, layout, depth):
+    width, height = 201, 99
+    random = np.random.default_rng(1)
+    luma, *chroma = random.integers(16, 236, (height, width)), *random.integers(16, 240, (2, 50, 101))
+
+    def shown(name, planes, sample):
+        header = f"YUV4MPEG2 W{width} H{height} F1000:1 C{name}\nFRAME\n".encode()
+        control(
+            "stream", "film", input=header + b"".join(p.astype(sample).tobytes() for p in planes), text=False
+        )
+        return client.screenshot()
+
+    client.call("scene.set", scene={"children": [FILM]})
+    expected = shown("420", [luma, *chroma], "u1")
+    if layout != "420":
+        chroma = [plane.repeat(2, axis=0)[:height] for plane in chroma]
+    if layout == "444":
+        chroma = [plane.repeat(2, axis=1)[:, :width] for plane in chroma]
+    planes = [plane << (depth - 8) for plane in (luma, *chroma)]
+    assert np.array_equal(shown(f"{layout}p{depth}", planes, "u1" if depth == 8 else "<u2"), expected)
+
+
 def test_stream_keeps_the_films_rate(client, control, tmp_path):
     client.call("scene.set", scene={"children": [FILM]})
     (tmp_path / "a.y4m").write_bytes(y4m("F100:4 XCOLORRANGE=FULL", *map(grey, range(10))))

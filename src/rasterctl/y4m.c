@@ -1,12 +1,13 @@
 #include "rasterctl/y4m.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/util.h"
 #include "raster/raster.h"
 
-enum { LINE_SIZE = 1024, DEFAULT_RATE = 25, GREY = 128 };
+enum { LINE_SIZE = 1024, DEFAULT_RATE = 25, GREY = 128, CHUNK = 16384 };
 
 // Such as 420jpeg, 422p10, 444alpha or mono16.
 static bool read_colours(struct y4m *film, const char *name) {
@@ -82,7 +83,7 @@ bool y4m_init(struct y4m *film, FILE *file, struct error *error) {
 	if (!film->width || !film->height) {
 		return error_set(error, "the video's header lacks a width or a height");
 	}
-	film->plane = malloc((size_t)film->width * (size_t)film->height * 2);
+	film->plane = malloc((size_t)film->width * (size_t)film->height);
 	return film->plane || error_set(error, "out of memory");
 }
 
@@ -90,49 +91,66 @@ void y4m_finish(struct y4m *film) {
 	free(film->plane);
 }
 
-static unsigned sample_at(const struct y4m *film, size_t index) {
-	const uint8_t *bytes = film->plane;
-	return film->depth == 8 ? bytes[index]
-							: (bytes[2 * index] | (unsigned)bytes[2 * index + 1] << 8) >> (film->depth - 8);
-}
-
-// The file has a sample for every `step` pixels, and `out` gets one for every `out_step`.
-static bool read_plane(const struct y4m *film, const int step[2], int out_step, uint8_t *out) {
-	size_t pitch = (size_t)howmany(film->width, step[0]);
-	size_t count = pitch * (size_t)howmany(film->height, step[1]);
-	if (film->depth == 8 && step[0] == out_step && step[1] == out_step) {
+// Keeps the top 8 bits of each. A loop of a fixed length is one that the compiler vectorizes.
+static bool read_samples(const struct y4m *film, size_t count, uint8_t *out) {
+	if (film->depth == 8) {
 		return fread(out, count, 1, film->file) == 1;
 	}
-	if (fread(film->plane, count * (film->depth == 8 ? 1 : 2), 1, film->file) != 1) {
+	const int shift = film->depth - 8;
+	uint16_t wide[CHUNK] = { 0 };
+	uint8_t narrow[CHUNK];
+	for (size_t done = 0; done < count; done += CHUNK) {
+		const size_t length = MIN(count - done, CHUNK);
+		if (fread(wide, length * sizeof(*wide), 1, film->file) != 1) {
+			return false;
+		}
+		for (int i = 0; i < CHUNK; i++) {
+			narrow[i] = (uint8_t)(le16toh(wide[i]) >> shift);
+		}
+		memcpy(out + done, narrow, length);
+	}
+	return true;
+}
+
+// Each sample of 4:2:0 is the mean of two opposite corners of the four pixels that it covers.
+static void resample_row(const uint8_t *top, const uint8_t *bottom, size_t width, int shift, uint8_t *out) {
+	for (size_t x = 0; x + 1 < width; x += 2) {
+		*out++ = (uint8_t)((top[x >> shift] + bottom[(x + 1) >> shift]) / 2U);
+	}
+	if (width % 2) {
+		*out = (uint8_t)((top[(width - 1) >> shift] + bottom[(width - 1) >> shift]) / 2U);
+	}
+}
+
+static bool read_chroma(const struct y4m *film, uint8_t *out) {
+	const int *step = film->chroma_step;
+	const size_t pitch = (size_t)howmany(film->width, step[0]);
+	const size_t count = pitch * (size_t)howmany(film->height, step[1]);
+	if (step[1] == 2) {
+		return read_samples(film, count, out);
+	}
+	if (!read_samples(film, count, film->plane)) {
 		return false;
 	}
-	// Steps are powers of two. Two opposite corners stand for all that a sample covers.
-	int across = step[0] / 2, down = step[1] / 2;
-	for (int y = 0; y < film->height; y += out_step) {
-		size_t top = (size_t)(y >> down) * pitch;
-		size_t bottom = (size_t)(MIN(y + out_step - 1, film->height - 1) >> down) * pitch;
-		for (int x = 0; x < film->width; x += out_step) {
-			int right = MIN(x + out_step - 1, film->width - 1);
-			*out++ = (uint8_t)((sample_at(film, top + (x >> across)) +
-								   sample_at(film, bottom + (right >> across))) /
-				2);
-		}
+	// The other layouts have samples in every row, and a step across of 1, 2 or 4.
+	for (int y = 0; y < film->height; y += 2, out += howmany(film->width, 2)) {
+		const uint8_t *top = film->plane + (size_t)y * pitch;
+		resample_row(top, y + 1 < film->height ? top + pitch : top, (size_t)film->width, step[0] / 2, out);
 	}
 	return true;
 }
 
 static bool read_planes(const struct y4m *film, const struct rasterd_buffer *frame) {
-	static const int every_pixel[] = { 1, 1 };
-	if (!read_plane(film, every_pixel, 1, frame->planes[0])) {
+	const size_t pixels = (size_t)film->width * (size_t)film->height;
+	if (!read_samples(film, pixels, frame->planes[0])) {
 		return false;
 	}
 	if (!film->chroma_step[0]) {
 		memset(frame->planes[1], GREY, frame->size - (size_t)(frame->planes[1] - frame->planes[0]));
 		return true;
 	}
-	return read_plane(film, film->chroma_step, 2, frame->planes[1]) &&
-		read_plane(film, film->chroma_step, 2, frame->planes[2]) &&
-		(!film->has_alpha || read_plane(film, every_pixel, 1, film->plane));
+	return read_chroma(film, frame->planes[1]) && read_chroma(film, frame->planes[2]) &&
+		(!film->has_alpha || read_samples(film, pixels, film->plane));
 }
 
 int y4m_read(struct y4m *film, const struct rasterd_buffer *frame, struct error *error) {
