@@ -94,15 +94,27 @@ static bool read_message(struct rasterd_letter *letter, json_t *message) {
 				: read_error(letter, json_object_get(message, "error"));
 }
 
+// A payload's size is one number, whereas a node's is a pair.
+static bool may_have_payload(const char *at, const char *end) {
+	static const char key[] = "\"size\":";
+	while ((at = memmem(at, (size_t)(end - at), key, strlen(key)))) {
+		at += strlen(key);
+		if (*at != '[' && *at != '"') {
+			return true;
+		}
+	}
+	return false;
+}
+
 // Most replies are results with no payload, spelt just so, and need no parsing. Returns NULL for any other.
 static char *copy_plain_result(const char *line, size_t size) {
-	static const char start[] = "{\"jsonrpc\":\"2.0\",\"id\":", key[] = ",\"result\":", sized[] = "\"size\":";
+	static const char start[] = "{\"jsonrpc\":\"2.0\",\"id\":", key[] = ",\"result\":";
 	if (strncmp(line, start, strlen(start)) != 0) {
 		return NULL;
 	}
 	const char *rest = line + strlen(start) + strspn(line + strlen(start), "0123456789");
 	const char *end = line + size - 1;
-	if (strncmp(rest, key, strlen(key)) != 0 || *end != '}' || memmem(line, size, sized, strlen(sized))) {
+	if (strncmp(rest, key, strlen(key)) != 0 || *end != '}' || may_have_payload(line, end)) {
 		return NULL;
 	}
 	rest += strlen(key);

@@ -126,7 +126,11 @@ bool command_move(const struct options *options, struct error *error) {
 }
 
 bool command_get(const struct options *options, struct error *error) {
-	return run(options, "node.get", name_first(options, "id", error), print_node, error);
+	json_t *params = name_first(options, "id", error);
+	if (!(options->given & OPTION_JSON) && !json_object_get(params, "children")) {
+		json_object_set_new(params, "children", json_false()); // they would not be printed
+	}
+	return run(options, "node.get", params, print_node, error);
 }
 
 bool command_tree(const struct options *options, struct error *error) {
