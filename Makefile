@@ -3,7 +3,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= /usr/bin/python3
-PYTEST = $(PYTHON) -m pytest -n $$(nproc) --dist loadgroup
+PYTEST = $(PYTHON) -m pytest -n $(shell nproc) --dist loadgroup
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -103,8 +103,11 @@ $(BUILD)/rasterd-decode-model: OWN_LDFLAGS := -lassimp -lmeshoptimizer
 $(BUILD)/rasterd: OWN_LDFLAGS := $(ALLOCATORS:%=-Wl,--wrap=%)
 $(BUILD)/rasterd-preview: OWN_LDFLAGS := $(SDL_LIBS)
 
-$(BUILD)/obj/src/librasterd/%.o: OWN_CFLAGS := -fPIC
-$(BUILD)/$(LIBRARY): $(call objects,src/librasterd/*.c) src/librasterd/librasterd.map $(LINK_SETTINGS)
+# The library reads scene files with the programs' own code.
+LIBRARY_OBJECTS := $(call objects,$(addprefix src/,librasterd/*.c decode/format.c scene/resolver.c scene/reading/wording.c \
+	$(addprefix scene/file/,file.c file_sources.c file_text.c showcase.c) $(addprefix base/,array.c error.c log.c text.c)))
+$(LIBRARY_OBJECTS): OWN_CFLAGS += -fPIC -fno-semantic-interposition
+$(BUILD)/$(LIBRARY): $(LIBRARY_OBJECTS) src/librasterd/librasterd.map $(LINK_SETTINGS)
 	$(link) -shared -Wl,-soname,$(SONAME),--version-script=$(filter %.map,$^)
 
 $(BUILD)/man/%: docs/%.scd
@@ -168,6 +171,10 @@ test-programs: all $(BUILD)/rasterd-watched $(BUILD)/starved-rasterd $(RASTER_TE
 test: test-programs
 	RASTERD_BUILD=$(BUILD) $(PYTEST) $(ARGS)
 
+# For scripts/test.
+pytest-command:
+	@echo $(PYTEST)
+
 bench: all $(BENCH_PROGRAMS)
 	RASTERD_BUILD=$(BUILD) $(PYTHON) -m bench $(ARGS)
 
@@ -179,4 +186,4 @@ include scripts/install.mk scripts/lint.mk scripts/checks.mk
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
-.PHONY: all raster-tests test-programs test bench clean FORCE
+.PHONY: all raster-tests test-programs test pytest-command bench clean FORCE

@@ -2,8 +2,8 @@
 //
 //     struct rasterd_error error;
 //     struct rasterd *daemon = rasterd_connect(NULL, &error);
-//     if (!daemon || !rasterd_call(daemon, "scene.set", "{\"scene\": {\"background\": \"navy\"}}", NULL,
-//     &error)) {
+//     const char *params = "{\"scene\": {\"background\": \"navy\"}}";
+//     if (!daemon || !rasterd_call(daemon, "scene.set", params, NULL, &error)) {
 //         fprintf(stderr, "%s\n", error.message);
 //     }
 //     rasterd_disconnect(daemon);
@@ -83,6 +83,12 @@ bool rasterd_put_file(
 	struct rasterd *daemon, const char *name, const char *path, struct rasterd_error *error);
 // The same without a copy. `memfd` is sealed with F_SEAL_WRITE and F_SEAL_SHRINK, and stays the caller's.
 bool rasterd_put_blob_fd(struct rasterd *daemon, const char *name, int memfd, struct rasterd_error *error);
+
+// Reads a scene file, an image or a model, as `rasterctl show` does, and uploads the files that the scene
+// names; those that a model itself names are the caller's to put. Returns the params of the "scene.set" that
+// shows it, which the caller frees, or NULL. `layer` may be NULL.
+char *rasterd_load_scene(
+	struct rasterd *daemon, const char *layer, const char *path, struct rasterd_error *error);
 
 struct rasterd_image {
 	int width, height;

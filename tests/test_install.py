@@ -147,7 +147,8 @@ def test_python_finds_the_package_under_the_usual_prefixes(tmp_path):
 def test_the_library_exports_its_header_and_no_more(prefix):
     symbols = execute("nm", "--dynamic", "--defined-only", "--just-symbols", prefix / "lib/librasterd.so")
     declared = re.findall(r"^\w.*?\b(rasterd_\w+)\(", (ROOT / "include/rasterd.h").read_text(), re.MULTILINE)
-    assert set(symbols.stdout.split()) == {"RASTERD_0.1", *(f"{name}@@RASTERD_0.1" for name in declared)}
+    versions = dict.fromkeys(declared, "RASTERD_0.1") | {"rasterd_load_scene": "RASTERD_0.2"}
+    assert set(symbols.stdout.split()) == {*versions.values(), *map("@@".join, versions.items())}
 
 
 def test_uninstall_removes_only_what_was_installed(tmp_path):

@@ -123,6 +123,37 @@ static void a_file_goes_as_a_blob(void **state) {
 	assert_string_equal(error.message, "/tmp is not a regular file of under 2 GiB");
 }
 
+static void save(char path[64], const char *name, const char *text) {
+	snprintf(path, 64, "%s/%s", folder, name);
+	FILE *file = fopen(path, "we");
+	assert_non_null(file);
+	fputs(text, file);
+	fclose(file);
+}
+
+static void a_scene_file_brings_the_files_beside_it(void **state) {
+	char scene[64], image[64];
+	save(scene, "a.json", "// twice\n{\"children\": [{\"src\": \"b\"}, {\"src\": \"b\"},]}");
+	assert_null(rasterd_load_scene(client, NULL, scene, &error));
+	assert_int_equal(error.code, RASTERD_INVALID_PARAMS);
+	assert_non_null(strstr(error.message, "a.json:2: children[0].src: cannot read \"b\": No such file"));
+
+	save(image, "b", "abc");
+	say("{\"id\":1,\"result\":{}}\n");
+	char *params = rasterd_load_scene(client, "top", scene, &error);
+	assert_string_equal(
+		params, "{\"layer\":\"top\",\"scene\":{\"children\":[{\"src\":\"b\"},{\"src\":\"b\"}]}}");
+	free(params);
+	assert_heard(
+		"{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"blob.put\",\"params\":{\"name\":\"b\",\"size\":3}}\nabc");
+
+	shutdown(peer, SHUT_RDWR);
+	assert_null(rasterd_load_scene(client, NULL, scene, &error));
+	assert_int_equal(error.code, RASTERD_CONNECTION_FAILED);
+	unlink(scene);
+	unlink(image);
+}
+
 static void blobs_go_as_bytes_or_as_a_descriptor(void **state) {
 	say("{\"id\":1,\"result\":{}}\n{\"id\":2,\"result\":{}}\n");
 	assert_true(rasterd_put_blob(client, "\"", "abc", 3, &error));
@@ -271,6 +302,7 @@ int main(void) {
 		CONNECTED(pixels_may_arrive_in_pieces),
 		CONNECTED(sending_never_blocks),
 		CONNECTED(a_file_goes_as_a_blob),
+		CONNECTED(a_scene_file_brings_the_files_beside_it),
 		CONNECTED(blobs_go_as_bytes_or_as_a_descriptor),
 		CONNECTED(a_daemon_that_has_gone_is_an_error_and_not_a_signal),
 		CONNECTED(a_batch_has_one_reply),

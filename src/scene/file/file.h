@@ -42,10 +42,14 @@ struct scene_source {
 	const char *name; // that the daemon will ask for
 	const char *path; // where it was found, as a `src` of the file
 	struct scene_bytes bytes;
+	bool is_model; // so it may name others
 };
 typedef bool scene_source_visitor(void *context, const struct scene_source *source, struct error *error);
-// Reads each file that the document names, once, and those that its models name. Malformed parts are skipped.
+// Reads each file that the document names, once. Malformed parts are skipped.
 // An error, the visitor's too, is given the file's path and the line.
+bool scene_file_visit_named(
+	const struct scene_file *file, scene_source_visitor *visit, void *context, struct error *error);
+// The same, and those that its models name.
 bool scene_file_visit_sources(
 	const struct scene_file *file, scene_source_visitor *visit, void *context, struct error *error);
 

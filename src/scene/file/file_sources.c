@@ -3,7 +3,6 @@
 
 #include "scene/error.h"
 #include "scene/file/file.h"
-#include "scene/model/model_file.h"
 #include "scene/reading/wording.h"
 
 struct tour {
@@ -15,38 +14,17 @@ struct tour {
 	struct error *error;
 };
 
-static bool visit_once(struct tour *tour, const struct scene_source *source, struct error *error) {
-	if (json_object_get(tour->visited, source->name)) {
-		return true;
-	}
-	return json_object_set_new_nocheck(tour->visited, source->name, json_true()) == 0
-		? tour->visit(tour->context, source, error)
-		: error_set(error, "out of memory");
-}
-
-static bool visit_model(struct tour *tour, const struct scene_source *model, struct error *error) {
-	struct model_file file = { .resolver = &tour->files, .src = model->name, .only_lists = true };
-	bool ok = model_file_load(&file, &model->bytes, error) ||
-		error_set(error, "cannot import %s: %s", quote(model->name).text, error->message);
-	for (size_t i = 0; ok && i < file.sources.count; i++) {
-		const struct model_source *source = (const struct model_source *)file.sources.items + i;
-		ok = !source->path ||
-			visit_once(tour, &(struct scene_source){ source->name, source->path, source->bytes }, error);
-	}
-	model_file_finish(&file);
-	return ok;
-}
-
 static bool visit_source(struct tour *tour, const struct place *place, const char *src, const char *type) {
 	if (!*src || json_object_get(tour->visited, src)) {
 		return true;
 	}
-	struct scene_source source = { .name = src, .path = src };
+	struct scene_source source = { .name = src, .path = src, .is_model = type && strcmp(type, "model") == 0 };
 	struct error cause;
 	bool ok = tour->files.open(tour->files.context, src, &source.bytes, &cause);
 	if (ok) {
-		ok = visit_once(tour, &source, &cause) &&
-			(!type || strcmp(type, "model") != 0 || visit_model(tour, &source, &cause));
+		ok = json_object_set_new_nocheck(tour->visited, src, json_true()) == 0
+			? tour->visit(tour->context, &source, &cause)
+			: error_set(&cause, "out of memory");
 		tour->files.close(tour->files.context, &source.bytes);
 	} else {
 		error_set(&cause, "cannot read %s: %s", quote(src).text, cause.message);
@@ -78,7 +56,7 @@ static bool visit_below(struct tour *tour, const struct place *place, json_t *va
 	return ok;
 }
 
-bool scene_file_visit_sources(
+bool scene_file_visit_named(
 	const struct scene_file *file, scene_source_visitor *visit, void *context, struct error *error) {
 	struct tour tour = { file, scene_file_resolver(file), json_object(), visit, context, error };
 	bool ok = tour.visited ? visit_below(&tour, NULL, file->document) : error_set(error, "out of memory");
