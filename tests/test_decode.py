@@ -162,6 +162,10 @@ BAD_DECODERS = {
     "returns no pixels": (returning(0, 0, 1, 0, 0, 0, 100), MALFORMED),
     "returns no delay": (returning(1, 1, 1, 0, 0, 0, 0, 0), MALFORMED),
     "returns a size that overflows": (returning(1 << 31, 1 << 31, 1, 0, 0, 0, 100), MALFORMED),
+    "returns a row outside its plane": (
+        returning(4096, 1, 2049, 0, 0, 0, *[1] * 2050, 1, 0) + "; head -c 32768 /dev/zero",
+        MALFORMED,
+    ),
     "returns half a drawing": (returning(0, 0, 0, 0, 8, 0, 0), MALFORMED),
     "returns half an attachment": (returning(0, 0, 0, 0, 4, 1, 8, 0, 0), MALFORMED),
 }

@@ -162,6 +162,53 @@ def test_apng_blends_its_frames_and_leaves_out_its_default_image(draw):
     assert_alike(draw(content, time=1.5), flatten(Image.alpha_composite(*frames)), levels=2)
 
 
+def long_animation(kind, **options):
+    """Enough pixels to be packed, in rows that stay, rows of few colours and rows of many."""
+    picture = np.zeros((450, 601, 4), np.uint8)
+    picture[:200] = (*GREEN, 255)
+    frames = []
+    for number in range(32):
+        picture[4 * number : 4 * number + 9] = noise(9, 601, 4) // 86 * 85 + number
+        picture[300, number * 9 :] = noise(1, 601 - number * 9, 4)
+        frames.append(Image.fromarray(picture.copy()))
+    return save(frames[0], kind, save_all=True, append_images=frames[1:], duration=100, **options)
+
+
+@pytest.fixture(scope="module")
+def long_png():
+    return long_animation("PNG", compress_level=1)
+
+
+def frame_of(content, number):
+    image = load(content)
+    image.seek(number)
+    return image.convert("RGBA")
+
+
+@pytest.mark.parametrize("number", [0, 30])
+def test_a_long_animation_has_the_same_pixels(draw, long_png, number):
+    drawn = draw(long_png, size=(601, 450), time=number / 10 + 0.05)
+    assert_alike(drawn, flatten(frame_of(long_png, number)), 1)
+
+
+def test_a_long_animation_turns_and_tiles_like_a_still(long_png):
+    nodes = [
+        {"type": "rect", "size": [700, 99], "fill": {"type": "image", "src": "file", "fit": "none"}},
+        {"type": "image", "src": "file", "position": [9, 60], "rotation": 5, "scale": 1.1},
+    ]
+    drawn, expected = (
+        render({"children": nodes}, files={"file": content}, size=(700, 400), time=2.05)
+        for content in (long_png, save(frame_of(long_png, 20), "PNG"))
+    )
+    assert_alike(drawn, expected, 2)
+
+
+def test_an_animation_may_have_more_pixels_than_a_still(draw):
+    frames = gif_frame([[0]]) * 99 + gif_frame([[1]], at=(1, 0))
+    drawn = draw(gif((1920, 1080), frames), size=(1920, 1080), time=99.5)
+    assert_alike(drawn[0, :3], np.array([RED, GREEN, UNDER]))
+
+
 def overwrite(content, marker, offset, new):
     start = content.index(marker) + offset
     return content[:start] + new + content[start + len(new) :]
@@ -173,7 +220,7 @@ def with_more_scans(content):
 
 JPEG, WEBP, GIF = STILLS["jpeg"], STILLS["lossless webp"], STILLS["gif"]
 TOO_LARGE = "the limit is 16384 pixels a side and 134217728 in all"
-TOO_LONG = "the limit is 10000 frames and 134217728 pixels in all"
+TOO_LONG = "the limit is 10000 frames and 1073741824 pixels in all"
 BAD_FILES = {
     "empty": (b"", "the file is empty"),
     "cut jpeg": (JPEG[:-20], "the JPEG file is truncated"),
@@ -192,7 +239,7 @@ BAD_FILES = {
     "large webp": (overwrite(WEBP, b"VP8L", 9, struct.pack("<I", 2**28 - 1)), f"16384x16384; {TOO_LARGE}"),
     "large gif": (gif((20000, 1), gif_frame([[0]])), f"the image is 20000x1; {TOO_LARGE}"),
     "many frames": (gif((1, 1), gif_frame([[0]]) * 10001), f"10001 frames of 1x1; {TOO_LONG}"),
-    "large frames": (gif((8192, 8192), gif_frame([[0]]) * 3), f"3 frames of 8192x8192; {TOO_LONG}"),
+    "large frames": (gif((8192, 8192), gif_frame([[0]]) * 17), f"17 frames of 8192x8192; {TOO_LONG}"),
 }
 
 

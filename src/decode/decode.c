@@ -50,6 +50,27 @@ static bool malformed(struct error *error) {
 	return error_set(error, "the decoder returned a malformed picture");
 }
 
+static bool read_packed_rows(struct cursor *cursor, struct decoded_file *file) {
+	const size_t count = file->frame_count * file->height, pitch = (size_t)file->width * 4;
+	const uint32_t *is_opaque = cursor_take(cursor, 1, sizeof(*is_opaque));
+	file->rows = cursor_take(cursor, count, sizeof(*file->rows));
+	const uint64_t size = cursor->left;
+	file->rgba = cursor_take(cursor, size, 1);
+	bool ok = is_opaque && file->rows && size >= pitch * file->height;
+	file->is_opaque = ok && *is_opaque;
+	for (size_t i = 0; ok && i < count; i++) {
+		const struct raster_packed_row row = file->rows[i];
+		ok = (uint64_t)row.pixels + (row.palette ? (size_t)file->width : pitch) <= size &&
+			(uint64_t)row.palette + RASTER_PALETTE_COLORS * sizeof(uint32_t) <= size;
+	}
+	return ok;
+}
+
+static bool read_whole_frames(struct cursor *cursor, struct decoded_file *file) {
+	file->rgba = cursor_take(cursor, file->frame_count, (size_t)file->width * file->height * 4);
+	return file->rgba;
+}
+
 static bool read_frames(struct cursor *cursor, const struct decode_header *header, struct decoded_file *file,
 	struct error *error) {
 	if (!decode_frames_are_valid(header->width, header->height, header->frame_count)) {
@@ -60,8 +81,8 @@ static bool read_frames(struct cursor *cursor, const struct decode_header *heade
 	file->frame_count = header->frame_count;
 	file->plays = header->plays;
 	file->delays_ms = cursor_take(cursor, file->frame_count, sizeof(uint32_t));
-	file->rgba = cursor_take(cursor, file->frame_count, (size_t)header->width * header->height * 4);
-	bool ok = file->delays_ms && file->rgba;
+	const bool is_packed = decode_is_packed(header->width, header->height, header->frame_count);
+	bool ok = file->delays_ms && (is_packed ? read_packed_rows : read_whole_frames)(cursor, file);
 	for (size_t i = 0; i < file->frame_count && ok; i++) {
 		ok = file->delays_ms[i] > 0;
 	}

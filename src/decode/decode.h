@@ -17,8 +17,8 @@ struct decoded_attachment {
 struct decoded_file {
 	int width, height; // of each frame, from 1 to RASTER_MAX_TEXTURE_SIZE
 	size_t frame_count; // 0 for a drawing
-	const uint8_t
-		*rgba; // whole frames, upright and in sRGB: packed rows from the top, alpha not premultiplied
+	// Whole frames, upright and in sRGB: rows from the top with no gaps, alpha not premultiplied.
+	const uint8_t *rgba;
 	const uint32_t *delays_ms; // for each frame; none is 0
 	uint32_t plays; // 0 is forever
 	// JSON that nothing has checked, and that need not end in a zero byte:
@@ -28,6 +28,10 @@ struct decoded_file {
 	size_t drawing_size;
 	struct decoded_attachment *attachments;
 	size_t attachment_count;
+
+	// A long animation is packed. Only its first frame is then in `rgba`, which is also the plane of these.
+	const struct raster_packed_row *rows; // of all frames in turn, or NULL
+	bool is_opaque; // known only if it is packed
 
 	void *mapping; // holds what the pointers above point to
 	size_t mapping_size;

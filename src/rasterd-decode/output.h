@@ -11,13 +11,18 @@ const uint8_t *output_map_input(int argc, char **argv, size_t *size);
 
 struct output_frames {
 	uint32_t *delays_ms;
-	uint8_t *rgba;
+	uint8_t *rgba; // if they are packed, only the first
+	struct raster_packed_row *rows; // NULL unless they are, like the next
+	uint32_t *is_opaque;
 };
 
 // Fails if a picture of that size is past the limit.
 void output_check_size(uint32_t width, uint32_t height);
 // Returns zeroed room for the frames, which reach the parent as they are written.
 struct output_frames output_frames(uint32_t width, uint32_t height, uint32_t count, uint32_t plays);
+// For packed frames: more zeroed room at the end, and what must follow the last of that.
+void *output_extend(uint64_t size);
+void output_trim(void);
 
 // decode/decode.h says what the JSON holds.
 void output_drawing(

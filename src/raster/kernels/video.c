@@ -1,6 +1,9 @@
 #include "raster/kernels/video.h"
 
 #include "raster/kernels/color.h"
+#include "raster/page/image.h"
+
+extern const struct image_kernels images PER_ISA(images);
 
 // Levels have FRACTION_BITS below the point. Samples are first shifted up as far as vs_scale() allows.
 enum { FRACTION_BITS = 4, LUMA_BITS = 5, CHROMA_BITS = 6 };
@@ -131,7 +134,24 @@ static void copy_rows(const struct raster_video *video, struct area area, int32_
 	}
 }
 
+static void unpack_rows(const struct raster_video *video, struct area area, int32_t *to, ptrdiff_t stride) {
+	const int count = area.right - area.left;
+	for (int y = area.top; y < area.bottom; y++, to += stride) {
+		const struct raster_packed_row row = video->rows[y];
+		const uint8_t *pixels = video->planes[0] + row.pixels, *palette = video->planes[0] + row.palette;
+		for (int x = 0; row.palette && x < count; x++) {
+			memcpy(to + x, palette + pixels[area.left + x] * sizeof(*to), sizeof(*to));
+		}
+		images.import(
+			to, row.palette ? (const void *)to : pixels + area.left * sizeof(*to), count, STRAIGHT_RGBA);
+	}
+}
+
 void video_convert(const struct raster_video *video, struct area area, int32_t *to, ptrdiff_t stride) {
+	if (video->format == RASTER_VIDEO_PACKED) {
+		unpack_rows(video, area, to, stride);
+		return;
+	}
 	if (video->format == RASTER_VIDEO_XRGB) {
 		copy_rows(video, area, to, stride);
 		return;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/util.h"
+#include "rasterd-decode/image/packer.h"
 
 enum {
 	UPRIGHT = 1,
@@ -55,8 +56,10 @@ void picture_begin(struct picture *picture) {
 	}
 	picture->orientation = read_orientation(picture->exif);
 	bool transposes = turns[picture->orientation].transposes;
-	picture->output = output_frames(transposes ? picture->height : picture->width,
-		transposes ? picture->width : picture->height, picture->frame_count, picture->plays);
+	const uint32_t width = transposes ? picture->height : picture->width;
+	const uint32_t height = transposes ? picture->width : picture->height;
+	picture->output = output_frames(width, height, picture->frame_count, picture->plays);
+	picture->packer = picture->output.rows ? packer_create(width, height, picture->output) : NULL;
 	profile_init(&picture->profile, picture->model, picture->icc);
 }
 
@@ -86,7 +89,18 @@ static void copy_turned(const struct picture *picture, const uint8_t *from, uint
 	}
 }
 
-void picture_add_frame(struct picture *picture, const uint8_t *pixels, uint32_t delay_ms) {
+static void add_packed(struct picture *picture, const uint8_t *pixels) {
+	if (picture->orientation != UPRIGHT) {
+		picture->upright = picture->upright ?: picture_canvas(picture);
+		copy_turned(picture, pixels, picture->upright);
+	}
+	packer_add_frame(picture->packer, picture->upright ?: pixels, &picture->profile);
+	if (picture->frames_added + 1 == picture->frame_count) {
+		output_trim();
+	}
+}
+
+static void add_whole(const struct picture *picture, const uint8_t *pixels) {
 	size_t count = (size_t)picture->width * picture->height;
 	uint8_t *frame = picture->output.rgba + picture->frames_added * count * 4;
 	if (picture->orientation != UPRIGHT) {
@@ -95,6 +109,14 @@ void picture_add_frame(struct picture *picture, const uint8_t *pixels, uint32_t 
 		memcpy(frame, pixels, count * 4);
 	}
 	profile_apply(&picture->profile, frame, count);
+}
+
+void picture_add_frame(struct picture *picture, const uint8_t *pixels, uint32_t delay_ms) {
+	if (picture->packer) {
+		add_packed(picture, pixels);
+	} else {
+		add_whole(picture, pixels);
+	}
 	picture->output.delays_ms[picture->frames_added++] =
 		delay_ms > LONGEST_IGNORED_DELAY_MS ? delay_ms : DEFAULT_DELAY_MS;
 }

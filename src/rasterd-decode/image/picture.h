@@ -16,6 +16,8 @@ struct picture {
 	int orientation;
 	struct profile profile;
 	struct output_frames output;
+	struct packer *packer; // or NULL
+	uint8_t *upright; // room to turn a frame for the packer, once that is needed
 	uint32_t frames_added;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/shared.h"
+#include "decode/decode.h"
 #include "raster/raster.h"
 
 struct shared_path {
@@ -37,6 +38,8 @@ struct picture {
 	float size[2]; // above 0
 	struct drawing *drawing; // or NULL; it takes nothing from the page but a tint
 	struct video_frame *video; // that its one frame shows, or NULL
+	struct decoded_file packed; // that its frames are read from as they are drawn, or zeros
+	struct picture *unpacked; // a copy of those, if a paint has needed one
 	uint32_t plays; // 0 is forever
 	size_t frame_count; // 0 for a drawing
 	struct picture_frame frames[];

@@ -172,6 +172,9 @@ static bool read_image(
 	struct reader *reader, const struct place *paint_place, const json_t *json, struct paint *paint) {
 	const struct place *place = PLACE_KEY(paint_place, "src");
 	paint->picture = picture_read(reader, place, json_object_get(json, "src"), false);
+	if (paint->picture && paint->fit == FIT_NONE) {
+		paint->picture = picture_for_tiling(reader, place, paint->picture);
+	}
 	if (!paint->picture) {
 		return false;
 	}

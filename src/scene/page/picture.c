@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "base/json_read.h"
-#include "decode/decode.h"
 #include "scene/page/drawing.h"
-#include "scene/video.h"
 
 enum { MAX_NESTING = 4 };
 
@@ -28,12 +26,6 @@ static const struct property drawing_properties[] = {
 };
 static const struct property_table drawing_table = { "a drawing", PROPERTIES(drawing_properties) };
 
-static const struct decoded_file blank = { .width = 1,
-	.height = 1,
-	.frame_count = 1,
-	.rgba = (const uint8_t[4]){ 0 },
-	.delays_ms = (const uint32_t[]){ 1 } };
-
 static struct picture_file *file_at(const struct reader *reader, size_t index) {
 	return ((struct picture_file **)reader->pictures.items)[index];
 }
@@ -51,60 +43,6 @@ void pictures_finish(struct reader *reader) {
 	}
 	array_finish(&reader->pictures);
 	json_decref(reader->picture_names);
-}
-
-static void picture_destroy(void *object) {
-	struct picture *picture = object;
-	for (size_t i = 0; i < picture->frame_count; i++) {
-		raster_image_destroy(picture->frames[i].image);
-	}
-	shared_unref(picture->drawing);
-	shared_unref(picture->video);
-	free(picture);
-}
-
-static bool copy_frames(struct reader *reader, const struct place *place, const struct decoded_file *decoded,
-	struct picture_file *file) {
-	size_t frame_size = (size_t)decoded->width * decoded->height * 4;
-	if (!reader_charge(reader, place, (uint64_t)frame_size * decoded->frame_count)) {
-		return false;
-	}
-	struct picture *picture = file->picture = reader_allocate(
-		reader, sizeof(*picture) + decoded->frame_count * sizeof(*picture->frames), picture_destroy);
-	if (!picture) {
-		return false;
-	}
-	picture->size[0] = (float)decoded->width;
-	picture->size[1] = (float)decoded->height;
-	picture->plays = decoded->plays;
-	uint64_t end_ns = 0;
-	for (size_t i = 0; i < decoded->frame_count && reader_proceed(reader); i++) {
-		struct raster_image *image =
-			raster_image_create(decoded->width, decoded->height, decoded->rgba + i * frame_size);
-		if (!image) {
-			return reader_out_of_memory(reader);
-		}
-		end_ns += decoded->delays_ms[i] * UINT64_C(1000000);
-		picture->frames[picture->frame_count++] = (struct picture_frame){ image, end_ns };
-	}
-	return picture->frame_count == decoded->frame_count;
-}
-
-static struct picture *show_video(struct reader *reader, const struct raster_video *video) {
-	struct picture *picture =
-		reader_allocate(reader, sizeof(*picture) + sizeof(*picture->frames), picture_destroy);
-	if (!picture) {
-		return NULL;
-	}
-	picture->size[0] = (float)video->width;
-	picture->size[1] = (float)video->height;
-	picture->frames[picture->frame_count++].image = raster_image_from_video(video);
-	if (picture->frames[0].image) {
-		return picture;
-	}
-	shared_unref(picture);
-	(void)reader_out_of_memory(reader);
-	return NULL;
 }
 
 static bool parse_drawing(struct reader *reader, const struct place *place, struct picture_file *file) {
@@ -151,11 +89,10 @@ static bool find_bytes(
 }
 
 // A drawing is worth showing without a broken image in it.
-static bool leave_blank(
-	struct reader *reader, const struct place *place, const struct error *cause, struct picture_file *file) {
+static bool leave_blank(struct reader *reader, const struct error *cause, struct picture_file *file) {
 	return reader_warn(reader, reader->import_place, "%s: not drawn: an embedded image (%s)", file->name.text,
 			   cause->message) &&
-		copy_frames(reader, place, &blank, file);
+		(file->picture = picture_blank(reader));
 }
 
 static bool decode(
@@ -166,17 +103,22 @@ static bool decode(
 		return false;
 	}
 	if (bytes.frame) {
-		file->picture = show_video(reader, &bytes.frame->video);
-		return file->picture && (file->picture->video = shared_ref(bytes.frame));
+		file->picture = picture_from_video(reader, bytes.frame);
+		return file->picture;
 	}
 	if (!decode_file(bytes.data, bytes.size, reader->cancel, &file->decoded, &cause)) {
 		return file->outer && !error_is_out_of_memory(&cause)
-			? leave_blank(reader, place, &cause, file)
+			? leave_blank(reader, &cause, file)
 			: reader_fail(reader, place, SCENE_ERROR_BAD_SOURCE, "cannot decode %s: %s", file->name.text,
 				  cause.message);
 	}
-	bool ok = file->decoded.frame_count > 0 ? copy_frames(reader, place, &file->decoded, file)
-											: parse_drawing(reader, place, file);
+	bool ok;
+	if (file->decoded.frame_count > 0) {
+		file->picture = picture_from_frames(reader, place, &file->decoded);
+		ok = file->picture;
+	} else {
+		ok = parse_drawing(reader, place, file);
+	}
 	if (!file->document) {
 		decoded_file_finish(&file->decoded);
 	}
@@ -214,7 +156,7 @@ static bool read_drawing(struct reader *reader, struct picture_file *file, struc
 static struct picture *import(struct reader *reader, const struct place *place, struct picture_file *file) {
 	reader->importing = file;
 	reader->import_place = file->outer ? reader->import_place : place;
-	struct picture *picture = reader_allocate(reader, sizeof(*picture), picture_destroy);
+	struct picture *picture = picture_create(reader, 0);
 	bool ok = picture && read_drawing(reader, file, picture);
 	reader->importing = file->outer;
 	if (ok) {
@@ -224,15 +166,6 @@ static struct picture *import(struct reader *reader, const struct place *place, 
 	if (!file->outer) {
 		reader_blame_file(reader, place, &file->name);
 	}
-	return NULL;
-}
-
-struct picture *picture_blank(struct reader *reader) {
-	struct picture_file file = { 0 };
-	if (copy_frames(reader, NULL, &blank, &file)) {
-		return file.picture;
-	}
-	shared_unref(file.picture);
 	return NULL;
 }
 
