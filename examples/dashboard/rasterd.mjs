@@ -11,18 +11,26 @@ function socketPath() {
 
 // Stays connected, and returns send(method, params, bytes). onConnect() puts the scene up, now and after each restart
 // of the daemon; what is sent while there is none is dropped. `events` has a handler for each event that is wanted.
+// All that one callback sends is a batch, so it appears in one frame.
 export function connect(onConnect, events) {
+  const requests = [], payloads = [];
   let socket;
 
-  function send(method, params, bytes = "") {
-    socket?.write(JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }) + "\n");
-    socket?.write(bytes);
+  function flush() {
+    for (const chunk of [JSON.stringify(requests.splice(0)) + "\n", ...payloads.splice(0)]) socket?.write(chunk);
+  }
+
+  function send(method, params, bytes) {
+    if (requests.length === 0) queueMicrotask(flush);
+    requests.push({ jsonrpc: "2.0", id: requests.length, method, params });
+    if (bytes) payloads.push(bytes);
   }
 
   function receive(line) {
-    const { method, params, error } = JSON.parse(line);
-    if (error) console.error(error.message);
-    else events[method]?.(params);
+    for (const { method, params, error } of [JSON.parse(line)].flat()) {
+      if (error && error.data.reason !== "aborted") console.error(error.message);
+      events[method]?.(params);
+    }
   }
 
   function attempt(isFirst) {
