@@ -100,33 +100,27 @@ static bool handle(
 }
 
 // Returns only on failure.
-static void serve(
-	struct rasterd *daemon, const char *scene, double idle_seconds, struct rasterd_error *error) {
+static void serve(struct rasterd *daemon, double idle_seconds, struct rasterd_error *error) {
 	char events[80];
 	snprintf(events, sizeof(events), "{\"events\": [\"tap\", \"idle\"], \"idle_after\": %g}", idle_seconds);
-	bool ok = rasterd_call(daemon, "subscribe", events, NULL, error) &&
-		rasterd_put_file(daemon, "kettle.obj", "kettle.obj", error) && show_choices(daemon, scene, error);
+	char *scene = rasterd_load_scene(daemon, NULL, "scene.json", error);
+	bool ok =
+		scene && rasterd_call(daemon, "subscribe", events, NULL, error) && show_choices(daemon, scene, error);
+	free(scene);
 	for (struct rasterd_message message; ok;) {
 		ok = rasterd_receive(daemon, &message, -1, error) > 0 && handle(daemon, &message, error);
 	}
 }
 
 int main(int argc, char **argv) {
-	json_error_t mistake;
-	char *scene = params("scene", json_load_file("scene.json", 0, &mistake));
-	if (!scene) {
-		fprintf(stderr, "viewer: scene.json:%d: %s\n", mistake.line, mistake.text);
-		return 1;
-	}
 	struct rasterd_error error;
 	struct rasterd *daemon = rasterd_connect(NULL, &error);
 	if (daemon) {
 		do { // and again whenever the daemon restarts
-			serve(daemon, scene, argc > 1 ? strtod(argv[1], NULL) : 45, &error);
+			serve(daemon, argc > 1 ? strtod(argv[1], NULL) : 45, &error);
 		} while (error.code == RASTERD_CONNECTION_FAILED && rasterd_reconnect(daemon, -1, &error));
 	}
 	fprintf(stderr, "viewer: %s\n", error.message);
 	rasterd_disconnect(daemon);
-	free(scene);
 	return 1;
 }
