@@ -1,4 +1,4 @@
-// Points and directions in space, in double precision, for work that is done once rather than in each frame.
+// Points, directions and planes, in double precision, for work that is done once rather than in each frame.
 #pragma once
 
 #include <math.h>
@@ -50,4 +50,23 @@ static inline struct vec3 vec3_unit(struct vec3 v) {
 // Out of the counter-clockwise side of a triangle, and as long as twice its area.
 static inline struct vec3 vec3_normal(struct vec3 a, struct vec3 b, struct vec3 c) {
 	return vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a));
+}
+
+// The points where plane_at() is 0. It is positive on the side that the normal points to.
+struct plane {
+	struct vec3 normal;
+	double offset;
+};
+
+static inline double plane_at(struct plane plane, struct vec3 point) {
+	return vec3_dot(plane.normal, point) + plane.offset;
+}
+
+static inline struct plane plane_mix(struct plane a, double a_share, struct plane b, double b_share) {
+	return (struct plane){ vec3_add(vec3_scale(a.normal, a_share), vec3_scale(b.normal, b_share)),
+		a.offset * a_share + b.offset * b_share };
+}
+
+static inline struct plane plane_load(const float row[4]) {
+	return (struct plane){ vec3_load(row), row[3] };
 }

@@ -89,8 +89,7 @@ struct raster_camera {
 	float fov; // vertical, in degrees, between 0 and 180
 	float near, far; // near < far, and 0 < near unless it is parallel
 	struct raster_window window; // fills the view; if left equals right, `fov` gives it
-	// Orthographic or oblique; needs a window. A bool would leave padding, and cameras are compared as bytes.
-	int is_parallel;
+	bool is_parallel; // orthographic or oblique; needs a window
 	float shear[2]; // if parallel: what is d in front of the camera shows d times this further right and up
 };
 

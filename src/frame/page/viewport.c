@@ -47,6 +47,30 @@ static bool paint_picture(struct draft *draft, struct shape *shape, struct matri
 	return shape_fill(shape, &item) && artwork_add(draft, &item);
 }
 
+// For a field that has no padding. Floats go by their bits, so a NaN is no change.
+#define SAME(field) same_bytes(&a->field, &b->field, sizeof(a->field))
+
+static bool cameras_equal(const struct raster_camera *a, const struct raster_camera *b) {
+	return SAME(to_eye) && SAME(fov) && SAME(near) && SAME(far) && SAME(window) && SAME(is_parallel) &&
+		SAME(shear);
+}
+
+static bool environments_equal(const struct raster_environment *a, const struct raster_environment *b) {
+	return SAME(fog) && SAME(has_infinite_viewer) && SAME(studio) && SAME(exposure);
+}
+
+static bool views_equal(const struct raster_view *a, const struct raster_view *b) {
+	return SAME(samples) && SAME(supersamples) && SAME(resolve) && SAME(opacity) && SAME(ambient) &&
+		a->lights == b->lights && SAME(light_count) && a->draws == b->draws && SAME(draw_count) &&
+		SAME(clip_planes) && SAME(clip_plane_count) && cameras_equal(&a->camera, &b->camera) &&
+		environments_equal(&a->environment, &b->environment);
+}
+
+static bool looks_equal(const struct view_look *a, const struct view_look *b) {
+	return SAME(version) && SAME(rect) && SAME(area) && SAME(mode) && SAME(is_animating) &&
+		views_equal(&a->view, &b->view);
+}
+
 // Returns false if there is nothing to see.
 static bool take_look(const struct draft *draft, struct view_look look, float opacity) {
 	struct viewport *viewport = draft->instance->artwork.viewport;
@@ -56,7 +80,7 @@ static bool take_look(const struct draft *draft, struct view_look look, float op
 	}
 	look.view.opacity = look.mode == VIEWPORT_AS_PICTURE ? 1 : opacity;
 	look.version = world_version(worlds, draft->element);
-	bool is_same = same_bytes(&look, &viewport->look, sizeof(look));
+	bool is_same = looks_equal(&look, &viewport->look);
 	viewport->is_unchanged = is_same && look.mode != VIEWPORT_AS_PICTURE;
 	viewport->is_stale |= !is_same;
 	viewport->look = look;

@@ -15,7 +15,7 @@ struct view_look {
 	struct area area; // what shows of that
 	uint64_t version;
 	enum viewport_mode mode;
-	int is_animating;
+	bool is_animating;
 };
 
 struct viewport {

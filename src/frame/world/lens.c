@@ -3,7 +3,7 @@
 #include <float.h>
 
 #include "base/util.h"
-#include "raster/view/pick.h"
+#include "raster/view/ray.h"
 
 static struct raster_window centred_window(double height, double aspect) {
 	const float top = (float)CLAMP(height / 2, FLT_MIN, FLT_MAX);

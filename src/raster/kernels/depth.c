@@ -65,8 +65,8 @@ INLINE uint64_t test_as(
 		vm nearer[PARTS];
 		unrolled (part, PARTS) {
 			vi old = (vi)vf_load(held + sample * BLOCK_PIXELS + part * LANES);
-			nearer[part] = vf_less(
-				(vf)(old - (int)with_ties), plane_at(plane, block, &buffer->places, samples, sample, part));
+			nearer[part] = vf_less((vf)(old - (int)with_ties),
+				depth_plane_at(plane, block, &buffer->places, samples, sample, part));
 		}
 		passed |= (uint64_t)vm_bits16(nearer) << sample * BLOCK_PIXELS;
 	}
@@ -100,8 +100,8 @@ INLINE void settle_patch(
 		vm nearer[PARTS];
 		unrolled (part, PARTS) {
 			int first = sample * BLOCK_PIXELS + part * LANES;
-			vf depth = (vf)select_covered(
-				coverage, first, (vi)plane_at(&plane, block, &places, samples, sample, part), vi_splat(0));
+			vf depth = (vf)select_covered(coverage, first,
+				(vi)depth_plane_at(&plane, block, &places, samples, sample, part), vi_splat(0));
 			vf old = vf_load(before + first);
 			nearer[part] = vf_less(old, depth);
 			equal |= vf_equal(old, depth);
@@ -210,8 +210,8 @@ INLINE void compare_as(struct depth_buffer *buffer, struct patch_range patches,
 		uint64_t nearer = 0, equal = 0, further = 0;
 		unrolled (i, samples * PARTS) {
 			vf old = vf_load(held + i * LANES);
-			depths[i] =
-				plane_at(&planes[patch->lane], patch->block, &buffer->places, samples, i / PARTS, i % PARTS);
+			depths[i] = depth_plane_at(
+				&planes[patch->lane], patch->block, &buffer->places, samples, i / PARTS, i % PARTS);
 			nearer |= (uint64_t)vm_bits(vf_less(old, depths[i])) << i * LANES;
 			equal |= (uint64_t)vm_bits(vf_equal(old, depths[i])) << i * LANES;
 			further |= (uint64_t)vm_bits(vf_less(depths[i], old) & vf_less(vf_splat(DEPTH_FAR), depths[i]))

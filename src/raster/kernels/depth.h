@@ -40,7 +40,7 @@ struct depth_buffer {
 
 // A plane's values at one sample of part of a block. Every depth comes from here, so that equal planes give
 // equal bits.
-INLINE vf plane_at(const struct depth_plane *plane, size_t block, const struct sample_places *places,
+INLINE vf depth_plane_at(const struct depth_plane *plane, size_t block, const struct sample_places *places,
 	int samples, int sample, int part) {
 	vf slope_x = vf_splat(plane->slope_x), slope_y = vf_splat(plane->slope_y);
 	vf middle = plane->origin + slope_x * vf_load(block_columns[block % TILE_COLUMNS].real) +

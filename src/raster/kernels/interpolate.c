@@ -16,7 +16,7 @@ INLINE vi level_at(const struct term terms[STEP_TERMS], const struct window *win
 
 // Without `axes` of the map's coordinates, finds only the scale that corrects attributes for perspective.
 INLINE void interpolate_coordinates(struct run run, const struct map_planes *map,
-	const struct plane *divisor_plane, int axes, bool needs_level) {
+	const struct group_plane *divisor_plane, int axes, bool needs_level) {
 	struct linear divisor = linear_open(run, divisor_plane), coordinates[3];
 	unrolled (i, axes) {
 		coordinates[i] = linear_open(run, &map->coordinates[i]);

@@ -113,7 +113,8 @@ INLINE uint64_t find_dashes(const struct tile *tile, size_t name, int32_t patter
 	const struct depth_plane *plane = &tile->lines.stipple[name >> PAIR_LANE_SHIFT];
 	uint64_t gaps = 0;
 	unrolled (i, samples * PARTS) {
-		vf counter = plane_at(plane, name % TILE_BLOCKS, &tile->depth.places, samples, i / PARTS, i % PARTS);
+		vf counter =
+			depth_plane_at(plane, name % TILE_BLOCKS, &tile->depth.places, samples, i / PARTS, i % PARTS);
 		// Not every instruction set shifts each lane by its own count, but all have exponents.
 		vi bit = vi_truncate((vf)(((vi_truncate(counter) & (STIPPLE_BITS - 1)) + 127) << 23));
 		gaps |= (uint64_t)vm_bits(vi_equal(bit & pattern, vi_splat(0))) << i * LANES;

@@ -40,8 +40,9 @@ INLINE vf area_up_to(vf distance, const struct edge_profile *profile) {
 // The share of each pixel of part of a block that a patch's line covers.
 INLINE vf lines_area(const struct line_planes *lines, const struct patch *patch, int part) {
 	const struct edge_profile *profile = &lines->profiles[patch->lane];
-	vf across = plane_at(&lines->across[patch->lane], patch->block, NULL, 1, 0, part),
-	   along = plane_at(&lines->along[patch->lane], patch->block, NULL, 1, 0, part), half = vf_splat(0.5f);
+	vf across = depth_plane_at(&lines->across[patch->lane], patch->block, NULL, 1, 0, part),
+	   along = depth_plane_at(&lines->along[patch->lane], patch->block, NULL, 1, 0, part),
+	   half = vf_splat(0.5f);
 	vf lengthwise = vf_min(along, half) + vf_min(lines->length[patch->lane] - along, half);
 	return (area_up_to(lines->radius - across, profile) + area_up_to(lines->radius + across, profile)) *
 		vf_max(lengthwise, vf_splat(0));

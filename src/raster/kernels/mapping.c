@@ -48,7 +48,7 @@ static void find_coordinates(const struct batch *batch, const struct recipe *rec
 }
 
 // Packed fragments have no neighbours to take differences with, so the derivatives come from the planes.
-INLINE void set_up_steps(struct map_planes *map, const struct plane *divisors, int axes,
+INLINE void set_up_steps(struct map_planes *map, const struct group_plane *divisors, int axes,
 	const struct raster_texture *texture, int first) {
 	vf divisor_x = vf_load(divisors->slope_x + first), divisor_y = vf_load(divisors->slope_y + first),
 	   divisor = vf_load(divisors->origin + first);
@@ -57,7 +57,7 @@ INLINE void set_up_steps(struct map_planes *map, const struct plane *divisors, i
 	int sizes[3] = { texture_width(texture, 0), height > 1 ? height : 0, texture->depth };
 	vf terms[STEP_TERMS] = { 0 };
 	unrolled (i, axes) {
-		const struct plane *plane = &map->coordinates[i];
+		const struct group_plane *plane = &map->coordinates[i];
 		float size = (float)sizes[i];
 		vf x = vf_load(plane->slope_x + first), y = vf_load(plane->slope_y + first),
 		   origin = vf_load(plane->origin + first);

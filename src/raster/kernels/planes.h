@@ -7,7 +7,7 @@ enum { GROUP_SIZE = 64, GROUP_ROOM = GROUP_SIZE + MAX_LANES };
 _Static_assert(3 * GROUP_SIZE <= BATCH_SIZE, "a group's vertices are lit as one batch");
 
 // origin + slope_x * x + slope_y * y at the middle of pixel (x, y), for each primitive.
-struct plane {
+struct group_plane {
 	float origin[GROUP_ROOM], slope_x[GROUP_ROOM], slope_y[GROUP_ROOM];
 };
 
@@ -16,14 +16,15 @@ struct weights {
 	vf second[3], third[3], one[3];
 };
 
-INLINE void plane_store(struct plane *plane, int first, const vf terms[3]) {
+INLINE void plane_store(struct group_plane *plane, int first, const vf terms[3]) {
 	vf_store(plane->slope_x + first, terms[0]);
 	vf_store(plane->slope_y + first, terms[1]);
 	vf_store(plane->origin + first, terms[2]);
 }
 
 // Through a value at each corner.
-INLINE void plane_fit(struct plane *plane, int first, const struct weights *weights, const vf values[3]) {
+INLINE void plane_fit(
+	struct group_plane *plane, int first, const struct weights *weights, const vf values[3]) {
 	vf terms[3];
 	unrolled (k, 3) {
 		terms[k] = values[0] * weights->one[k] + (values[1] - values[0]) * weights->second[k] +
@@ -44,7 +45,7 @@ enum step_term {
 };
 
 struct map_planes {
-	struct plane coordinates[4]; // the last is the divisor, unless the map is the recipe's `texture`
+	struct group_plane coordinates[4]; // the last is the divisor, unless the map is the recipe's `texture`
 	float steps[STEP_TERMS][GROUP_ROOM];
 };
 
@@ -60,7 +61,8 @@ struct group {
 	uint32_t sources[GROUP_ROOM];
 	uint64_t backs; // a bit for each back face, if the recipe is two-sided
 	struct lens lens;
-	ALIGNED struct plane divisor, attributes[ATTRIBUTE_POSITION + 3 - ATTRIBUTE_COLOR]; // from the colour on
+	ALIGNED struct group_plane divisor,
+		attributes[ATTRIBUTE_POSITION + 3 - ATTRIBUTE_COLOR]; // from the colour on
 	float distance[GROUP_ROOM]; // along the view direction, also times the divisor
 	// Of flat primitives: tints as in a batch if there is a texture, and else colours.
 	float tints[2][GROUP_ROOM];
@@ -70,7 +72,7 @@ struct group {
 };
 
 // Of eye z. It is set up only for fog and for parallel cameras.
-INLINE const struct plane *group_depths(const struct group *group) {
+INLINE const struct group_plane *group_depths(const struct group *group) {
 	return &group->attributes[ATTRIBUTE_POSITION + 2 - ATTRIBUTE_COLOR];
 }
 

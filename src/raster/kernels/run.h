@@ -81,7 +81,7 @@ struct linear {
 	struct term origin, slope_x, slope_y;
 };
 
-INLINE struct linear linear_open(struct run run, const struct plane *plane) {
+INLINE struct linear linear_open(struct run run, const struct group_plane *plane) {
 	return (struct linear){ term_open(run, plane->origin), term_open(run, plane->slope_x),
 		term_open(run, plane->slope_y) };
 }

@@ -14,8 +14,8 @@ INLINE uint64_t find_positive(
 	unrolled (sample, samples) {
 		vm positive[PARTS];
 		unrolled (part, PARTS) {
-			positive[part] =
-				vf_less(vf_splat(0), plane_at(plane, block, &tile->depth.places, samples, sample, part));
+			positive[part] = vf_less(
+				vf_splat(0), depth_plane_at(plane, block, &tile->depth.places, samples, sample, part));
 		}
 		found |= (uint64_t)vm_bits16(positive) << sample * BLOCK_PIXELS;
 	}

@@ -53,7 +53,7 @@ static bool add_branch(struct builder *builder, struct list list) {
 
 // Stops counting at `most`.
 static ptrdiff_t count_splits(struct builder *builder, struct list list, uint32_t splitter, ptrdiff_t most) {
-	struct cutting_plane plane = piece_plane(&builder->pieces, splitter);
+	struct plane plane = piece_plane(&builder->pieces, splitter);
 	ptrdiff_t splits = 0;
 	for (uint32_t i = list.first; i != none && splits < most; i = piece_at(&builder->pieces, i)->next) {
 		splits += piece_side(&builder->pieces, i, plane) == SIDE_BOTH;
@@ -87,7 +87,7 @@ static bool divide_branch(struct builder *builder, size_t index) {
 	if (splitter == none || builder->tests_left < 0) {
 		return false;
 	}
-	struct cutting_plane plane = piece_plane(pieces, splitter);
+	struct plane plane = piece_plane(pieces, splitter);
 	struct list lists[SIDE_BOTH] = { 0 };
 	for (uint32_t i = branch_at(builder, index)->list.first, next; i != none; i = next) {
 		next = piece_at(pieces, i)->next;

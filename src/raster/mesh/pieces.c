@@ -64,21 +64,21 @@ void pieces_finish(struct pieces *pieces) {
 	array_finish(&pieces->corners);
 }
 
-struct cutting_plane piece_plane(const struct pieces *pieces, size_t index) {
+struct plane piece_plane(const struct pieces *pieces, size_t index) {
 	struct vec3 corners[3];
 	for (int k = 0; k < 3; k++) {
 		corners[k] = vec3_load(triangle_vertex(pieces, piece_at(pieces, index), k));
 	}
 	struct vec3 normal = vec3_unit(vec3_normal(corners[0], corners[1], corners[2]));
-	return (struct cutting_plane){ normal, -vec3_dot(normal, corners[0]) };
+	return (struct plane){ normal, -vec3_dot(normal, corners[0]) };
 }
 
-static double height(const struct pieces *pieces, const struct corner *corner, struct cutting_plane plane) {
-	double distance = vec3_dot(plane.normal, vec3_load(corner->position)) + plane.offset;
+static double height(const struct pieces *pieces, const struct corner *corner, struct plane plane) {
+	double distance = plane_at(plane, vec3_load(corner->position));
 	return fabs(distance) > pieces->thickness ? distance : 0;
 }
 
-enum side piece_side(const struct pieces *pieces, size_t index, struct cutting_plane plane) {
+enum side piece_side(const struct pieces *pieces, size_t index, struct plane plane) {
 	const struct piece *piece = piece_at(pieces, index);
 	enum side side = SIDE_WITHIN;
 	for (size_t i = 0; i < piece->corner_count; i++) {
@@ -112,7 +112,7 @@ static struct corner weld(const struct pieces *pieces, struct corner corner) {
 }
 
 // `sign` says which side of the plane to keep.
-static bool cut_piece(struct pieces *pieces, struct piece *piece, struct cutting_plane plane, int sign) {
+static bool cut_piece(struct pieces *pieces, struct piece *piece, struct plane plane, int sign) {
 	size_t first = pieces->corners.count;
 	bool ok = true;
 	for (size_t i = 0; ok && i < piece->corner_count; i++) {
@@ -128,7 +128,7 @@ static bool cut_piece(struct pieces *pieces, struct piece *piece, struct cutting
 	return ok;
 }
 
-bool piece_split(struct pieces *pieces, size_t index, struct cutting_plane plane) {
+bool piece_split(struct pieces *pieces, size_t index, struct plane plane) {
 	struct piece *front = array_push(&pieces->items, sizeof(*front));
 	if (!front) {
 		return false;

@@ -5,11 +5,6 @@
 #include "geometry/vec3.h"
 #include "raster/mesh/mesh.h"
 
-struct cutting_plane {
-	struct vec3 normal;
-	double offset;
-};
-
 enum side { SIDE_WITHIN, SIDE_BEHIND, SIDE_IN_FRONT, SIDE_BOTH };
 
 struct piece {
@@ -35,9 +30,9 @@ bool pieces_init(struct pieces *pieces, const struct raster_mesh *mesh);
 void pieces_finish(struct pieces *pieces);
 
 // Of its whole triangle. The normal is zero if that has no area.
-struct cutting_plane piece_plane(const struct pieces *pieces, size_t index);
-enum side piece_side(const struct pieces *pieces, size_t index, struct cutting_plane plane);
+struct plane piece_plane(const struct pieces *pieces, size_t index);
+enum side piece_side(const struct pieces *pieces, size_t index, struct plane plane);
 // Leaves the part behind the plane in its place, and adds the part in front as the last piece.
-bool piece_split(struct pieces *pieces, size_t index, struct cutting_plane plane);
+bool piece_split(struct pieces *pieces, size_t index, struct plane plane);
 // Appends its triangles to an array of floats, as mesh_create_from_corners() takes them.
 bool piece_write(const struct pieces *pieces, size_t index, struct array *floats);

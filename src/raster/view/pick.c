@@ -1,25 +1,12 @@
-// The ray is where two planes meet: that of the point's column of the picture, and that of its row. Planes
-// carry over into any mesh's own space, even a flattened one's, and under any camera.
 #include "raster/view/pick.h"
 
 #include <errno.h>
 
 #include "base/util.h"
-#include "geometry/vec3.h"
 #include "raster/mesh/kd_tree.h"
-#include "raster/texture.h"
+#include "raster/view/cutoff.h"
+#include "raster/view/ray.h"
 #include "raster/view/translucency.h"
-#include "raster/view/view.h"
-
-struct plane {
-	struct vec3 normal;
-	double offset;
-};
-
-// Over w, the first two are the pixels from the point, and the third is the depth.
-struct ray {
-	struct plane across, down, depth, w;
-};
 
 struct caster {
 	const struct raster_view *view;
@@ -35,33 +22,6 @@ struct caster {
 	struct ray ray;
 	double reach; // in pixels
 };
-
-static double plane_at(struct plane plane, struct vec3 point) {
-	return vec3_dot(plane.normal, point) + plane.offset;
-}
-
-static struct plane plane_mix(struct plane a, double a_share, struct plane b, double b_share) {
-	return (struct plane){ vec3_add(vec3_scale(a.normal, a_share), vec3_scale(b.normal, b_share)),
-		a.offset * a_share + b.offset * b_share };
-}
-
-static struct plane plane_load(const float row[4]) {
-	return (struct plane){ vec3_load(row), row[3] };
-}
-
-// The same plane, in the space that the matrix starts from.
-static struct plane plane_before(struct plane plane, const struct raster_affine *matrix) {
-	const float(*rows)[4] = matrix->rows;
-	struct plane sum = plane_mix(plane_load(rows[0]), plane.normal.x, plane_load(rows[1]), plane.normal.y);
-	sum = plane_mix(sum, 1, plane_load(rows[2]), plane.normal.z);
-	sum.offset += plane.offset;
-	return sum;
-}
-
-static struct ray ray_before(const struct ray *ray, const struct raster_affine *matrix) {
-	return (struct ray){ plane_before(ray->across, matrix), plane_before(ray->down, matrix),
-		plane_before(ray->depth, matrix), plane_before(ray->w, matrix) };
-}
 
 // Its largest value in the box.
 static double plane_over(struct plane plane, const struct raster_box *box) {
@@ -150,36 +110,6 @@ static bool is_clipped(const struct raster_view *view, struct vec3 position) {
 	return false;
 }
 
-static int nearest_texel(double place, int size, enum raster_wrap wrap) {
-	double phase = wrap == RASTER_WRAP_REPEAT ? place - floor(place)
-		: wrap == RASTER_WRAP_MIRROR          ? fabs(remainder(place, 2))
-											  : place;
-	return phase > 0 ? (int)MIN(phase * size, size - 1) : 0;
-}
-
-// By the nearest texel. A texture whose coordinates are generated counts as solid.
-static bool is_cut_out(const struct raster_material *material, const struct vertex *vertex) {
-	const struct raster_texture *texture = material->texture;
-	const struct raster_mapping *mapping = &material->mapping;
-	double alpha = (double)material->diffuse[3] * vertex->color[3];
-	if (texture && mapping->coordinates <= RASTER_COORDINATES_UV2 &&
-		material->texture_mode != RASTER_TEXTURE_DECAL) {
-		bool is_second = mapping->coordinates == RASTER_COORDINATES_UV2;
-		struct vec3 given = { is_second ? vertex->uv2[0] : vertex->u, is_second ? vertex->uv2[1] : vertex->v,
-			vertex->w };
-		double place[4] = { given.x, given.y, given.z, 1 };
-		for (int i = 0; mapping->has_matrix && i < 4; i++) {
-			place[i] = plane_at(plane_load(mapping->matrix[i]), given);
-		}
-		int x = nearest_texel(place[0] / place[3], texture_width(texture, 0), texture->wrap[0]);
-		int y = nearest_texel(place[1] / place[3], texture_height(texture, 0), texture->wrap[1]);
-		int z = nearest_texel(place[2] / place[3], texture_depth(texture, 0), texture->wrap[2]);
-		alpha = (material->texture_mode == RASTER_TEXTURE_REPLACE ? 1 : alpha) *
-			(texture_row(texture, 0, y, z)[x] >> 24) / 255;
-	}
-	return alpha < material->alpha_cutoff;
-}
-
 static struct vertex mix_vertices(
 	const struct raster_mesh *mesh, const float *vertices[3], const double weights[3]) {
 	union {
@@ -222,7 +152,7 @@ static void try_primitive(struct caster *caster, const struct cluster *cluster, 
 	struct vec3 position = to_world(caster, point);
 	struct vec3 face_normal = normal_to_world(caster, vec3_normal(corners[0], corners[1], corners[2]));
 	if (is_culled(caster, face_normal) || is_clipped(caster->view, position) ||
-		is_cut_out(caster->draw->material, &vertex)) {
+		cutoff_removes(caster->draw->material, &vertex)) {
 		return;
 	}
 	vec3_store(hit.position, position);
@@ -291,18 +221,9 @@ static bool try_draw(struct caster *caster, const struct raster_draw *draw) {
 	return caster->tree;
 }
 
-// The ray through a pixel, in eye space.
-static struct ray ray_through(const struct raster_view *view, struct raster_rect rect, float x, float y) {
-	struct view lens = { .source = view };
-	view_set_projection(&lens, rect);
-	struct plane w = plane_load(lens.projection[3]);
-	return (struct ray){ plane_mix(plane_load(lens.projection[0]), 1, w, -x),
-		plane_mix(plane_load(lens.projection[1]), 1, w, -y), plane_load(lens.projection[2]), w };
-}
-
 int raster_pick(
 	const struct raster_view *view, struct raster_rect rect, float x, float y, struct raster_hit *hit) {
-	struct ray eye_ray = ray_through(view, rect, x, y);
+	struct ray eye_ray = ray_through(&view->camera, rect, x, y);
 	struct caster caster = {
 		.view = view, .world_ray = ray_before(&eye_ray, &view->camera.to_eye), .hit = hit
 	};
@@ -314,16 +235,6 @@ int raster_pick(
 		}
 	}
 	return caster.has_hit;
-}
-
-bool raster_project(
-	const struct raster_camera *camera, struct raster_rect rect, struct vec3 point, float *x, float *y) {
-	struct ray eye_ray = ray_through(&(struct raster_view){ .camera = *camera }, rect, 0, 0);
-	struct ray ray = ray_before(&eye_ray, &camera->to_eye);
-	double w = plane_at(ray.w, point), distance = -plane_at(plane_load(camera->to_eye.rows[2]), point);
-	*x = (float)(plane_at(ray.across, point) / w);
-	*y = (float)(plane_at(ray.down, point) / w);
-	return distance >= camera->near && distance <= camera->far && isfinite(*x) && isfinite(*y);
 }
 
 static bool is_opaque(const struct raster_draw *draw) {
@@ -339,7 +250,7 @@ bool raster_is_covered(const struct raster_view *view, struct raster_rect rect, 
 	if (!raster_project(&view->camera, rect, point, &x, &y)) {
 		return false;
 	}
-	struct ray eye_ray = ray_through(view, rect, x, y);
+	struct ray eye_ray = ray_through(&view->camera, rect, x, y);
 	struct raster_hit hit;
 	struct caster caster = {
 		.view = view, .world_ray = ray_before(&eye_ray, &view->camera.to_eye), .hit = &hit

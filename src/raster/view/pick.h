@@ -17,9 +17,6 @@ struct raster_hit {
 int raster_pick(
 	const struct raster_view *view, struct raster_rect rect, float x, float y, struct raster_hit *hit);
 
-// Where a point of the world shows. Returns false if it is not between the near and far planes.
-bool raster_project(
-	const struct raster_camera *camera, struct raster_rect rect, struct vec3 point, float *x, float *y);
 // Whether an opaque surface is in front of a point of the world, by more than a hundredth of what the view
 // is high there. It picks, so the same holds for threads. Out of memory, nothing is.
 bool raster_is_covered(const struct raster_view *view, struct raster_rect rect, struct vec3 point);
