@@ -66,7 +66,7 @@ static struct raster_light random_light(void) {
 	random_floats(light.direction, 2, -1, 1);
 	light.direction[2] = -2;
 	light.cone = random_float(15, 70);
-	light.exponent = random_one_in(2) ? random_float(0, 12) : 0;
+	light.exponent = random_one_in(2) ? random_float(0, 12) : floorf(random_float(0, 4) * random_float(0, 3));
 	return light;
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "raster/mesh/closed.h"
 #include "support/shapes.h"
 
 // The camera faces a wall, and a card hangs before it.
@@ -130,6 +131,46 @@ static void a_ball_does_not_speckle_itself(void **state) {
 	}
 }
 
+// From -1 to 1, less its last faces.
+static const struct raster_mesh *octahedron(size_t faces, bool is_inside_out) {
+	float positions[8][3][3] = { 0 };
+	for (int face = 0; face < 8; face++) {
+		bool is_reversed = __builtin_parity(face) != is_inside_out;
+		for (int axis = 0; axis < 3; axis++) {
+			positions[face][is_reversed ? 2 - axis : axis][axis] = face >> axis & 1 ? -1 : 1;
+		}
+	}
+	return rig_mesh(
+		&(struct raster_mesh_data){ RASTER_TRIANGLES, 3 * faces, .positions = &positions[0][0][0] });
+}
+
+static void only_a_whole_mesh_that_faces_out_is_closed(void **state) {
+	assert_true(mesh_is_closed(octahedron(8, false)));
+	assert_false(mesh_is_closed(octahedron(7, false)));
+	assert_false(mesh_is_closed(octahedron(8, true)));
+}
+
+static void leaving_out_back_faces_changes_no_shadow(void **state) {
+	for (int i = 0; i < 8; i++) {
+		struct stage *stage = stage_create(i % 2 ? RASTER_LIGHT_SPOT : RASTER_LIGHT_DIRECTIONAL);
+		struct raster_material *material = matte();
+		material->state.depth_test = RASTER_DEPTH_NEVER; // so that only its shadow shows
+		material->cull = RASTER_CULL_BACK;
+		stage->draws[1] = draw_of(octahedron(8, false), material);
+		// Mirrored, around the spot, or cut open.
+		stage->draws[1].to_world =
+			i == 5 ? affine_move(IDENTITY, -3, 3, 0) : affine_move(IDENTITY, -1, 1, -2.5f);
+		stage->draws[1].to_world.rows[0][0] = i / 2 == 1 ? -1 : 1;
+		memcpy(stage->view.clip_planes, (float[]){ 0, 0, -1, -2.5f }, sizeof(float[4]));
+		stage->view.clip_plane_count = i >= 6;
+		struct picture actual = render_view(&stage->view);
+		material->cull = RASTER_CULL_NONE;
+		rig_describe("case %d", i);
+		assert_true(count_shaded(actual) > 100);
+		assert_picture(actual, render_view(&stage->view), 0);
+	}
+}
+
 static void a_shadow_meets_the_foot_of_its_caster(void **state) {
 	struct stage *stage = stage_create(RASTER_LIGHT_DIRECTIONAL);
 	// A fin stands on the wall, edge on to the camera.
@@ -163,6 +204,8 @@ int main(void) {
 		RIG_TEST(a_draw_can_cast_none),
 		RIG_TEST(what_is_out_of_sight_still_casts),
 		RIG_TEST(a_ball_does_not_speckle_itself),
+		RIG_TEST(only_a_whole_mesh_that_faces_out_is_closed),
+		RIG_TEST(leaving_out_back_faces_changes_no_shadow),
 		RIG_TEST(a_shadow_meets_the_foot_of_its_caster),
 		RIG_TEST(a_map_is_drawn_again_only_if_it_would_differ),
 	};

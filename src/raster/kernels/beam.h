@@ -3,10 +3,13 @@
 
 #include "raster/kernels/maths.h"
 #include "raster/kernels/recipe.h"
+#include "raster/view/affine.h"
 
 struct gaze {
 	size_t count; // of vectors
 	bool has_viewer; // else it has only normals
+	bool has_box;
+	float4 middle, half_size; // of the box around the places
 	struct triples normal, to_viewer;
 	vf facing[BATCH_VECTORS]; // the cosine between them
 };
@@ -21,12 +24,14 @@ struct beam {
 void gaze_init(struct gaze *gaze, const struct batch *batch) PER_ISA(gaze_init);
 // Adds a viewer at the origin, or else infinitely far along z.
 void gaze_add_viewer(struct gaze *gaze, const struct batch *batch, bool is_infinite) PER_ISA(gaze_add_viewer);
+// Adds the box, unless it has it already.
+void gaze_add_box(struct gaze *gaze, const struct batch *batch) PER_ISA(gaze_add_box);
 
 // Returns false if the lamp reaches none of the batch.
-bool beam_aim(struct beam *beam, const struct batch *batch, const struct gaze *gaze, const struct lamp *lamp)
+bool beam_aim(struct beam *beam, const struct batch *batch, struct gaze *gaze, const struct lamp *lamp)
 	PER_ISA(beam_aim);
-// Weakens it where the map has something nearer to the lamp.
-void beam_shadow(struct beam *beam, const struct batch *batch, const struct gaze *gaze,
+// Weakens it where the map has something nearer to the lamp. Returns false if that is plainly everywhere.
+bool beam_shadow(struct beam *beam, const struct batch *batch, struct gaze *gaze,
 	const struct shadow_map *map) PER_ISA(beam_shadow);
 
 // Of a lamp, or NULL.

@@ -251,6 +251,15 @@ void depth_export(struct depth_buffer *buffer, float *depths, size_t stride) {
 	}
 }
 
+void depth_export_bounds(const struct depth_buffer *buffer, float *bounds, size_t stride) {
+	for (size_t block = 0; block < TILE_BLOCKS; block += LANES) {
+		float *nearest = bounds + block / TILE_COLUMNS * 2 * stride + block % TILE_COLUMNS;
+		vm is_full = vi_equal(vi_load(buffer->open[0] + block), vi_splat(0));
+		vf_store(nearest, vf_load(buffer->nearest + block) - DEPTH_FAR);
+		vf_store(nearest + stride, vf_keep(is_full, vf_load(buffer->farthest + block) - DEPTH_FAR));
+	}
+}
+
 void depth_make_room(struct depth_buffer *buffer) {
 	if (buffer->patches.count <= OPAQUE_PATCH_ROOM - LANES * TILE_BLOCKS) {
 		return;

@@ -73,5 +73,8 @@ void depth_compare(struct depth_buffer *buffer, struct patch_range patches, cons
 // Writes the depths of a tile with one sample, in rows that are `stride` apart. Where there is nothing, it is
 // 0.
 void depth_export(struct depth_buffer *buffer, float *depths, size_t stride) PER_ISA(depth_export);
+// Likewise for each row of blocks: a row of how near they come, and then a row of how far they go.
+void depth_export_bounds(const struct depth_buffer *buffer, float *bounds, size_t stride)
+	PER_ISA(depth_export_bounds);
 // Returns the parts of the patches that show. No more may be added.
 struct patch_range depth_finish(struct depth_buffer *buffer) PER_ISA(depth_finish);

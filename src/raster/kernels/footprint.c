@@ -96,7 +96,7 @@ INLINE void plan_as(const struct batch *batch, const struct raster_texture *text
 
 static void find_level_range(const struct batch *batch, int *least, int *greatest) {
 	vi lows = vi_load(batch->mip_level), highs = lows;
-	for (int i = 1; i < batch->count; i++) {
+	for (size_t i = 1, count = batch->count; i < count; i++) {
 		lows = vi_min(lows, vi_load(batch->mip_level + i * LANES));
 		highs = vi_max(highs, vi_load(batch->mip_level + i * LANES));
 	}

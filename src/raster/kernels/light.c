@@ -99,8 +99,8 @@ INLINE void add_lamp(struct workings *work, const struct batch *batch, const str
 			add_ink(&ink, i, work->beam.strength[i]);
 		}
 	}
-	if (shadow) {
-		beam_shadow(&work->beam, batch, &work->gaze, shadow);
+	if (shadow && !beam_shadow(&work->beam, batch, &work->gaze, shadow)) {
+		return;
 	}
 	if (work->beam.has_strength) {
 		add_beam(work, lamp, side, true);

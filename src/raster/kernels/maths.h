@@ -78,3 +78,13 @@ INLINE vf decay(vf power) {
 INLINE vf raise_to(vf base, float exponent) {
 	return decay(log_2(vf_max(base, vf_splat(0x1p-60f))) * exponent);
 }
+
+// value * base^exponent by squaring, for an exponent of 1 or more.
+INLINE vf times_power(vf value, vf base, unsigned exponent) {
+	for (; exponent > 1; exponent /= 2, base *= base) {
+		if (exponent % 2) {
+			value *= base;
+		}
+	}
+	return value * base;
+}

@@ -104,9 +104,9 @@ static void add_beam(const struct finish *finish, const struct beam *beam, const
 }
 
 static void add_light(
-	const struct pbr_batch *pbr, const struct tile *tile, const struct recipe *recipe, struct triples *sum) {
+	struct pbr_batch *pbr, const struct tile *tile, const struct recipe *recipe, struct triples *sum) {
 	const struct view *view = tile->view;
-	const struct gaze *gaze = &pbr->finish.gaze;
+	struct gaze *gaze = &pbr->finish.gaze;
 	add_surroundings(pbr, view, sum);
 	for (size_t i = 0; i < view->lamps.count; i++) {
 		struct beam beam;
@@ -114,10 +114,9 @@ static void add_light(
 			continue;
 		}
 		const struct shadow_map *shadow = recipe_shadow(recipe, view, i);
-		if (shadow) {
-			beam_shadow(&beam, &tile->batch, gaze, shadow);
+		if (!shadow || beam_shadow(&beam, &tile->batch, gaze, shadow)) {
+			add_beam(&pbr->finish, &beam, &view->lamps.items[i], sum);
 		}
-		add_beam(&pbr->finish, &beam, &view->lamps.items[i], sum);
 	}
 }
 

@@ -12,13 +12,10 @@ INLINE vf room_radiance(vf height, vf blur) {
 	return vf_madd(height, vf_splat(gradient), eased + mean);
 }
 
-// One minus the cosine to its middle, which measures solid angle. As it gets sharp, the lines of equal
-// distance turn from circles to rectangles of the same area.
-INLINE vf softbox_distance(const struct softbox *box, const vf direction[3], vf sharpness, bool any_sharp) {
-	vf round = 1 - dot_floats(direction, box->direction);
-	if (!any_sharp) {
-		return round;
-	}
+// `round` is one minus the cosine to its middle, which measures solid angle. As it gets sharp, the lines of
+// equal distance turn from circles to rectangles of the same area. The distance is never under round * (1 -
+// 0.75 * sharpness).
+INLINE vf sharp_distance(const struct softbox *box, const vf direction[3], vf round, vf sharpness) {
 	vf across = dot_floats(direction, box->sides[0]), along = dot_floats(direction, box->sides[1]);
 	return mix(round, vf_max(vf_max(across * across, along * along), round * 0.25f), sharpness);
 }
@@ -30,10 +27,18 @@ INLINE vf softbox_radiance(const struct lamps *lamps, const vf direction[3], vf 
 	vf wide = radius + blur, narrow = vf_max(radius - blur, vf_splat(0));
 	vf outer = 0.5f * wide * wide, inner = 0.5f * narrow * narrow, slope = 1 / (outer - inner);
 	vf sharpness = vf_max(1 - 2 * blur, vf_splat(0)), sum = vf_splat(0);
+	vf least_share = 1 - 0.75f * sharpness;
 	bool any_sharp = may_be_sharp && vm_any(vf_less(vf_splat(0), sharpness));
 	unrolled (i, STUDIO_SOFTBOXES) {
 		const struct softbox *box = &lamps->softboxes[i];
-		vf inside = vf_clamp((outer - softbox_distance(box, direction, sharpness, any_sharp)) * slope, 0, 1);
+		vf distance = 1 - dot_floats(direction, box->direction);
+		if (any_sharp) {
+			if (!vm_any(vf_less(distance * least_share, outer))) {
+				continue;
+			}
+			distance = sharp_distance(box, direction, distance, sharpness);
+		}
+		vf inside = vf_clamp((outer - distance) * slope, 0, 1);
 		sum = vf_madd(inside * inside, vf_splat(box->radiance), sum);
 	}
 	return sum * (1.5f * radius * radius / (2 * inner + outer));

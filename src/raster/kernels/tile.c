@@ -196,6 +196,14 @@ bool tile_draw_view(struct pass *pass, struct worker *worker, const struct view 
 	return true;
 }
 
+static void export_shadow(struct tile *tile, const struct shadow *shadow) {
+	size_t x = tile->frame.x, y = tile->frame.y, stride = shadow_stride(shadow->size);
+	size_t columns = shadow->size / BLOCK_SIZE;
+	depth_export(&tile->depth, (float *)shadow->depths.items + y * stride + x, stride);
+	depth_export_bounds(
+		&tile->depth, (float *)shadow->bounds.items + (y * 2 * columns + x) / BLOCK_SIZE, columns);
+}
+
 void tile_draw_shadow(struct pass *pass, struct worker *worker, const struct view *view, size_t index) {
 	struct tile *tile = worker->tile;
 	struct area area = tile_area((int)index % view->tiles.right, (int)index / view->tiles.right);
@@ -210,8 +218,7 @@ void tile_draw_shadow(struct pass *pass, struct worker *worker, const struct vie
 	bool was_clear = *is_clear;
 	*is_clear = tile->depth.patches.count == 0;
 	if (!(*is_clear && was_clear)) {
-		size_t stride = shadow_stride(view->shadow->size);
-		depth_export(&tile->depth, (float *)view->shadow->depths.items + frame.y * stride + frame.x, stride);
+		export_shadow(tile, view->shadow);
 	}
 	worker_charge(pass, worker, RASTER_STAGE_COVER);
 }

@@ -8,6 +8,7 @@
 #include "base/util.h"
 #include "raster/mesh/bounds.h"
 #include "raster/mesh/bsp.h"
+#include "raster/mesh/closed.h"
 #include "raster/mesh/partition.h"
 
 // The distinct records of one cluster.
@@ -240,6 +241,7 @@ struct raster_mesh *raster_mesh_create(const struct raster_mesh_data *data, cons
 		bounds_fit_cone(mesh, index);
 	}
 	bounds_finish(mesh);
+	mesh->is_closed = mesh_is_closed(mesh);
 	return mesh;
 }
 

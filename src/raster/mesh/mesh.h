@@ -39,6 +39,7 @@ enum bound {
 struct raster_mesh {
 	enum raster_primitive primitive;
 	bool has_normals, has_colors, has_more_uvs, translucent;
+	bool is_closed; // as closed.h has it; never so if it can be refitted
 	uint64_t version; // no other mesh has had it, nor this one in another shape
 	uint32_t primitive_count; // as given, with those that are nowhere and so in no cluster
 	uint32_t cluster_count;

@@ -12,25 +12,25 @@ static inline float4 float4_of(const float vector[3]) {
 	return (float4){ vector[0], vector[1], vector[2] };
 }
 
-static inline float4 absolute(float4 a) {
+static inline float4 float4_absolute(float4 a) {
 	typedef int32_t bits __attribute__((vector_size(16)));
 	return (float4)((bits)a & INT32_MAX);
 }
 
-static inline float dot(float4 a, float4 b) {
+static inline float float4_dot(float4 a, float4 b) {
 	float4 terms = a * b;
 	return terms[0] + terms[1] + terms[2];
 }
 
-static inline float4 cross(float4 a, float4 b) {
+static inline float4 float4_cross(float4 a, float4 b) {
 	float4 turned =
 		a * __builtin_shufflevector(b, b, 1, 2, 0, 3) - b * __builtin_shufflevector(a, a, 1, 2, 0, 3);
 	return __builtin_shufflevector(turned, turned, 1, 2, 0, 3);
 }
 
-static inline float4 unit(float4 a) {
-	a /= dot(absolute(a), (float4){ 1, 1, 1 }); // so that its square is in range
-	return a / sqrtf(dot(a, a));
+static inline float4 float4_unit(float4 a) {
+	a /= float4_dot(float4_absolute(a), (float4){ 1, 1, 1 }); // so that its square is in range
+	return a / sqrtf(float4_dot(a, a));
 }
 
 static inline float4 affine_row(const struct raster_affine *affine, int row) {
@@ -47,9 +47,9 @@ static inline void affine_multiply_rows(
 
 static inline struct raster_affine affine_inverse(const struct raster_affine *affine) {
 	float4 x = affine_row(affine, 0), y = affine_row(affine, 1), z = affine_row(affine, 2);
-	float4 columns[4] = { cross(y, z), cross(z, x), cross(x, y) };
+	float4 columns[4] = { float4_cross(y, z), float4_cross(z, x), float4_cross(x, y) };
 	columns[3] = -(columns[0] * x[3] + columns[1] * y[3] + columns[2] * z[3]);
-	float determinant = dot(x, columns[0]);
+	float determinant = float4_dot(x, columns[0]);
 	struct raster_affine inverse;
 	for (int i = 0; i < 12; i++) {
 		inverse.rows[i / 4][i % 4] = columns[i % 4][i / 4] / determinant;

@@ -5,6 +5,8 @@
 
 #include "base/util.h"
 
+enum { MOST_WHOLE_EXPONENT = 32 };
+
 // In the world, for a model that faces +z: a key, a fill, and two rims.
 static const struct {
 	float direction[3], radiance;
@@ -38,7 +40,17 @@ static void shape_cone(struct lamp *lamp, const struct raster_light *light) {
 	double slope = 1 / MAX(inner - outer, (1 - outer) / 1024 + 1e-7);
 	lamp->edge_slope = (float)slope;
 	lamp->edge_offset = (float)(0.5 - (inner + outer) / 2 * slope);
-	lamp->exponent = light->exponent;
+	float cosine = -lamp->edge_offset / lamp->edge_slope - 1e-4f;
+	lamp->cone_cosine = cosine > 0 ? cosine : 0;
+	lamp->cone_sine = cosine > 0 ? sqrtf(1 - cosine * cosine) : 0;
+}
+
+static void set_exponent(struct lamp *lamp, float exponent) {
+	lamp->exponent = exponent;
+	if (exponent >= 1 && exponent <= MOST_WHOLE_EXPONENT && exponent == floorf(exponent)) {
+		lamp->whole_exponent = (unsigned)exponent;
+		lamp->least_cosine = exp2f(-60 / exponent);
+	}
 }
 
 static struct lamp lamp_of(const struct raster_light *light, const struct raster_affine *to_eye) {
@@ -62,6 +74,7 @@ static struct lamp lamp_of(const struct raster_light *light, const struct raster
 	if (lamp.is_spot) {
 		turn_to_length(to_eye, light->direction, -1, lamp.axis);
 		shape_cone(&lamp, light);
+		set_exponent(&lamp, light->exponent);
 	}
 	return lamp;
 }

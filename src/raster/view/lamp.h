@@ -13,7 +13,10 @@ struct lamp {
 	float attenuation[3];
 	float axis[3]; // of a spot: the unit vector against its direction
 	float edge_slope, edge_offset; // from the cosine to the axis, to 0 outside the cone and 1 inside
+	float cone_cosine, cone_sine; // of an angle a little wider than it; both 0 if that is past a right angle
 	float exponent;
+	unsigned whole_exponent; // the same, if multiplying is the quicker way to it, and else 0
+	float least_cosine; // that it can take without underflow
 };
 
 struct softbox {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "raster/view/shadow_fit.h"
+#include "raster/view/solid.h"
 #include "raster/view/translucency.h"
 #include "raster/view/view.h"
 
@@ -11,6 +12,7 @@ enum { LEAST_SIZE = 2 * TILE_SIZE, LEAST_AUTO_SIZE = 512, MOST_AUTO_SIZE = 2048 
 
 static const float least_alpha = 0.5f; // that casts a shadow
 static const struct raster_material solid = { .diffuse[3] = 1, .cull = RASTER_CULL_NONE };
+static const struct raster_material shell = { .diffuse[3] = 1, .cull = RASTER_CULL_BACK };
 
 static bool is_cut_out(const struct raster_draw *draw) {
 	const struct raster_material *material = draw->material;
@@ -42,7 +44,17 @@ static bool list_casters(struct shadow *shadow, const struct raster_view *view) 
 	return true;
 }
 
-// Casters are opaque and have both faces. What was blended is cut out instead.
+// Whether the light can see none of a caster's back faces. A material that shows them may be there because
+// some part of its mesh is inside out.
+static bool hides_its_back(const struct raster_draw *draw, const struct raster_view *from_light) {
+	if (!draw->mesh->is_closed || draw->material->cull != RASTER_CULL_BACK || from_light->clip_plane_count) {
+		return false;
+	}
+	struct solid bounds = solid_of_draw(draw);
+	return -solid_bounds(&bounds, &from_light->camera.to_eye).max[2] > from_light->camera.near;
+}
+
+// Casters are opaque, and have both faces if that can matter. What was blended is cut out instead.
 static bool dress_casters(struct shadow *shadow) {
 	struct raster_draw *casters = shadow->draws.items;
 	size_t cut_out = 0;
@@ -57,7 +69,7 @@ static bool dress_casters(struct shadow *shadow) {
 	for (struct raster_draw *draw = casters; draw < casters + shadow->draws.count; draw++) {
 		draw->opacity = 1;
 		if (!is_cut_out(draw)) {
-			draw->material = &solid;
+			draw->material = hides_its_back(draw, &shadow->view) ? &shell : &solid;
 			continue;
 		}
 		if (draw->material != copied) {
@@ -106,21 +118,25 @@ static uint64_t digest_shadow(const struct shadow *shadow) {
 	sum = digest(sum, view->clip_planes, view->clip_plane_count * sizeof(view->clip_planes[0]));
 	for (const struct raster_draw *draw = view->draws; draw < view->draws + view->draw_count; draw++) {
 		sum = DIGEST(DIGEST(sum, draw->mesh->version), draw->to_world);
-		sum = draw->material == &solid ? sum : digest_alpha(sum, draw->material);
+		sum = DIGEST(sum, draw->material->cull);
+		sum = draw->material->alpha_cutoff > 0 ? digest_alpha(sum, draw->material) : sum;
 	}
 	return sum | 1;
 }
 
 static bool resize(struct shadow *shadow, int size) {
 	size_t floats = (size_t)size * shadow_stride(size), tiles = (size_t)size * size / TILE_SIZE / TILE_SIZE;
+	size_t bounds = 2 * tiles * TILE_BLOCKS + MAX_LANES;
 	if (size == shadow->size) {
 		return true;
 	}
 	if (!array_reserve_exactly(&shadow->depths, floats, sizeof(float)) ||
+		!array_reserve_exactly(&shadow->bounds, bounds, sizeof(float)) ||
 		!array_reserve(&shadow->is_clear, tiles, sizeof(bool))) {
 		return false;
 	}
 	memset(shadow->depths.items, 0, floats * sizeof(float));
+	memset(shadow->bounds.items, 0, bounds * sizeof(float));
 	memset(shadow->is_clear.items, true, tiles);
 	shadow->size = size;
 	shadow->drawn = 0;
@@ -132,6 +148,28 @@ static int choose_size(const struct raster_light *light, struct raster_rect rect
 	int size =
 		light->shadow_size > 0 ? CLAMP(light->shadow_size, LEAST_SIZE, RASTER_MAX_SHADOW_SIZE) : (int)fitting;
 	return roundup(size, TILE_SIZE);
+}
+
+// A place is lifted off its surface by this many texels, which is just past the furthest one that it reads.
+// A flat surface then never shades itself, however it slopes.
+static const float lift = 2.25f;
+
+// The longer side of a texel, at a w of 1.
+static float find_texel_size(const struct shadow_map *map) {
+	const float *forward = map->from_eye[3];
+	float least_square = INFINITY;
+	for (int axis = 0; axis < 2; axis++) {
+		const float *row = map->from_eye[axis];
+		float square = 0, along = 0, forward_square = 0;
+		for (int i = 0; i < 3; i++) {
+			square += row[i] * row[i];
+			along += row[i] * forward[i];
+			forward_square += forward[i] * forward[i];
+		}
+		square -= forward_square > 0 ? along * along / forward_square : 0;
+		least_square = MIN(least_square, square);
+	}
+	return 1 / sqrtf(least_square);
 }
 
 // Leaves the map alone if no shadow falls in view.
@@ -156,6 +194,9 @@ static bool plan_shadow(struct shadow *shadow, const struct view *view, struct r
 	shadow->view.draw_count = shadow->draws.count;
 	shadow->wanted = digest_shadow(shadow);
 	map->depths = shadow->depths.items;
+	map->bounds = shadow->bounds.items;
+	map->lift = lift * find_texel_size(map);
+	map->is_parallel = shadow->view.camera.is_parallel;
 	map->size = size;
 	map->stride = shadow_stride(size);
 	return true;
@@ -202,6 +243,7 @@ void shadows_finish(struct shadows *shadows) {
 		array_finish(&shadow->draws);
 		array_finish(&shadow->materials);
 		array_finish(&shadow->depths);
+		array_finish(&shadow->bounds);
 		array_finish(&shadow->is_clear);
 	}
 	array_finish(&shadows->items);

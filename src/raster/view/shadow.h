@@ -8,7 +8,10 @@ struct view;
 
 struct shadow_map {
 	const float *depths; // in padded rows; greater is nearer, and 0 is empty. NULL is no shadow.
+	const float *bounds; // for each row of blocks: how near each comes, and then how far each goes
 	int size, stride;
+	bool is_parallel;
+	float lift; // how far a place is moved off its surface before it is looked up, at a w of 1
 	float from_eye[4][4]; // gives (x, y, depth, 1) times w, with x and y in texels
 };
 
@@ -19,7 +22,7 @@ struct shadow {
 	int size;
 	uint64_t wanted, drawn; // digests of what the map is to show, and of what it does
 	struct array draws, materials; // of the view
-	struct array depths;
+	struct array depths, bounds;
 	struct array is_clear; // a bool for each tile of `depths`
 };
 

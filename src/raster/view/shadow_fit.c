@@ -38,12 +38,13 @@ static void box_limit(struct raster_box *box, struct raster_box limit) {
 }
 
 static void aim(struct fit *fit, const struct raster_light *light) {
-	float4 back = -unit(float4_of(fit->is_spot ? light->direction : light->vector));
-	float4 right = unit(cross(fabsf(back[1]) < 0.99f ? (float4){ 0, 1 } : (float4){ 0, 0, -1 }, back));
-	float4 axes[3] = { right, cross(back, right), back };
+	float4 back = -float4_unit(float4_of(fit->is_spot ? light->direction : light->vector));
+	float4 right =
+		float4_unit(float4_cross(fabsf(back[1]) < 0.99f ? (float4){ 0, 1 } : (float4){ 0, 0, -1 }, back));
+	float4 axes[3] = { right, float4_cross(back, right), back };
 	float4 source = fit->is_spot ? float4_of(light->vector) : back;
 	for (int i = 0; i < 3; i++) {
-		axes[i][3] = fit->is_spot ? -dot(axes[i], source) : 0;
+		axes[i][3] = fit->is_spot ? -float4_dot(axes[i], source) : 0;
 	}
 	source[3] = fit->is_spot;
 	memcpy(fit->to_light.rows, axes, sizeof(axes));
@@ -68,7 +69,7 @@ static struct raster_box find_footprint(const struct fit *fit, const struct soli
 // boxes are loose and things are often sunk in the ground.
 static bool stands_before(const struct solid *solid, const struct solid *slab, float4 normal) {
 	bool is_small = solid_size(solid) < solid_size(slab) / 4;
-	float height = dot(solid->center - slab->center, normal) + solid_reach(slab, normal);
+	float height = float4_dot(solid->center - slab->center, normal) + solid_reach(slab, normal);
 	return height + solid_size(slab) * 0x1p-12f >= (is_small ? 0 : solid_reach(solid, normal));
 }
 
@@ -82,7 +83,7 @@ static bool is_backdrop(const struct fit *fit, const struct raster_draw *draw) {
 	}
 	struct solid slab = solid_of_draw(draw);
 	float4 normal = solid_normal(&slab);
-	normal = dot(float4_of(fit->source) - slab.center * fit->source[3], normal) < 0 ? -normal : normal;
+	normal = float4_dot(float4_of(fit->source) - slab.center * fit->source[3], normal) < 0 ? -normal : normal;
 	const struct raster_view *view = fit->view->source;
 	for (size_t i = 0; is_slab && i < view->draw_count; i++) {
 		if (view->draws[i].mesh && view->draws[i].mesh->cluster_count) {

@@ -27,23 +27,23 @@ static inline struct solid solid_of_draw(const struct raster_draw *draw) {
 
 // From its middle, in lengths of `direction` times that length.
 static inline float solid_reach(const struct solid *solid, float4 direction) {
-	return fabsf(dot(solid->axes[0], direction)) + fabsf(dot(solid->axes[1], direction)) +
-		fabsf(dot(solid->axes[2], direction));
+	return fabsf(float4_dot(solid->axes[0], direction)) + fabsf(float4_dot(solid->axes[1], direction)) +
+		fabsf(float4_dot(solid->axes[2], direction));
 }
 
 static inline float solid_size(const struct solid *solid) {
-	return sqrtf(dot(solid->axes[0], solid->axes[0]) + dot(solid->axes[1], solid->axes[1]) +
-		dot(solid->axes[2], solid->axes[2]));
+	return sqrtf(float4_dot(solid->axes[0], solid->axes[0]) + float4_dot(solid->axes[1], solid->axes[1]) +
+		float4_dot(solid->axes[2], solid->axes[2]));
 }
 
 // Of its largest faces.
 static inline float4 solid_normal(const struct solid *solid) {
 	float4 largest = { 0 };
 	for (int i = 0; i < 3; i++) {
-		float4 face = cross(solid->axes[i], solid->axes[(i + 1) % 3]);
-		largest = dot(face, face) > dot(largest, largest) ? face : largest;
+		float4 face = float4_cross(solid->axes[i], solid->axes[(i + 1) % 3]);
+		largest = float4_dot(face, face) > float4_dot(largest, largest) ? face : largest;
 	}
-	return unit(largest);
+	return float4_unit(largest);
 }
 
 // The upright box round it, once it is transformed.
@@ -51,7 +51,7 @@ static inline struct raster_box solid_bounds(const struct solid *solid, const st
 	struct raster_box box;
 	for (int i = 0; i < 3; i++) {
 		float4 row = affine_row(affine, i);
-		float middle = dot(row, solid->center) + row[3], reach = solid_reach(solid, row);
+		float middle = float4_dot(row, solid->center) + row[3], reach = solid_reach(solid, row);
 		box.min[i] = middle - reach;
 		box.max[i] = middle + reach;
 	}

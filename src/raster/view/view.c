@@ -13,12 +13,12 @@ void view_prepare(struct view *view, struct raster_rect rect) {
 // Cofactors turn normals as the inverse transpose does, and exist for a flattened mesh too.
 static void find_normal_matrix(struct draw *draw) {
 	const float4 *from = (const float4 *)draw->to_eye.rows;
-	float4 lengths = absolute(from[0]) + absolute(from[1]) + absolute(from[2]);
+	float4 lengths = float4_absolute(from[0]) + float4_absolute(from[1]) + float4_absolute(from[2]);
 	float size = lengths[0] + lengths[1] + lengths[2];
 	lengths /= size;
 	float4 x = from[0] / size, y = from[1] / size, z = from[2] / size;
-	float4 cofactors[3] = { cross(y, z), cross(z, x), cross(x, y) };
-	float determinant = dot(x, cofactors[0]);
+	float4 cofactors[3] = { float4_cross(y, z), float4_cross(z, x), float4_cross(x, y) };
+	float determinant = float4_dot(x, cofactors[0]);
 	draw->flattened = !(fabsf(determinant) > 1e-6f * lengths[0] * lengths[1] * lengths[2]);
 	draw->mirrored = determinant < 0 && !draw->flattened;
 	for (int i = 0; i < 3; i++) {
@@ -90,12 +90,12 @@ void draw_prepare(struct draw *draw, const struct view *view, const struct raste
 	for (int axis = 0; axis < 3; axis++) {
 		center[axis] = *mesh_bound(mesh, BOUND_CENTER + axis, mesh->cluster_count);
 	}
-	draw->distance = -(dot(affine_row(&draw->to_eye, 2), center) + draw->to_eye.rows[2][3]);
+	draw->distance = -(float4_dot(affine_row(&draw->to_eye, 2), center) + draw->to_eye.rows[2][3]);
 }
 
 void draw_find_eye(const struct draw *draw, const struct view *view, float eye[4]) {
 	const struct raster_affine *to_eye = &draw->to_eye, *cofactors = &draw->normal_to_eye;
-	float determinant = dot(affine_row(to_eye, 0), affine_row(cofactors, 0));
+	float determinant = float4_dot(affine_row(to_eye, 0), affine_row(cofactors, 0));
 	for (int axis = 0; axis < 3; axis++) {
 		float sum = 0;
 		for (int i = 0; i < 3; i++) {
