@@ -92,6 +92,25 @@ something print nothing.
 *layers*, *outputs*
 	List the layers, from the bottom up, or the displays.
 
+*measure* _TEXT_ [_PROPERTY_=_VALUE_...]
+	Prints the size of a text.
+
+*pick* _X_,_Y_
+	Prints what is under a point of the display.
+
+*events* [_NAME_...] [*idle_after*=_SECONDS_]
+	Prints a line for each event: by default, of all but *frame*. It outlasts a
+	restart of the daemon, and then prints the event *restart*.
+
+*wait*
+	Returns once all that has been committed is on screen, and prints when that
+	was.
+
+*info*, *stats*
+	Print the daemon's version, methods and limits, or its status and figures.
+
+## Blanking and dimming
+
 *blank* [*power* | *black*]
 	Turns the displays off or black, by default as the configuration says.
 
@@ -101,11 +120,7 @@ something print nothing.
 *backlight* _PERCENT_ [_OUTPUT_]
 	Sets the brightness of the displays that have a backlight, or of one.
 
-*measure* _TEXT_ [_PROPERTY_=_VALUE_...]
-	Prints the size of a text.
-
-*pick* _X_,_Y_
-	Prints what is under a point of the display.
+## Standing in for a person
 
 *tap* _PLACE_ [*--time* _SECONDS_]
 	Touches a place, for no time unless one is given. A place is a point _X_,_Y_ or
@@ -124,17 +139,6 @@ something print nothing.
 
 *type* _TEXT_
 	Types, as fast as a barcode scanner.
-
-*events* [_NAME_...] [*idle_after*=_SECONDS_]
-	Prints a line for each event: by default, of all but *frame*. It outlasts a
-	restart of the daemon, and then prints the event *restart*.
-
-*wait*
-	Returns once all that has been committed is on screen, and prints when that
-	was.
-
-*info*, *stats*
-	Print the daemon's version, methods and limits, or its status and figures.
 
 ## With no daemon
 

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/parse.h"
 #include "base/util.h"
 #include "command/remote.h"
 #include "rasterctl/commands.h"
+#include "rasterctl/pace.h"
 
 #define STEP_SECONDS (1.0 / 60)
 #define DEFAULT_SECONDS 0.3
@@ -52,25 +52,18 @@ static json_t *describe_fingers(
 	return events;
 }
 
-static void sleep_until(double time) {
-	const double seconds = time - (double)clock_now_ns() / 1e9;
-	if (seconds > 0) {
-		nanosleep(&(struct timespec){ (time_t)seconds, (long)(fmod(seconds, 1) * 1e9) }, NULL);
-	}
-}
-
 // Each event carries the time that it was meant for, so a busy machine does not change the gesture.
 static bool play(struct rasterd *daemon, const struct stroke *strokes, int count, double seconds, double rest,
 	struct error *error) {
-	const double start = (double)clock_now_ns() / 1e9;
+	const double start = pace_now();
 	const long steps = lround(ceil(seconds / STEP_SECONDS));
 	bool ok = inject(daemon, describe_fingers(strokes, count, "down", 0, start), error);
 	for (long step = 1; ok && step <= steps; step++) {
 		const double share = (double)step / (double)steps;
-		sleep_until(start + seconds * share);
+		pace_sleep_until(start + seconds * share);
 		ok = inject(daemon, describe_fingers(strokes, count, "move", share, start + seconds * share), error);
 	}
-	sleep_until(ok ? start + seconds + rest : 0);
+	pace_sleep_until(ok ? start + seconds + rest : 0);
 	return ok && inject(daemon, describe_fingers(strokes, count, "up", 1, start + seconds + rest), error);
 }
 

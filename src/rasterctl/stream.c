@@ -1,10 +1,9 @@
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "command/remote.h"
 #include "rasterctl/commands.h"
+#include "rasterctl/pace.h"
 #include "rasterctl/y4m.h"
 
 // Later than this, the source has stalled, and the film carries on from there rather than rushing.
@@ -20,14 +19,11 @@ struct player {
 };
 
 static void wait_until_due(struct player *player) {
-	double now = (double)clock_now_ns() / 1e9;
+	double now = pace_now();
 	if (now > player->due + MOST_LATENESS) {
 		player->due = now;
 	}
-	struct timespec due = { .tv_sec = (time_t)player->due };
-	due.tv_nsec = (long)((player->due - (double)due.tv_sec) * 1e9);
-	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL) == EINTR) {
-	}
+	pace_sleep_until(player->due);
 	player->due += player->film.seconds_per_frame;
 }
 
