@@ -13,6 +13,7 @@ from support.programs import BUILD, execute
 
 HERE = Path(__file__).parent
 PATIENCE_SECONDS = 120  # only a failing test waits this long
+BOOT_PATIENCE_SECONDS = 600  # a guest may install packages first
 SCREENS = {"first": (1280, 720), "second": (1366, 768)}  # card0 and card1
 
 
@@ -107,7 +108,9 @@ class Machine:
 
     def __enter__(self):
         try:
+            self.agent.ours.settimeout(BOOT_PATIENCE_SECONDS)
             self.receive(self.agent)
+            self.agent.ours.settimeout(PATIENCE_SECONDS)
             self.control("qmp_capabilities")
         except BaseException:
             self.__exit__()
