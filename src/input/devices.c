@@ -43,13 +43,20 @@ static struct device *find_device(const struct devices *devices, struct udev_dev
 }
 
 // The kernel and logind act on some keys by themselves, such as SysRq and Power, unless a device is grabbed.
-static bool needs_grabbing(const struct devices *devices, const struct input_device *facts) {
-	return input_device_is(facts, INPUT_KIND_KEYBOARD) && !facts->is_built_in &&
-		(seat_owns_keyboards(devices->seat) || !input_device_may_send(facts, INPUT_KIND_KEYBOARD));
+// A grab silences the second reader of a device that has two, so there it must be worth the loss of a dial.
+static bool needs_grabbing(const struct devices *devices, const struct device *device) {
+	const struct input_device *facts = &device->facts;
+	if (!input_device_is(facts, INPUT_KIND_KEYBOARD) || facts->is_built_in) {
+		return false;
+	}
+	const bool is_spared = device->desktop && device->control &&
+		libinput_device_keyboard_has_key(device->desktop, KEY_SYSRQ) <= 0;
+	return !input_device_may_send(facts, INPUT_KIND_KEYBOARD) ||
+		(seat_owns_keyboards(devices->seat) && !is_spared);
 }
 
 static void grab_device(const struct devices *devices, struct device *device) {
-	if (device->is_grabbed || !needs_grabbing(devices, &device->facts)) {
+	if (device->is_grabbed || !needs_grabbing(devices, device)) {
 		return;
 	}
 	device->is_grabbed = ioctl(device->fd, EVIOCGRAB, 1UL) == 0;
@@ -67,7 +74,6 @@ static bool open_device(struct devices *devices, struct device *device) {
 			device->fd == -EACCES ? "; join the group \"input\" and log in again" : "");
 		return false;
 	}
-	grab_device(devices, device);
 	return true;
 }
 
@@ -75,7 +81,7 @@ static bool open_device(struct devices *devices, struct device *device) {
 static bool start_device(struct devices *devices, struct device *device) {
 	struct input_device *facts = &device->facts;
 	if (input_device_is_refused(facts)) {
-		return !needs_grabbing(devices, facts) || open_device(devices, device);
+		return !needs_grabbing(devices, device) || open_device(devices, device);
 	}
 	if (!open_device(devices, device)) {
 		return false;
@@ -114,6 +120,7 @@ static void add_device(void *context, struct udev_device *node) {
 	*device = (struct device){ .node = udev_device_ref(node), .facts = facts, .fd = -1 };
 	LIST_INSERT_HEAD(&devices->list, device, link);
 	if (start_device(devices, device)) {
+		grab_device(devices, device);
 		log_info("input device %s: %s", input_device_is_refused(&facts) ? "refused" : "added", facts.name);
 	} else {
 		drop_device(devices, device);

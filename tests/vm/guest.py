@@ -20,6 +20,7 @@ CAPABILITIES = {
     "gamepad": "BTN_SOUTH BTN_EAST BTN_START ABS_X ABS_Y",
     "arcade": "BTN_0 BTN_TRIGGER_HAPPY1",
     "encoder": "REL_X",
+    "mouse with a dial": "REL_X REL_Y BTN_LEFT REL_DIAL KEY_ENTER",
     "knob": "REL_DIAL KEY_ENTER",
 }
 AXIS_RANGE = 4096

@@ -124,6 +124,8 @@ def test_arcade_buttons_and_encoders(client, plug):
     client.expect("key", "up", name="KEY_ENTER")
     knob.send(REL_DIAL=3)
     client.expect("axis", name="REL_DIAL", value=3)
+    plug("mouse with a dial").send(REL_DIAL=4)
+    client.expect("axis", name="REL_DIAL", value=4)
 
 
 def test_a_finger_presses_a_node_and_a_pointer_brings_a_cursor(machine, plug):
