@@ -178,6 +178,14 @@ def test_a_lenient_start_uses_an_asset_folder_that_comes_later(config):
         assert colour(client.screenshot()) == (255, 0, 0)
 
 
+@pytest.mark.parametrize("name", ["headless", "HDMI-1"])
+def test_the_log_hints_at_a_misnamed_output(config, name):
+    config.write_text(f"[output {name}]\nrotation = 90\n")
+    with Daemon("--config", config) as daemon:
+        daemon.connect().call("wait")
+        assert ("no [output NAME] section is for headless" in daemon.log()) == (name != "headless")
+
+
 def test_the_shipped_file_has_every_key_and_each_is_valid(config, socket_path):
     run("rasterd", "--check", "--socket", socket_path, "--config", ROOT / "systemd/rasterd.conf")
     assert re.findall(r"^[^#\[\n].*", SHIPPED, re.M) == []

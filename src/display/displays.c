@@ -76,7 +76,7 @@ static void search_headless(struct displays *displays) {
 			offer_headless(displays, name);
 		}
 	}
-	roll_end(&displays->roll, "it is no longer in the configuration", &displays->verdicts);
+	roll_end(&displays->roll, "the configuration no longer asks for it", &displays->verdicts);
 }
 
 static void offer_connector(void *context, const struct connector *connector) {

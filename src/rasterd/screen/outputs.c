@@ -100,6 +100,10 @@ static void handle_added(void *context, struct display *display) {
 	if (strcmp(screen->backend, "headless") != 0) {
 		log_info("drawing on %s at %dx%d", screen->name, screen->width, screen->height);
 	}
+	const struct options *options = outputs->options;
+	if (options->output_count > 0 && options_output(options, screen->name) == &options->any_output) {
+		log_info("no [output NAME] section is for %s; check their names if one should be", screen->name);
+	}
 	output->state = OUTPUT_FREE;
 	output->display = display;
 	place_of(output)->is_present = true;
