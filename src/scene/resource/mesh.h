@@ -68,8 +68,6 @@ void *mesh_read(struct reader *reader, const struct place *place, json_t *json, 
 
 // What its whole form was made from.
 struct raster_mesh_data mesh_data(const struct mesh *mesh);
-// The given vertex that one of mesh_data()'s stands for.
-uint32_t mesh_given_vertex(const struct mesh *mesh, uint32_t vertex);
 // The form that a material draws, if need be over the whole one.
 enum form_kind mesh_form_for(const struct mesh *mesh, const struct material *material);
 // Only for triangles, and slow the first time. Any thread may call it. Returns NULL when out of memory.

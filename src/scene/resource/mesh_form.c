@@ -53,11 +53,6 @@ struct raster_mesh_data mesh_data(const struct mesh *mesh) {
 	return data_of(mesh, mesh->forms[FORM_WHOLE]->primitives);
 }
 
-uint32_t mesh_given_vertex(const struct mesh *mesh, uint32_t vertex) {
-	const struct mesh_primitives *primitives = mesh->forms[FORM_WHOLE]->primitives;
-	return primitives && primitives->corners ? primitives->list.indices[primitives->corners[vertex]] : vertex;
-}
-
 // Takes over both, even when it fails. `raster` is NULL if making it failed.
 static struct mesh_form *form_of(struct mesh_primitives *primitives, struct raster_mesh *raster) {
 	struct mesh_form *form = raster ? malloc(sizeof(*form)) : NULL;

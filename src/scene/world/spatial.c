@@ -42,7 +42,8 @@ void node_unlink(struct node *node) {
 	node->parent = node->previous_sibling = node->next_sibling = NULL;
 }
 
-struct element *node_view(const struct node *node) {
+// NULL if it is in none.
+static struct element *node_view(const struct node *node) {
 	while (node->parent) {
 		node = node->parent;
 	}

@@ -102,6 +102,3 @@ void node_release(struct node *node);
 // These two allocate nothing. `before` is NULL for the last place.
 void node_link(struct node *parent, struct node *node, struct node *before);
 void node_unlink(struct node *node);
-
-// The element of its view3d, or NULL if it is in none.
-struct element *node_view(const struct node *node);
