@@ -7,7 +7,7 @@
 #include "rasterd/screen/screen_state.h"
 #include "scene/scene.h"
 
-enum { RETRY_NS = 1000000000 };
+enum { RETRY_NS = 1000000000, INTAKE_NS = 16000000 };
 
 const char *screen_why_not_shown(const struct screen *screen) {
 	if (outputs_count(screen->outputs) == 0) {
@@ -57,10 +57,28 @@ static bool start_frame(struct screen *screen) {
 	return true;
 }
 
-// While nothing is drawn, commits would pile up.
-static bool has_chores(const struct screen *screen) {
+static void set_alarm(struct screen *screen, uint64_t time_ns) {
+	sd_event_source_set_time(screen->alarm, time_ns / 1000 + 1);
+	sd_event_source_set_enabled(screen->alarm, time_ns == UINT64_MAX ? SD_EVENT_OFF : SD_EVENT_ONESHOT);
+}
+
+// While nothing is drawn, commits would pile up. They are laid out no more often than frames would be.
+static bool is_intake_due(struct screen *screen) {
+	if (!screen_why_not_shown(screen) || screen->revision_taken == scene_revision(screen->scene)) {
+		return false;
+	}
+	const uint64_t now_ns = clock_now_ns();
+	if (now_ns < screen->next_intake_ns) {
+		set_alarm(screen, screen->next_intake_ns);
+		return false;
+	}
+	screen->next_intake_ns = now_ns + INTAKE_NS;
+	return true;
+}
+
+static bool has_chores(struct screen *screen) {
 	return screen->last_ticket > screen->tasks_started || relay_has_work(screen->relay) ||
-		(screen_why_not_shown(screen) && screen->revision_taken != scene_revision(screen->scene));
+		is_intake_due(screen);
 }
 
 // Frames come first. The rest get their turn while a frame waits for its refresh.
@@ -93,11 +111,6 @@ int screen_handle_alarm(sd_event_source *source, uint64_t now, void *screen) {
 }
 
 // The end of a painting
-
-static void set_alarm(struct screen *screen, uint64_t time_ns) {
-	sd_event_source_set_time(screen->alarm, time_ns / 1000 + 1);
-	sd_event_source_set_enabled(screen->alarm, time_ns == UINT64_MAX ? SD_EVENT_OFF : SD_EVENT_ONESHOT);
-}
 
 static void present_frame(struct screen *screen, const struct paint_task *task) {
 	size_t count;

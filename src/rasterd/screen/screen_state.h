@@ -40,6 +40,7 @@ struct screen {
 	struct latest_frame latest;
 	bool replaced; // the scene was, since the current or last frame began
 	uint64_t revision_taken; // by any kind of painting
+	uint64_t next_intake_ns; // of commits, while nothing is drawn
 	uint64_t tasks_started, last_ticket; // a ticket is the number of the task that a loan waits for
 	bool wants_picture;
 	struct picture_order order;
