@@ -155,7 +155,9 @@ def test_dead_clients_leave_nothing_behind(daemon, client):
         encode(request("blob.put", 1, name="a", size=1 << 24)) + b"half",
         encode(request("blob.put", 1, name="a", size=1 << 21)) + bytes(1 << 21),
     ]
-    scenes = [encode(request("scene.set", 1, layer=f"other{n}", scene=sheet({}), wait=True)) for n in range(10)]
+    scenes = [
+        encode(request("scene.set", 1, layer=f"other{n}", scene=sheet({}), wait=True)) for n in range(10)
+    ]
     for words in last_words * 10 + scenes:
         dying = daemon.connect()
         dying.send(words)
