@@ -103,8 +103,9 @@ def show_board() -> None:
         batch.set_children("flights", map(row, shown.values()))
 
 
+screen.subscribe("tap", "idle", idle_after=30)
 read_feed()
-for event in screen.events("tap", "idle", every=1, idle_after=30):
+for event in screen.events(every=1):
     if event.name == "timer":
         read_feed()
     elif event.name == "tap":

@@ -13,6 +13,8 @@ from vm.machine import Machine
 
 # The guest's clock counts a nanosecond for each instruction, so its times do not depend on this machine.
 STEADY_CLOCK = ["-icount", "shift=0"]
+# The only card that takes RGB565. It has no driver until a test loads it.
+SPARE_CARD = ["-device", "cirrus-vga,id=cirrus"]
 HOST_FILES = ["etc/alternatives", "etc/fonts", "etc/python3", "var/cache/fontconfig"]
 STATUS = (
     "Package: ${Package}\nStatus: ${Status}\nArchitecture: ${Architecture}\nVersion: ${Version}\n"
@@ -60,7 +62,7 @@ def service(machine, name):
 
 @pytest.fixture(scope="session")
 def kiosk(kernel, packages, tmp_path_factory):
-    """Has one screen, "first", and nothing of the checkout. Tests leave it showing its boot scene.
+    """Has one screen in use, "first", and nothing of the checkout. Tests leave it showing its boot scene.
 
     Only the package rasterd is installed. The others are in the share, for `dpkg --install`.
     """
@@ -71,6 +73,6 @@ def kiosk(kernel, packages, tmp_path_factory):
     shutil.make_archive(share / "host", "tar", folder / "host")
     for path in (*packages.values(), BUILD / "tests/vm/uinput", Path(__file__).with_name("systemd.sh")):
         shutil.copy(path, share)
-    with Machine(kernel, folder, {"first": SAMPLER_SIZE}, "systemd", STEADY_CLOCK) as machine:
+    with Machine(kernel, folder, {"first": SAMPLER_SIZE}, "systemd", STEADY_CLOCK + SPARE_CARD) as machine:
         machine.run("until [ -L /run/systemd/units/invocation:rasterd.service ]; do sleep 0.2; done")
         yield machine
