@@ -338,4 +338,4 @@ rasterctl bench --kms
 
 # SEE ALSO
 
-*rasterd*(1), and _docs/scene.md_ in the source for the scene format.
+*rasterd*(1), and for the scene format _docs/scene.md_ in _/usr/share/doc/rasterd_.

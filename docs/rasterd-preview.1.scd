@@ -52,4 +52,4 @@ rasterd-preview --socket ./kiosk.sock
 
 # SEE ALSO
 
-*rasterd*(1), *rasterctl*(1), and in the source _docs/input.md_.
+*rasterd*(1), *rasterctl*(1), and _docs/input.md_ in _/usr/share/doc/rasterd_.

@@ -69,8 +69,8 @@ the configuration; but if the daemon's terminal has closed, it stops it too.
 
 # EXIT STATUS
 
-0 after a signal, 78 for a mistake in the options or the configuration, and 1 for
-any other failure. Having no display is not a failure.
+0 after a signal, 78 for a mistake in the options or, without *--lenient*, in the
+configuration, and 1 for any other failure. Having no display is not a failure.
 
 # ENVIRONMENT
 
@@ -94,16 +94,13 @@ any other failure. Having no display is not a failure.
 
 # FILES
 
-_rasterd-decode_
-	Decodes each image in a process of its own, with no access to files or the
-	network, and with limits on memory and time. It must be in the same folder as
-	*rasterd* and *rasterctl*.
+_rasterd-decode_, _rasterd-decode-model_
+	Must be in the same folder as *rasterd*; see *rasterd-decode*(1).
 
 # IMAGES
 
 PNG, JPEG, WebP, GIF, BMP, TGA and SVG files are told by their content. One that is
-truncated or damaged is refused whole. A picture may have 16,384 pixels a side,
-10,000 frames, and 134,217,728 pixels in all its frames together.
+truncated or damaged is refused whole. _docs/pages.md_ has the limits on size.
 
 A picture is turned as its EXIF orientation says, and converted to sRGB if it has
 a usable ICC profile. Otherwise its stored values are used, with no gamma
@@ -124,5 +121,5 @@ rasterctl --socket ./rasterd.sock screenshot -o screen.png
 
 # SEE ALSO
 
-*rasterd.conf*(5), *rasterctl*(1), *rasterd-preview*(1), and in the source _docs/scene.md_,
-_docs/protocol.md_, _docs/input.md_, _docs/operation.md_ and _docs/deployment.md_.
+*rasterd.conf*(5), *rasterctl*(1), *rasterd-preview*(1), and the manual, which the
+package rasterd-doc puts in _/usr/share/doc/rasterd_. Its _README.md_ lists the pages.
