@@ -203,6 +203,21 @@ def test_a_long_animation_turns_and_tiles_like_a_still(long_png):
     assert_alike(drawn, expected, 2)
 
 
+@pytest.mark.parametrize(
+    ("size", "rotation"), [((125, 70), 0), ((110, 62), 0), ((53, 30), 0), ((53, 30), 20), ((9, 190), 0)]
+)
+def test_a_long_animation_shrinks_without_false_patterns(size, rotation):
+    stripes = np.add.outer(np.arange(1081) // 3, np.arange(1921) // 2) % 2 * 254
+    frames = [Image.fromarray(stripes.astype(np.uint8) + number % 2) for number in range(5)]
+    content = save(frames[0], "PNG", save_all=True, append_images=frames[1:], compress_level=1)
+    node = {"type": "image", "src": "file", "position": [9, 9], "fit": "fill", "rotation": rotation}
+    drawn, expected = (
+        render({"children": [node | {"size": size}]}, files={"file": file}, size=(300, 200))
+        for file in (content, save(Image.new("L", (1921, 1081), 127), "PNG"))
+    )
+    assert_alike(drawn, expected, 8)
+
+
 def test_an_animation_may_have_more_pixels_than_a_still(draw):
     frames = gif_frame([[0]]) * 99 + gif_frame([[1]], at=(1, 0))
     drawn = draw(gif((1920, 1080), frames), size=(1920, 1080), time=99.5)
