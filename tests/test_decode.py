@@ -153,6 +153,10 @@ MALFORMED = "the decoder returned a malformed picture"
 BAD_DECODERS = {
     "crashes": ("kill -SEGV $$", "the decoder crashed: Segmentation fault"),
     "hangs": ("exec sleep 600", "the decoder did not finish in 5 seconds"),
+    "hangs amid 4 MiB of pixels": (
+        returning(512, 512, 4, 0, 0, 0) + "; exec sleep 600",
+        "the decoder did not finish in 6 seconds",
+    ),
     "fails silently": ("exit 3", "the decoder failed with status 3"),
     "writes escapes": (r"printf 'oops\033[2J\nmore' >&2; exit 1", "oops"),
     "returns nothing": ("true", MALFORMED),

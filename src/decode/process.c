@@ -16,6 +16,7 @@
 #include "base/program.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "decode/wire.h"
 
 enum { CANCEL_CHECK_MS = 10 };
 
@@ -80,9 +81,18 @@ static off_t size_of(int fd) {
 	return fstat(fd, &status) == 0 ? status.st_size : 0;
 }
 
+// A packed animation takes as long as its pixels would, however small it comes out.
+static uint64_t unpacked_size_of(int output_fd) {
+	struct decode_header header;
+	const bool has_frames = pread(output_fd, &header, sizeof(header), 0) == sizeof(header) &&
+		decode_frames_are_valid(header.width, header.height, header.frame_count);
+	return has_frames ? UINT64_C(4) * header.width * header.height * header.frame_count
+					  : (uint64_t)size_of(output_fd);
+}
+
 // Grows with the job, so that a hang is noticed soon and a huge picture still loads on a slow machine.
 static unsigned decoder_seconds_allowed(const struct decoder *decoder) {
-	off_t bytes = size_of(decoder->input_fd) + size_of(decoder->output_fd);
+	uint64_t bytes = (uint64_t)size_of(decoder->input_fd) + unpacked_size_of(decoder->output_fd);
 	return decoder->kind->seconds + (unsigned)(bytes / decoder->kind->bytes_per_second);
 }
 

@@ -3,9 +3,8 @@
 // The decoder's standard input is the file. Its standard output is an empty memfd, which it fills with a
 // header and then one of these:
 //     a uint32_t delay for each frame, then the frames
-//     if decode_is_packed(): those delays, a uint32_t that is 1 if all is opaque, a raster_packed_row for
-//     each
-//         row of each frame, and their plane, which starts with the first frame whole
+//     if decode_is_packed(): those delays, a uint32_t that is 1 if all is opaque, a raster_packed_row
+//         for each row of each frame, and their plane, which starts with the first frame whole
 //     a uint32_t size for each attachment, then the drawing, then the attachments
 // If it fails, it says why on standard error and exits with a non-zero status.
 //
