@@ -119,10 +119,8 @@ static void announce_seat(const struct displays *displays) {
 
 static void take_console(struct displays *displays) {
 	console_take(&displays->console);
-	if (displays->console.is_deaf) {
-		seat_claim_keyboards(displays->seat);
-		announce_seat(displays);
-	}
+	seat_claim(displays->seat, displays->console.is_deaf ? SEAT_KEYBOARDS : SEAT_SCREENS);
+	announce_seat(displays);
 }
 
 static void search_cards(struct displays *displays) {

@@ -25,7 +25,7 @@ struct seat {
 	seat_handler *handler;
 	void *context;
 	bool is_active; // as the handler knows it
-	bool has_claimed_keyboards;
+	enum seat_claim claim;
 	sd_event_source *timer;
 	int tries_left; // to reach a manager that has gone away
 
@@ -186,12 +186,12 @@ bool seat_is_managed(const struct seat *seat) {
 	return seat && (seat->manager || seat->tries_left > 0);
 }
 
-void seat_claim_keyboards(struct seat *seat) {
-	seat->has_claimed_keyboards = true;
+void seat_claim(struct seat *seat, enum seat_claim claim) {
+	seat->claim = claim;
 }
 
-bool seat_owns_keyboards(const struct seat *seat) {
-	return seat && (seat->manager || seat->has_claimed_keyboards);
+bool seat_owns(const struct seat *seat, enum seat_claim claim) {
+	return seat && (seat->manager || seat->claim >= claim);
 }
 
 int seat_open_device(struct seat *seat, const char *path) {

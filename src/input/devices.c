@@ -8,6 +8,7 @@
 #include <sys/queue.h>
 
 #include "base/log.h"
+#include "base/util.h"
 #include "display/seat.h"
 #include "input/control.h"
 #include "input/desktop.h"
@@ -42,17 +43,32 @@ static struct device *find_device(const struct devices *devices, struct udev_dev
 	return device;
 }
 
-// The kernel and logind act on some keys by themselves, such as SysRq and Power, unless a device is grabbed.
-// A grab silences the second reader of a device that has two, so there it must be worth the loss of a dial.
+// The kernel and logind act on these by themselves, unless the device is grabbed.
+static bool has_system_keys(struct libinput_device *device) {
+	static const uint32_t keys[] = { KEY_SYSRQ, KEY_POWER, KEY_SLEEP, KEY_SUSPEND, KEY_RESTART };
+	for (size_t i = 0; i < LENGTH(keys); i++) {
+		if (libinput_device_keyboard_has_key(device, keys[i]) > 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool is_plugged_in_keyboard(const struct input_device *facts) {
+	return input_device_is(facts, INPUT_KIND_KEYBOARD) && !facts->is_built_in;
+}
+
 static bool needs_grabbing(const struct devices *devices, const struct device *device) {
 	const struct input_device *facts = &device->facts;
-	if (!input_device_is(facts, INPUT_KIND_KEYBOARD) || facts->is_built_in) {
+	if (!is_plugged_in_keyboard(facts)) {
 		return false;
 	}
-	const bool is_spared = device->desktop && device->control &&
-		libinput_device_keyboard_has_key(device->desktop, KEY_SYSRQ) <= 0;
-	return !input_device_may_send(facts, INPUT_KIND_KEYBOARD) ||
-		(seat_owns_keyboards(devices->seat) && !is_spared);
+	if (!input_device_may_send(facts, INPUT_KIND_KEYBOARD)) {
+		return seat_owns(devices->seat, SEAT_SCREENS);
+	}
+	// A grab silences the second reader of a device that has two, so it must be worth the loss of a dial.
+	const bool is_spared = device->desktop && device->control && !has_system_keys(device->desktop);
+	return seat_owns(devices->seat, SEAT_KEYBOARDS) && !is_spared;
 }
 
 static void grab_device(const struct devices *devices, struct device *device) {
@@ -81,7 +97,7 @@ static bool open_device(struct devices *devices, struct device *device) {
 static bool start_device(struct devices *devices, struct device *device) {
 	struct input_device *facts = &device->facts;
 	if (input_device_is_refused(facts)) {
-		return !needs_grabbing(devices, device) || open_device(devices, device);
+		return !is_plugged_in_keyboard(facts) || open_device(devices, device);
 	}
 	if (!open_device(devices, device)) {
 		return false;

@@ -2,7 +2,18 @@
 
 import pytest
 
-from vm.guest import Daemon, Process, disconnected, mended, only_virtio, stats, with_fault
+from vm.guest import (
+    SYSRQ_HELP,
+    Daemon,
+    Device,
+    Process,
+    count_sysrq_help,
+    disconnected,
+    mended,
+    only_virtio,
+    stats,
+    with_fault,
+)
 from vm.machine import SCREENS, eventually
 from vm.scenes import assert_comes_to_show_scene, leave_for_later, write_scene
 
@@ -77,3 +88,23 @@ def test_row_06_the_display_is_taken_over_when_its_master_lets_go(machine):
         leave_for_later(machine, "scene.json")
         splash.stop()
         assert_comes_to_show_scene(machine, "first", SCREENS["first"])
+
+
+def test_a_refused_keyboard_is_left_to_whoever_holds_the_display(machine):
+    def reaches_the_kernel():
+        before = count_sysrq_help(machine)
+        keyboard.type(*SYSRQ_HELP)
+        machine.run("sleep 0.2")
+        return count_sysrq_help(machine) > before
+
+    with (
+        disconnected(machine, "card1"),
+        Process(machine, "sleep infinity <>/dev/dri/card0") as desktop,
+        Device(machine, "keyboard") as keyboard,
+        Daemon(machine, config="[input]\ndevices = touch\n") as daemon,
+    ):
+        daemon.wait_for_log(f"input device refused: {keyboard.title}")
+        eventually(reaches_the_kernel)
+        desktop.stop()
+        eventually(lambda: machine.run("rasterctl wait"))
+        eventually(lambda: not reaches_the_kernel())
