@@ -129,6 +129,7 @@ def test_a_bad_file_at_the_start_has_an_exit_status_of_its_own(config, socket_pa
         "[input]\ndevices = all\nkeyboard_layout = elvish",
         "[output]\nmode = 16x16\n[output headless]\nmode = 8x8@",
         "[output headless]\n[output headless-2\nmode = 8x8",
+        "[output headless]\noutput headless-2]\nmode = 8x8",
     ],
 )
 def test_a_lenient_start_keeps_the_picture_and_takes_no_input_until_mended(config, mistake):

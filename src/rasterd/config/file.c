@@ -115,7 +115,7 @@ static bool read_lines(
 		is_in_bad_section &= *line != '[';
 		struct error mistake;
 		if (!is_in_bad_section && !read_line(line, &entry, handler, context, &mistake)) {
-			is_in_bad_section = *line == '[';
+			is_in_bad_section = *line == '[' || (strchr(line, ']') && !strchr(line, '='));
 			ok = ok && error_set(error, "%s:%d: %s", path, entry.line, mistake.message);
 		}
 	}
