@@ -73,6 +73,7 @@ def kiosk(kernel, packages, tmp_path_factory):
     shutil.make_archive(share / "host", "tar", folder / "host")
     for path in (*packages.values(), BUILD / "tests/vm/uinput", Path(__file__).with_name("systemd.sh")):
         shutil.copy(path, share)
-    with Machine(kernel, folder, {"first": SAMPLER_SIZE}, "systemd", STEADY_CLOCK + SPARE_CARD) as machine:
+    options = "systemd fbcon=map:0"  # or the console would move to the spare card
+    with Machine(kernel, folder, {"first": SAMPLER_SIZE}, options, STEADY_CLOCK + SPARE_CARD) as machine:
         machine.run("until [ -L /run/systemd/units/invocation:rasterd.service ]; do sleep 0.2; done")
         yield machine

@@ -76,7 +76,11 @@ def touchscreen(kiosk):
     kiosk.run(f"dpkg --install rasterd-doc_* python3-rasterd_* librasterd*.deb; cp {CONFIG} stock.conf")
     with Device(kiosk, "touchscreen") as device:
         yield device
-    kiosk.run(f"systemctl stop rasterd.service; modprobe -r cirrus; cp stock.conf {CONFIG}; rasterctl wait")
+    kiosk.run(f"""
+        echo off | tee /sys/class/drm/*-{CONNECTORS["cirrus"]}/status
+        cp stock.conf {CONFIG}
+        systemctl restart rasterd.service
+    """)
 
 
 @pytest.fixture

@@ -32,6 +32,7 @@ def test_the_daemon_brings_its_data_and_no_desktop(packages):
 
 
 def test_the_build_dependencies_are_those_of_the_scripts():
-    libraries = set(re.findall(r"^ (\S+-dev),$", (ROOT / "debian/control").read_text(), re.MULTILINE))
+    source = (ROOT / "debian/control").read_text().partition("\n\n")[0]
+    libraries = set(re.findall(r"^ (\S+-dev),$", source, re.MULTILINE))
     scripts = {name for name in listed("build") | listed("deb") if name.endswith("-dev")}
     assert libraries == scripts - {"libc6-dev"}
