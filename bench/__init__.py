@@ -1,4 +1,4 @@
-"""rasterd's benchmark. README.md says how to run it."""
+"""rasterd's benchmark. docs/benchmark.md says how to run it."""
 
 import sys
 from pathlib import Path

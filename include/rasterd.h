@@ -86,7 +86,8 @@ bool rasterd_put_blob_fd(struct rasterd *daemon, const char *name, int memfd, st
 
 // Reads a scene file, an image or a model, as `rasterctl show` does, and uploads the files that the scene
 // names; those that a model itself names are the caller's to put. Returns the params of the "scene.set" that
-// shows it, which the caller frees, or NULL. `layer` may be NULL.
+// shows it, which the caller frees, or NULL. `layer` may be NULL. Each file is a blob named as its `src` is,
+// and stays until "blob.drop", another of that name, or the end of the connection.
 char *rasterd_load_scene(
 	struct rasterd *daemon, const char *layer, const char *path, struct rasterd_error *error);
 

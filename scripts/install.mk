@@ -15,6 +15,7 @@ PYTHONDIR ?= $(or $(shell $(PYTHON) -c 'import site, sys, sysconfig; base = sys.
 	print(next((path for path in site.getsitepackages() if path.startswith(base + "/lib")), usual))' \
 	"$(PREFIX)" 2>/dev/null),$(PREFIX)/lib/python3/dist-packages)
 PYTHON_FILES := $(notdir $(wildcard src/python/rasterd/*.py)) py.typed
+MANUAL := README.md CHANGELOG.md docs examples
 CONFIG = $(SYSCONFDIR)/rasterd/rasterd.conf
 
 man_path = $(MANDIR)/man$(subst .,,$(suffix $(1)))/$(1)
@@ -43,7 +44,7 @@ install: all
 	$(foreach program,rasterctl rasterd-preview,ln -sf rasterd "$(DESTDIR)$(BASHDIR)/$(program)" &&) true
 	install -Dm644 completions/rasterd.zsh "$(DESTDIR)$(ZSHDIR)/_rasterd"
 	install -d "$(DESTDIR)$(DOCDIR)"
-	tar --create --mode=u+w,go-w,a+rX --exclude=__pycache__ --exclude='*.scd' README.md docs examples | \
+	tar --create --mode=u+w,go-w,a+rX --exclude=__pycache__ --exclude='*.scd' $(MANUAL) | \
 		tar --extract --same-permissions --no-same-owner --directory "$(DESTDIR)$(DOCDIR)"
 	if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
 
@@ -57,7 +58,7 @@ uninstall:
 	rm -f "$(DESTDIR)$(SYSUSERSDIR)/rasterd.conf" "$(DESTDIR)$(TMPFILESDIR)/rasterd.conf"
 	rm -f "$(DESTDIR)$(UDEVDIR)/70-rasterd.rules" "$(DESTDIR)$(ZSHDIR)/_rasterd"
 	rm -f $(patsubst %,"$(DESTDIR)$(BASHDIR)/%",rasterd rasterctl rasterd-preview)
-	rm -rf $(patsubst %,"$(DESTDIR)$(DOCDIR)/%",README.md docs examples)
+	rm -rf $(patsubst %,"$(DESTDIR)$(DOCDIR)/%",$(MANUAL))
 	if cmp -s systemd/rasterd.conf "$(DESTDIR)$(CONFIG)"; then rm "$(DESTDIR)$(CONFIG)"; fi
 
 # ARCH=arm64 or armhf cross-builds. PREBUILT=FOLDER packages that build as it is.

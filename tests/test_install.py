@@ -47,7 +47,12 @@ def test_everything_is_installed_for_everyone(prefix):
     version = run("rasterctl", "--version").stdout.split()[-1]
     package = "lib/python{}.{}/site-packages/rasterd".format(*sys.version_info)
     modules = [path.name for path in (ROOT / "src/python/rasterd").iterdir() if path.is_file()]
-    manual = [ROOT / "README.md", *ROOT.glob("docs/**/*.*"), *ROOT.glob("examples/**/*")]
+    manual = [
+        ROOT / "README.md",
+        ROOT / "CHANGELOG.md",
+        *ROOT.glob("docs/**/*.*"),
+        *ROOT.glob("examples/**/*"),
+    ]
     manual = [path for path in manual if path.is_file() and path.suffix not in (".scd", ".pyc")]
     assert files_under(prefix) == {
         *(f"share/doc/rasterd/{path.relative_to(ROOT)}" for path in manual),
