@@ -27,7 +27,7 @@ fuzz:
 
 test-sanitized:
 	$(MAKE) $(SANITIZED) test-programs
-	RASTERD_BUILD=build/sanitized $(PYTEST) -m "not emulated and not installs" $(ARGS)
+	RASTERD_BUILD=build/sanitized $(PYTEST) -m "not emulated and not installs and not loads_library" $(ARGS)
 
 test-threads:
 	$(MAKE) $(THREADED) all $(addprefix build/threaded/tests/unit/,base_pool scene_transaction)

@@ -32,7 +32,10 @@ def test_each_type_of_node_has_a_row(client, node, rows):
 
 @pytest.mark.parametrize(
     "name",
-    ["pages/ellipse", "worlds/use", "options/cull: none", "files/GLB", "methods/node.move", "commands/tree"],
+    [
+        *("pages/ellipse", "worlds/use", "options/cull: none", "files/GLB", "commands/tree"),
+        pytest.param("methods/node.move", marks=pytest.mark.loads_library),
+    ],
 )
 def test_a_row(capsys, name):
     with tempfile.TemporaryDirectory(prefix="rasterd-") as folder:
