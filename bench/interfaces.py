@@ -87,7 +87,7 @@ def time_trips(daemon: Daemon, frames: int, load: Load) -> dict[str, tuple[list[
         ),
         "rasterctl": (
             time_each(frames, load, lambda value: daemon.control("set", "dot", f"opacity={value}")),
-            [],
+            time_each(frames, load, lambda _: programs.run("/bin/echo", line.decode())),
         ),
     }
 
@@ -97,17 +97,14 @@ def trip_rows(daemon: Daemon, frames: int, load: Load) -> None:
     os.sched_setaffinity(daemon.pid, load.server_cpus)
     for name, (times, echoes) in time_trips(daemon, frames, load).items():
         median, p99 = map(float, np.percentile(times, [50, 99]) / 1e3)
-        if echoes:
-            echo_median, echo_p99 = map(float, np.percentile(echoes, [50, 99]) / 1e3)
-            row(name, load.name, median, echo_median, median / echo_median, p99, echo_p99)
-        else:
-            row(name, load.name, median, "", "", p99, "")
+        echo_median, echo_p99 = map(float, np.percentile(echoes, [50, 99]) / 1e3)
+        row(name, load.name, median, echo_median, median / echo_median, p99, echo_p99)
 
 
 def round_trips(run: Run, daemon: Daemon) -> None:
     caption = (
         "Microseconds to update one property, beside a bare echo of the same line from the same language.\n"
-        "rasterctl's time is that of a whole process."
+        "rasterctl's time is that of a whole process, beside that of /bin/echo, which uses no socket."
     )
     heading(run, caption, "interface", "load", "median", "echo", "ratio", "99th", "echo's 99th")
     cpus = os.sched_getaffinity(0)

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { LONG_TURN_NS = 20000000, SHORT_TURN_NS = 100000, RESET_ON_FORK = 1 };
@@ -42,4 +43,9 @@ void thread_take_long_turns(void) {
 
 void thread_take_short_turns(void) {
 	set_turns(SHORT_TURN_NS, RESET_ON_FORK);
+}
+
+// Asking for this clock brings the scheduler's accounts up to date.
+void thread_let_others_in(void) {
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){ 0 });
 }

@@ -12,3 +12,7 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context);
 void thread_take_long_turns(void);
 // For the calling thread alone.
 void thread_take_short_turns(void);
+
+// Has the kernel see now, and not at its next tick, whether another thread is owed this CPU. Unlike
+// sched_yield(), it gives up nothing.
+void thread_let_others_in(void);
