@@ -17,7 +17,8 @@ struct glyph_cache {
 struct glyph_cache *glyph_cache_create(void) {
 	struct glyph_cache *cache = calloc(1, sizeof(*cache));
 	if (cache) {
-		pthread_mutex_init(&cache->lock, NULL);
+		// It is held for less time than it takes to sleep.
+		cache->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 		TAILQ_INIT(&cache->idle);
 	}
 	return cache;

@@ -1,19 +1,5 @@
 #include "vector/cubic.h"
 
-static vec velocity(const struct cubic *cubic, double t) {
-	const vec *p = cubic->points;
-	double s = 1 - t;
-	return 3 * ((p[1] - p[0]) * (s * s) + (p[2] - p[1]) * (2 * s * t) + (p[3] - p[2]) * (t * t));
-}
-
-vec cubic_direction(const struct cubic *cubic, double t) {
-	vec direction = velocity(cubic, t);
-	if (vec_dot(direction, direction) == 0) {
-		direction = velocity(cubic, t + (t < 1 ? 1e-9 : -1e-9));
-	}
-	return vec_unit(direction);
-}
-
 void cubic_halve(const struct cubic *cubic, struct cubic halves[2]) {
 	const vec *p = cubic->points;
 	vec first = (p[0] + p[1]) / 2, between = (p[1] + p[2]) / 2, last = (p[2] + p[3]) / 2;
@@ -22,20 +8,12 @@ void cubic_halve(const struct cubic *cubic, struct cubic halves[2]) {
 	halves[1] = (struct cubic){ { middle, after, last, p[3] } };
 }
 
-// A chord strays by at most an eighth of the acceleration times the square of its step.
-double cubic_steps(const struct cubic *cubic, double tolerance) {
-	const vec *p = cubic->points;
-	vec first = p[0] - 2 * p[1] + p[2], last = p[1] - 2 * p[2] + p[3];
-	double acceleration = 6 * sqrt(MAX(vec_dot(first, first), vec_dot(last, last)));
-	return sqrt(acceleration / (8 * tolerance));
-}
-
 // Gauss-Legendre quadrature, with three points.
 double cubic_length(const struct cubic *cubic, double from, double to) {
 	double middle = (from + to) / 2, offset = (to - from) / 2 * sqrt(0.6);
-	double sides =
-		vec_length(velocity(cubic, middle - offset)) + vec_length(velocity(cubic, middle + offset));
-	return (to - from) * (5 * sides + 8 * vec_length(velocity(cubic, middle))) / 18;
+	double sides = vec_length(cubic_velocity(cubic, middle - offset)) +
+		vec_length(cubic_velocity(cubic, middle + offset));
+	return (to - from) * (5 * sides + 8 * vec_length(cubic_velocity(cubic, middle))) / 18;
 }
 
 struct bounds cubic_bounds(const struct cubic *cubic) {

@@ -25,6 +25,7 @@ struct flattener {
 	double distance;
 	double least_square; // of a segment's length; a shorter one's direction is only rounding
 	double leeway; // of a new line
+	double per_square_tolerance;
 };
 
 static inline unsigned outcode_of(const struct tracer *tracer, vec at) {
@@ -119,32 +120,54 @@ static void measure_curve(struct flattener *flattener, const struct cubic *cubic
 	}
 }
 
-// Adds one step of a curve. A pen's rim goes further round a bend than its middle, and may need more.
-static void add_step(
-	struct flattener *flattener, const struct cubic *cubic, double from, double to, int depth) {
+// A place on a curve. Only a pen needs its direction.
+struct station {
+	double t;
+	vec at, direction;
+};
+
+static inline struct station station_at(const struct tracer *tracer, const struct cubic *cubic, double t) {
+	return (
+		struct station){ t, cubic_at(cubic, t), tracer->radius > 0 ? cubic_direction(cubic, t) : (vec){ 0 } };
+}
+
+// A pen's rim goes further round a bend than its middle.
+static inline bool does_pen_follow(const struct tracer *tracer, vec chord, vec out, vec in) {
+	double length = vec_length(chord);
+	vec direction = length > 0 ? chord / length : vec_unit(chord);
+	double turn = vec_length(out - direction) + vec_length(in - direction);
+	return turn < 1 && (length + tracer->radius * turn) * turn / 8 <= tracer->tolerance;
+}
+
+// Adds one step of a curve, or more if the pen needs them.
+static void add_step(struct flattener *flattener, const struct cubic *cubic, const struct station *from,
+	const struct station *to, int depth) {
 	struct tracer *tracer = flattener->tracer;
-	vec at = cubic_at(cubic, to), out = { 0 }, in = { 0 };
-	bool is_curved = false;
-	if (tracer->radius > 0) {
-		vec chord = at - flattener->tail.last, direction = vec_unit(chord);
-		out = cubic_direction(cubic, from);
-		in = cubic_direction(cubic, to);
-		double turn = vec_length(out - direction) + vec_length(in - direction);
-		is_curved = turn < 1 && (vec_length(chord) + tracer->radius * turn) * turn / 8 <= tracer->tolerance;
-		if (!is_curved && depth < MAX_BISECTIONS && !is_at(flattener, flattener->tail.last, at) &&
-			tracer_can_refine(tracer)) {
-			add_step(flattener, cubic, from, (from + to) / 2, depth + 1);
-			add_step(flattener, cubic, (from + to) / 2, to, depth + 1);
-			return;
-		}
+	const vec last = flattener->tail.last;
+	const bool is_curved =
+		tracer->radius > 0 && does_pen_follow(tracer, to->at - last, from->direction, to->direction);
+	if (tracer->radius > 0 && !is_curved && depth < MAX_BISECTIONS && !is_at(flattener, last, to->at) &&
+		tracer_can_refine(tracer)) {
+		const struct station middle = station_at(tracer, cubic, (from->t + to->t) / 2);
+		add_step(flattener, cubic, from, &middle, depth + 1);
+		add_step(flattener, cubic, &middle, to, depth + 1);
+		return;
 	}
 	tracer->detail++;
-	measure_curve(flattener, cubic, from, to);
-	struct vertex *vertex = add_chord(flattener, at);
+	measure_curve(flattener, cubic, from->t, to->t);
+	struct vertex *vertex = add_chord(flattener, to->at);
 	if (vertex) {
-		vertex[-1].out = out;
-		vertex->in = in;
+		vertex[-1].out = from->direction;
+		vertex->in = to->direction;
 		vertex->is_curved = is_curved;
+	}
+}
+
+static void add_steps(struct flattener *flattener, const struct cubic *cubic, int steps) {
+	struct station ends[2] = { station_at(flattener->tracer, cubic, 0) };
+	for (int i = 0; i < steps; i++) {
+		ends[~i & 1] = station_at(flattener->tracer, cubic, (i + 1.0) / steps);
+		add_step(flattener, cubic, &ends[i & 1], &ends[~i & 1], 0);
 	}
 }
 
@@ -192,7 +215,8 @@ static void add_curve(struct flattener *flattener, const struct cubic *cubic, in
 		skip_curve(flattener, cubic);
 		return;
 	}
-	double needed = cubic_steps(cubic, tracer->tolerance);
+	const float excess = (float)(cubic_square_bulge(cubic) * flattener->per_square_tolerance);
+	const float needed = excess < 1 ? 0 : sqrtf(sqrtf(excess)); // small print is mostly flat
 	if (needed >= MAX_STEPS) {
 		struct cubic halves[2];
 		cubic_halve(cubic, halves);
@@ -203,10 +227,8 @@ static void add_curve(struct flattener *flattener, const struct cubic *cubic, in
 	int steps = (int)needed + 1;
 	if (tracer->radius == 0 && tracer->dash_period == 0) {
 		add_plain_steps(flattener, cubic, steps);
-		return;
-	}
-	for (int i = 0; i < steps; i++) {
-		add_step(flattener, cubic, (double)i / steps, (i + 1.0) / steps, 0);
+	} else {
+		add_steps(flattener, cubic, steps);
 	}
 }
 
@@ -259,6 +281,7 @@ static bool start_subpath(struct flattener *flattener, struct tracer *tracer, ve
 		.tail = { .before = at, .last = at, .outcode = outcode_of(tracer, at) },
 		.least_square = tracer->tolerance * tracer->tolerance / (256 * 256),
 		.leeway = can_drop ? 2 * tracer->tolerance : 0, // a cut corner is half as deep on average
+		.per_square_tolerance = 1 / (tracer->tolerance * tracer->tolerance),
 	};
 	flattener->vertices->count = 0;
 	struct vertex *first = tracer_push(tracer, flattener->vertices, sizeof(*first));

@@ -1,5 +1,7 @@
 #include "vector/matrix.h"
 
+#include "vector/vec.h"
+
 struct matrix matrix_rotation(double degrees) {
 	double radians = fmod(degrees, 360) * (M_PI / 180);
 	double cosine = cos(radians), sine = sin(radians);
@@ -45,7 +47,7 @@ double matrix_largest_scale(struct matrix matrix) {
 	if (matrix_is_upright(matrix)) {
 		return MAX(fabs(matrix.a), fabs(matrix.d));
 	}
-	double rotation = hypot(matrix.a + matrix.d, matrix.b - matrix.c);
-	double reflection = hypot(matrix.a - matrix.d, matrix.b + matrix.c);
+	double rotation = vec_length((vec){ matrix.a + matrix.d, matrix.b - matrix.c });
+	double reflection = vec_length((vec){ matrix.a - matrix.d, matrix.b + matrix.c });
 	return (rotation + reflection) / 2;
 }

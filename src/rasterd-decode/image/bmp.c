@@ -71,7 +71,7 @@ static void read_info(struct bmp *bmp, struct bytes info) {
 	}
 }
 
-static void put(const struct bmp *bmp, size_t x, size_t row, uint32_t value) {
+static inline void put(const struct bmp *bmp, size_t x, size_t row, uint32_t value) {
 	const size_t width = bmp->picture.width, height = bmp->picture.height;
 	if (x < width && row < height) {
 		uint8_t *rgba = bmp->canvas + ((bmp->is_from_top ? row : height - 1 - row) * width + x) * 4;
@@ -79,13 +79,14 @@ static void put(const struct bmp *bmp, size_t x, size_t row, uint32_t value) {
 	}
 }
 
-static uint32_t value_at(const uint8_t *bytes, size_t index, uint32_t bits) {
+static inline uint32_t value_at(const uint8_t *bytes, size_t index, uint32_t bits) {
 	const size_t bit = index * bits;
 	return bits >= 8 ? little_endian(bytes + bit / 8, bits / 8)
 					 : bytes[bit / 8] >> (8 - bits - bit % 8) & ((1U << bits) - 1);
 }
 
-static void put_literals(const struct bmp *bmp, size_t x, size_t row, const uint8_t *bytes, size_t count) {
+static void put_literals(
+	const struct bmp *restrict bmp, size_t x, size_t row, const uint8_t *bytes, size_t count) {
 	for (size_t i = 0; i < count; i++) {
 		put(bmp, x + i, row, value_at(bytes, i, bmp->bits));
 	}

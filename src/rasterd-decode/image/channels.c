@@ -1,19 +1,6 @@
 #include "rasterd-decode/image/channels.h"
 
-uint32_t little_endian(const uint8_t *bytes, size_t size) {
-	uint32_t value = 0;
-	for (size_t i = 0; i < size; i++) {
-		value |= (uint32_t)bytes[i] << (8 * i);
-	}
-	return value;
-}
-
-struct channels channels_usual(unsigned bits) {
-	return bits <= 16 ? (struct channels){ { 0x7c00, 0x3e0, 0x1f, 0x8000 } }
-					  : (struct channels){ { 0xff0000, 0xff00, 0xff, 0xff000000 } };
-}
-
-void channels_unpack(const struct channels *channels, uint32_t pixel, uint8_t rgba[4]) {
+void channels_scale(const struct channels *channels, uint32_t pixel, uint8_t rgba[4]) {
 	for (int i = 0; i < 4; i++) {
 		const uint32_t mask = channels->masks[i];
 		const int shift = mask ? __builtin_ctz(mask) : 0;

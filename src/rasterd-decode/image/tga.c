@@ -22,7 +22,7 @@ static size_t size_of(unsigned bits) {
 	return (bits + 7) / 8;
 }
 
-static void unpack(const struct tga *tga, const uint8_t *bytes, unsigned bits, uint8_t rgba[4]) {
+static inline void unpack(const struct tga *tga, const uint8_t *bytes, unsigned bits, uint8_t rgba[4]) {
 	struct channels channels = channels_usual(bits);
 	if (bits <= 16 && !(tga->descriptor & ALPHA_BITS)) {
 		channels.masks[3] = 0;
@@ -30,7 +30,7 @@ static void unpack(const struct tga *tga, const uint8_t *bytes, unsigned bits, u
 	channels_unpack(&channels, little_endian(bytes, size_of(bits)), rgba);
 }
 
-static void read_pixel(struct tga *tga, uint8_t rgba[4]) {
+static inline void read_pixel(struct tga *tga, uint8_t rgba[4]) {
 	const uint8_t *bytes = bytes_take(&tga->unread, size_of(tga->bits), "TGA");
 	if (tga->kind == GRAY) {
 		memset(rgba, bytes[0], 3);
