@@ -119,6 +119,7 @@ def star(side: float) -> Array:
     return result
 
 
+TOO_SLOW_IN_CAIRO = {"image", "image, turned", "group, faded"}  # it takes seconds for each large frame
 RAMP = ("#000080", "#ffd700")
 DOT = element("ellipse", id="dot", size=(9, 9))
 CASES = {
@@ -136,7 +137,7 @@ CASES = {
     "ellipse": boxes("ellipse", True),
     "ellipse, with a shadow": boxes("ellipse", small=20, shadow={"offset": (1, 2), "blur": 3}),
     "arc": boxes("arc", True, sweep=270, line_cap="round", **STROKE),
-    "line": grid(lambda side, _: element("line", to=(side, side), **STROKE), True),
+    "line": grid(lambda side, _: element("line", to=(side, side), **{"from": (0, 0)}, **STROKE), True),
     "polyline": grid(lambda side, _: element("polyline", points=star(side), **STROKE), True),
     "polygon": grid(lambda side, _: element("polygon", points=star(side), fill_rule="evenodd"), True),
     "path": grid(lambda side, _: element("path", d=f"M0 0C{side} 0 {side} {side} 0 {side}z"), True),
@@ -193,6 +194,13 @@ CASES = {
 }
 
 
+def beside_cairo(survey: Survey, name: str, scenes: list[Json], frames: list[float]) -> list[object]:
+    large = "" if name in TOO_SLOW_IN_CAIRO else survey.job(scenes[1]).cairo().ms / frames[1]
+    job = survey.job(scenes[0])
+    small = job.cairo().ms / job.rasterd().ms
+    return [small, large, job.check("cairo").psnr]
+
+
 def report(survey: Survey) -> None:
     photo = (255 * textures.painting(survey.rng(), 256, 256)[..., :3]).astype(np.uint8)
     Image.fromarray(photo).save(survey.run.folder / "photo.png")
@@ -202,11 +210,11 @@ def report(survey: Survey) -> None:
         counts = survey.sizes(case.small)
         scenes = [{"background": "#101820", "children": case.build(survey.rng(), count)} for count in counts]
         loads, frames = map(survey.load_ms, scenes), [survey.frame_ms(scene) for scene in scenes]
-        ratio = survey.job(scenes[1]).cairo().ms / frames[1] if case.has_peer else ""
-        rows.append([name, "{:,}, {:,}".format(*counts), *loads, *frames, ratio])
+        beside = beside_cairo(survey, name, scenes, frames) if case.has_peer else ["", "", ""]
+        rows.append([name, "{:,}, {:,}".format(*counts), *loads, *frames, *beside])
     caption = (
         "2D. Milliseconds of the daemon's CPU time to load and show a page, and of wall time to draw it.\n"
-        "The ratio is Cairo's time for the large page over rasterd's."
+        "The ratios are Cairo's time over rasterd's, and the decibels how alike their small pictures are."
     )
-    titles = "node", "counts", "small load", "large load", "small frame", "large frame", "ratio"
-    survey.print(caption, titles, rows, rank=5)
+    titles = "node", "counts", "small load", "large load", "small frame", "large frame"
+    survey.print(caption, (*titles, "small ratio", "large ratio", "dB"), rows, rank=5)
