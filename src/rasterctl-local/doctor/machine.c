@@ -43,8 +43,8 @@ void doctor_check_config(struct doctor *doctor) {
 	const char *fault =
 		json_string_value(json_object_get(json_object_get(doctor->stats, "faults"), "config"));
 	if (fault) {
-		doctor_note(doctor, "config", DOCTOR_WARNING, "Restart the daemon once its configuration is valid.",
-			"the daemon says: %s", fault);
+		doctor_note(doctor, "config", DOCTOR_WARNING,
+			"Reload once the configuration is valid. If this stays, restart.", "the daemon says: %s", fault);
 	}
 }
 
