@@ -78,6 +78,15 @@ def test_a_buffer_is_released_only_once_another_has_replaced_it(client, memory):
     assert released(client) == 3
 
 
+def test_a_blank_screen_takes_in_the_last_of_a_burst_of_frames(client, memory):
+    client.call("scene.set", scene=FILM)
+    open_stream(client, memory)
+    client.call("output.blank")
+    for buffer in range(4):
+        client.call("stream.present", stream="s", buffer=buffer, node="film")
+    assert sorted(released(client) for _ in range(3)) == [0, 1, 2]
+
+
 def test_a_frame_fails_with_its_batch_and_is_not_released(client, memory):
     client.call("scene.set", scene=FILM)
     open_stream(client, memory)

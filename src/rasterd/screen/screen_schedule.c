@@ -63,7 +63,8 @@ static void set_alarm(struct screen *screen, uint64_t time_ns) {
 }
 
 // While nothing is drawn, commits would pile up. They are laid out no more often than frames would be.
-static bool is_intake_due(struct screen *screen) {
+// Returns whether to do so now, and otherwise sets the alarm for when.
+static bool claim_intake(struct screen *screen) {
 	if (!screen_why_not_shown(screen) || screen->revision_taken == scene_revision(screen->scene)) {
 		return false;
 	}
@@ -76,9 +77,8 @@ static bool is_intake_due(struct screen *screen) {
 	return true;
 }
 
-static bool has_chores(struct screen *screen) {
-	return screen->last_ticket > screen->tasks_started || relay_has_work(screen->relay) ||
-		is_intake_due(screen);
+static bool has_chores(const struct screen *screen) {
+	return screen->last_ticket > screen->tasks_started || relay_has_work(screen->relay);
 }
 
 // Frames come first. The rest get their turn while a frame waits for its refresh.
@@ -86,7 +86,7 @@ void screen_schedule(struct screen *screen) {
 	if (painter_is_busy(screen->painter) || start_frame(screen)) {
 		return;
 	}
-	if (screen->wants_picture || has_chores(screen)) {
+	if (screen->wants_picture || has_chores(screen) || claim_intake(screen)) {
 		start_task(screen, screen->wants_picture ? PAINT_SCREENSHOT : PAINT_NOTHING,
 			MAX(clock_now_ns(), screen->latest.time_ns), 0);
 	}
