@@ -1,9 +1,19 @@
 #include "raster/kernels/merge.h"
 
+#include <assert.h>
 #include <math.h>
 
 INLINE uint64_t join_halves(int32_t low, int32_t high, int samples) {
 	return samples == 1 ? (uint32_t)low : (uint32_t)low | (uint64_t)(uint32_t)high << 32;
+}
+
+// GCC would store each small field by itself.
+INLINE void put_patch(struct patch *patch, uint64_t coverage, uint32_t source, size_t block) {
+	const uint64_t words[2] = { coverage, source | (uint64_t)block << 32 };
+	static_assert(
+		offsetof(struct patch, block) == 12 && sizeof(*patch) == sizeof(words), "as little-endian words");
+	memcpy(patch, &words[0], sizeof(*words));
+	memcpy((char *)patch + sizeof(*words), &words[1], sizeof(*words));
 }
 
 // Most pairs overlap nothing, or are clearly behind or in front. The rest are kept, to be tested at the end.
@@ -30,7 +40,7 @@ INLINE void merge_opaque(
 			// Over samples that are taken, a patch can only bring what shows nearer.
 			farthest = (float[]){ INFINITY, farthest }[(coverage & open) != 0];
 		}
-		buffer->patches.items[count] = (struct patch){ coverage, sources[lane], (uint8_t)block, 0, 0, 0 };
+		put_patch(&buffer->patches.items[count], coverage, sources[lane], block);
 		buffer->planes[count] = tile->edges.planes[lane];
 		count += coverage != 0;
 		open &= ~coverage;
