@@ -17,8 +17,6 @@
 
 // Long enough to bridge the gaps between the loops of one frame, since waking a thread takes as long.
 enum { SPIN_NS = 100 * 1000 };
-// With every CPU drawing, a client or the event loop could otherwise wait for a whole tick of the kernel.
-enum { LET_OTHERS_IN_NS = 200 * 1000 };
 
 // A number that threads can wait on.
 struct beacon {
@@ -70,16 +68,12 @@ static void beacon_wait_while(struct beacon *beacon, unsigned value) {
 }
 
 static void take_tasks(struct pool *pool, int worker) {
-	uint64_t let_in_ns = clock_now_ns();
+	uint64_t let_in_ns = 0;
 	for (int i = 0; i < pool->threads; i++) {
 		struct share *share = &pool->shares[(worker + i) % pool->threads];
 		for (size_t index; (index = atomic_fetch_add(&share->next, 1)) < share->end;) {
 			pool->task(pool->context, index, worker);
-			const uint64_t now_ns = clock_now_ns();
-			if (now_ns - let_in_ns > LET_OTHERS_IN_NS) {
-				thread_let_others_in();
-				let_in_ns = now_ns;
-			}
+			thread_let_others_in(&let_in_ns);
 		}
 	}
 }

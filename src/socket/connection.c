@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/thread.h"
 #include "socket/connection_state.h"
 
 enum { READ_SIZE = 64 << 10 };
@@ -17,6 +18,7 @@ void connection_watch(struct connection *connection) {
 static int handle_io(sd_event_source *source, int fd, uint32_t events, void *context) {
 	(void)source, (void)fd, (void)events;
 	struct connection *connection = context;
+	thread_expect_others();
 	// The watch is left as it is when input is asked for again at once, which saves two system calls.
 	bool unexpected = !connection->wants_input || connection->backlog_count;
 	connection->wants_input = connection->is_drained = false;
