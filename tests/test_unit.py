@@ -12,6 +12,7 @@ PROGRAMS = [
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_program(program):
-    result = run(program)
+    # mallinfo2() counts what threads have freed into their own caches as in use.
+    result = run(program, env={"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"})
     assert "[  PASSED  ]" in result.stderr
     assert "[  SKIPPED ]" not in result.stdout + result.stderr
