@@ -146,7 +146,7 @@ CASES = {
     "image, nearest": boxes("image", src="photo.png", filter="nearest", radius=3),
     "image, SVG": boxes("image", src="icon.svg"),
     "text": labels(True),
-    "text, turned": labels(True, rotation=20),
+    "text, turned": labels(True, rotation=20, origin=(0, 0)),
     "text, stroked": labels(stroke="red", small=50),
     "text, other scripts": labels(words=SCRIPTS),
     "text, ellipsis": labels(overflow="ellipsis", wrap=False),
